@@ -1,0 +1,1 @@
+"""Tableside: a realtime server for card tables."""

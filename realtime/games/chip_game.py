@@ -1,0 +1,72 @@
+"""The interface of a game that is played for chips, with players who come and go."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from realtime.games.events import Event
+from realtime.games.game import Game, Outcome
+
+
+class Payout(NamedTuple):
+    """Chips that leave the table for a seat's owner, and whether the seat is now free."""
+
+    seat: int
+    chips: int
+    vacates: bool
+
+
+class ChipGame(Game, kw_only=True):
+    """A game with no end, whose seats are numbered.
+
+    Chips enter by `buy_in` and leave by `take_payouts` and `take_rake`. At any other moment they
+    are all counted by `chips_of`.
+    """
+
+    def outcome(self) -> Outcome | None:
+        return None
+
+    def hosted_only(self) -> bool:
+        """Whether only the server's own bots may sit."""
+        return False
+
+    def buy_in_range(self, seat: int) -> tuple[int, int]:
+        """The least and most that `seat` may bring now. The range is empty if it may bring none."""
+        raise NotImplementedError
+
+    def buy_in(self, seat: int, amount: int) -> list[Event]:
+        """Seat a new player, or top a stack up, with an amount from `buy_in_range`."""
+        raise NotImplementedError
+
+    def stack(self, seat: int) -> int:
+        """The chips in front of `seat`, with any top-up that waits for the hand to end."""
+        raise NotImplementedError
+
+    def chips_of(self, seat: int) -> int:
+        """The stack, and what the seat has put into the pot that is still to be won."""
+        raise NotImplementedError
+
+    def set_sitting_out(self, seat: int, sitting_out: bool) -> list[Event]:
+        raise NotImplementedError
+
+    def leave(self, seat: int) -> list[Event]:
+        """Give the seat up: at once, or when its hand ends. This may itself end the hand.
+
+        Until the payout, the table applies `default_action` whenever the seat is due.
+        """
+        raise NotImplementedError
+
+    def next_players(self) -> Sequence[int]:
+        """Between hands: the seats that `deal` would deal in. Empty if no hand can start."""
+        raise NotImplementedError
+
+    def mid_match(self) -> bool:
+        """Between hands: whether a pot is still open, so that play must go on."""
+        return False
+
+    def take_payouts(self) -> list[Payout]:
+        """Hand over, once, the stacks of those who left and any part of a top-up that did not fit."""
+        raise NotImplementedError
+
+    def take_rake(self) -> int:
+        """Hand over, once, the rake gathered since the last call."""
+        raise NotImplementedError

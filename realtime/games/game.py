@@ -1,0 +1,123 @@
+"""The interface that every refereed game implements.
+
+A game is a msgspec Struct whose fields are its whole state. The table stores it, restores it, and
+applies the same actions again after a crash, so only `deal` may use chance. Seats are numbered
+from 0. Hidden cards leave a game through `view` and through events' audiences, and nowhere else.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+import msgspec
+
+from realtime.games.actions import Action, IllegalAction, random_action
+from realtime.games.events import Event
+from realtime.games.settings import Settings
+
+View = dict[str, Any]
+Strategy = Callable[[View, Sequence[Action], Random], Action]
+# Writes a finished hand as text, from its summary and the events that the reader may see.
+Exporter = Callable[[dict[str, Any], list[dict[str, Any]]], str]
+
+_Item = TypeVar("_Item")
+
+
+class Bot(NamedTuple):
+    """A player that sees only its own view.
+
+    `choose` runs on the event loop and must be quick. `search` may be slow: it runs in another
+    process (so it must be a module-level function), and `choose` stands in for it under load.
+    """
+
+    choose: Strategy
+    search: Strategy | None = None
+
+
+class Outcome(NamedTuple):
+    """How a game ended. `details` goes into each player's list of recent games."""
+
+    winners: Sequence[int]
+    details: Mapping[str, Any] = {}
+
+
+def play_at_random(view: View, legal: Sequence[Action], rng: Random) -> Action:
+    return random_action(legal, rng)
+
+
+def shuffled(items: Sequence[_Item], rng: Random) -> list[_Item]:
+    """Shuffle with a single draw, since each draw from the operating system is a system call."""
+    keys = memoryview(rng.randbytes(8 * len(items))).cast("Q")
+    return [items[index] for index in sorted(range(len(items)), key=keys.__getitem__)]
+
+
+class Game(msgspec.Struct, kw_only=True):
+    """A game that starts when its seats are full and is played, hand by hand, to an end.
+
+    A new game is `cls(settings=...)`: every other field needs a default. Annotate `settings` with
+    your own subclass of `Settings` to take options.
+    """
+
+    name: ClassVar[str]
+    bots: ClassVar[Mapping[str, Bot]] = {"basic": Bot(play_at_random)}
+    # The bot that plays for an absent player. One who leaves for good is replaced by "basic".
+    stand_in: ClassVar[str] = "basic"
+    exporters: ClassVar[Mapping[str, Exporter]] = {}
+
+    settings: Settings
+
+    @classmethod
+    def settings_type(cls) -> type[Settings]:
+        fields = msgspec.structs.fields(cls)
+        kind: type[Settings] = next(field.type for field in fields if field.name == "settings")
+        return kind
+
+    def seat_names(self) -> Sequence[str] | Sequence[int]:
+        """What clients call the 2 to 9 seats: names, or `range(n)`."""
+        raise NotImplementedError
+
+    def turn_seconds(self) -> float | None:
+        """How long one decision may take, or None for no limit."""
+        return None
+
+    def deal(self, rng: Random) -> list[Event]:
+        """Start the next hand."""
+        raise NotImplementedError
+
+    def to_act(self) -> Sequence[int]:
+        """The seats that must act now. Empty before the first deal and once a hand is over."""
+        raise NotImplementedError
+
+    def legal(self, seat: int) -> list[Action]:
+        """What `seat` may do now. A seat that need not act usually has nothing."""
+        raise NotImplementedError
+
+    def apply(self, seat: int, action: Action) -> list[Event]:
+        """Carry out an action, which the caller has matched against `legal`."""
+        raise NotImplementedError
+
+    def view(self, seat: int | None) -> View:
+        """A new dict of plain JSON values: all that `seat`, or a spectator (None), may know."""
+        raise NotImplementedError
+
+    def outcome(self) -> Outcome | None:
+        """The result, or None while there are hands to play."""
+        raise NotImplementedError
+
+    def hand_summary(self) -> dict[str, Any]:
+        """Public facts about the hand that has just ended, for the history list."""
+        return {}
+
+    def objection(self, seat: int, action: Action) -> IllegalAction:
+        """Explain why an action, which may hold any JSON, is not in `legal`."""
+        if seat not in self.to_act():
+            return IllegalAction("It is not your turn.", untimely=True)
+        return IllegalAction("That action is not among the legal ones in your prompt.")
+
+    def default_action(self, seat: int, rng: Random) -> Action:
+        """The action taken for a seat that has run out of time."""
+        return self.bots["basic"].choose(self.view(seat), self.legal(seat), rng)
+
+    def time_out(self, seat: int, action: Action) -> list[Event]:
+        """Carry out the default action of a seat that ran out of time."""
+        return self.apply(seat, action)

@@ -1,0 +1,1 @@
+"""Bot crowds, races, soaks and repeatable crashes."""
