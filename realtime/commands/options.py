@@ -1,0 +1,46 @@
+"""Options and value types that several subcommands share."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import click
+
+
+class HttpUrl(click.ParamType[str]):
+    """An http or https address, returned with no trailing slash unless `exact`."""
+
+    name = "url"
+
+    def __init__(self, *, exact: bool = False) -> None:
+        self._exact = exact
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        try:
+            url = urlsplit(value.strip())
+            valid = url.scheme in ("http", "https") and url.hostname and url.port != 0
+        except ValueError:
+            valid = False
+        if not valid:
+            self.fail(f"{value!r} is not an address such as https://cards.example.", param, ctx)
+        return url.geturl() if self._exact else url.geturl().rstrip("/")
+
+
+data_dir_option = click.option(
+    "--data-dir",
+    envvar="DATA_DIR",
+    type=click.Path(path_type=Path),
+    default=Path("data"),
+    show_default=True,
+    show_envvar=True,
+    help="The folder that holds the server's data.",
+)
+
+server_url_option = click.option(
+    "--url",
+    envvar="APP_URL",
+    type=HttpUrl(),
+    default="http://127.0.0.1:3000",
+    show_default=True,
+    show_envvar=True,
+    help="The server's address.",
+)

@@ -1,0 +1,30 @@
+"""What an operator can set. `cli.py` fills it from flags and the environment."""
+
+from dataclasses import dataclass, field
+from ipaddress import IPv4Network, IPv6Network
+from pathlib import Path
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    host: str = "127.0.0.1"
+    port: int = 3000
+    data_dir: Path = Path("data")
+    public_url: str | None = None
+    trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
+    rate_limits: bool = True
+    tick_seconds: float = 0.015
+    hand_pause_seconds: float = 2.0
+    game_files: tuple[Path, ...] = ()
+    web_root: Path | None = None
+    test_mode: bool = False
+    commit: str | None = None
+    admin_token: str | None = field(default=None, repr=False)
+    smtp_url: str | None = field(default=None, repr=False)
+    mail_from: str | None = None
+    jwks_url: str | None = None
+    jwt_issuer: str | None = None
+    jwt_audience: str | None = None
+    tabletop_client_url: str | None = None
+    tabletop_rate: float = 30.0
+    tabletop_burst: int = 100

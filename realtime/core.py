@@ -1,0 +1,58 @@
+"""All of a server but its network: the parts, wired together, and their tasks."""
+
+from typing import Protocol
+
+import trio
+
+from realtime.api import health
+from realtime.api import players as players_api
+from realtime.api import tabletop as tabletop_api
+from realtime.api.dispatch import Api
+from realtime.players.registry import Players
+from realtime.runtime.context import Runtime
+from realtime.tabletop.lobbies import Lobbies
+
+
+class Part(Protocol):
+    """A part loads its data when it is made."""
+
+    async def run(self) -> None:
+        """Run its reapers until cancelled."""
+
+    def statistics(self) -> dict[str, int]:
+        """How many things of each kind it holds in memory."""
+
+
+class Core:
+    """Make it inside `trio.run`. Cancelling `run` is a crash; `stop` is a clean end."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self.runtime = runtime
+        self.players = Players(runtime)
+        self.lobbies = Lobbies(runtime)
+        self._parts: list[Part] = [self.players, self.lobbies]
+        groups = [health.routes, *players_api.GROUPS, *tabletop_api.GROUPS]
+        self.api = Api(runtime, groups, self._parts, players_api.PROVIDERS)
+        self._parts_running = trio.CancelScope()
+
+    async def run(self) -> None:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self.runtime.journal.run)
+            with self._parts_running:
+                async with trio.open_nursery() as parts:
+                    for part in self._parts:
+                        parts.start_soon(part.run)
+
+    async def stop(self) -> None:
+        """Refuse new requests, halt timers and bots, and commit a snapshot of everything."""
+        self.runtime.stopping = True
+        self._parts_running.cancel()
+        await self.runtime.journal.committed()
+        await self.lobbies.checkpoint()
+        await self.runtime.journal.committed()
+
+    def statistics(self) -> dict[str, int]:
+        counts = {"online": len(self.runtime.hub)}
+        for part in self._parts:
+            counts |= part.statistics()
+        return counts

@@ -1,0 +1,1 @@
+"""Time, storage, sockets and limits: the parts that know nothing of cards."""

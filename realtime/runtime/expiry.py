@@ -1,0 +1,87 @@
+"""One reaper task over a queue of deadlines."""
+
+import heapq
+import itertools
+import logging
+import math
+from collections.abc import Callable, Hashable
+from typing import Generic, NoReturn, TypeVar
+
+import trio
+
+from realtime.runtime.clock import HOUR
+from realtime.runtime.pacing import Pacer
+
+log = logging.getLogger(__name__)
+Key = TypeVar("Key", bound=Hashable)
+
+# The wall clock can jump while we sleep, so look at it again now and then.
+LONGEST_SLEEP = HOUR
+# A float cannot hold a finer step of the wall clock; a shorter sleep might not move it.
+SHORTEST_SLEEP = 1e-6
+
+
+class Deadlines(Generic[Key]):
+    """Calls `expire(key)` once each key's deadline has come, on the clock that `now` reads.
+
+    Putting a deadline off costs one dict write. The reaper may be late, so a look-up must still
+    check the deadline itself.
+    """
+
+    def __init__(self, now: Callable[[], float], expire: Callable[[Key], object]) -> None:
+        self._now = now
+        self._expire = expire
+        self._due: dict[Key, float] = {}
+        self._queue: list[tuple[float, int, Key]] = []
+        self._order = itertools.count()
+        self._asleep = trio.CancelScope()
+
+    def __len__(self) -> int:
+        return len(self._due)
+
+    def __contains__(self, key: Key) -> bool:
+        return key in self._due
+
+    def set(self, key: Key, deadline: float) -> None:
+        previous = self._due.get(key, math.inf)
+        self._due[key] = deadline
+        if deadline < previous:
+            if not self._queue or deadline < self._queue[0][0]:
+                self._asleep.cancel()
+            heapq.heappush(self._queue, (deadline, next(self._order), key))
+            self._drop_dead_entries()
+
+    def cancel(self, key: Key) -> None:
+        if self._due.pop(key, None) is not None:
+            self._drop_dead_entries()
+
+    async def run(self) -> NoReturn:
+        while True:
+            pacer = Pacer()
+            while self._queue and self._queue[0][0] <= self._now():
+                self._reap_first()
+                await pacer.step()
+            with trio.CancelScope() as self._asleep:
+                if not self._queue:
+                    await trio.sleep_forever()
+                wait = self._queue[0][0] - self._now()
+                await trio.sleep(min(max(wait, SHORTEST_SLEEP), LONGEST_SLEEP))
+
+    def _reap_first(self) -> None:
+        _, _, key = heapq.heappop(self._queue)
+        deadline = self._due.get(key)
+        if deadline is None:
+            return
+        if deadline > self._now():
+            heapq.heappush(self._queue, (deadline, next(self._order), key))
+            return
+        del self._due[key]
+        try:
+            self._expire(key)
+        except Exception:
+            log.exception("A reaper failed")
+
+    def _drop_dead_entries(self) -> None:
+        if len(self._queue) > 2 * len(self._due) + 64:
+            self._queue = [(when, next(self._order), key) for key, when in self._due.items()]
+            heapq.heapify(self._queue)

@@ -1,0 +1,59 @@
+"""Who is connected, and how to reach them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from realtime.runtime.journal import Journal
+from realtime.runtime.wire import Connection, encode_message
+
+SIGNED_OUT = 4001
+
+
+class Client:
+    """One signed-in socket. `credential` names the session that it was opened with."""
+
+    __slots__ = ("connection", "credential", "player_id", "revoked")
+
+    def __init__(self, connection: Connection, player_id: str, credential: str) -> None:
+        self.connection = connection
+        self.player_id = player_id
+        self.credential = credential
+        self.revoked = False
+
+
+class Hub:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._clients: dict[str, list[Client]] = {}
+
+    def __len__(self) -> int:
+        """The number of players online."""
+        return len(self._clients)
+
+    def add(self, client: Client) -> None:
+        self._clients.setdefault(client.player_id, []).append(client)
+
+    def remove(self, client: Client) -> None:
+        clients = self._clients[client.player_id]
+        clients.remove(client)
+        if not clients:
+            del self._clients[client.player_id]
+
+    def clients_of(self, player_id: str) -> Sequence[Client]:
+        return self._clients.get(player_id, ())
+
+    def tell(self, player_id: str, type: str, payload: Any) -> None:
+        """Send an event to every socket of one player."""
+        if clients := self.clients_of(player_id):
+            connections = [client.connection for client in clients]
+            self._journal.send(connections, encode_message(type, payload))
+
+    def reply(self, client: Client, type: str, payload: Any) -> None:
+        self._journal.send((client.connection,), encode_message(type, payload))
+
+    def revoke(self, player_id: str, credential: str) -> None:
+        """Close the sockets of a session that has ended. They hear and do nothing further."""
+        for client in self.clients_of(player_id):
+            if client.credential == credential:
+                client.revoked = True
+                self._journal.close(client.connection, SIGNED_OUT, "signed out")

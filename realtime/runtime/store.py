@@ -1,0 +1,143 @@
+"""The SQLite file: records by kind and key, and a log of the changes made since their snapshots."""
+
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from realtime.runtime.refusal import OperatorError
+
+FORMAT_VERSION = 1
+# A sweep shares its transaction with people's moves, so it takes a little at a time.
+SWEEP_ROWS = 200
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE records (
+    kind TEXT NOT NULL, key TEXT NOT NULL, expires REAL, body BLOB NOT NULL,
+    PRIMARY KEY (kind, key)
+);
+CREATE INDEX records_by_expiry ON records (expires) WHERE expires IS NOT NULL;
+CREATE TABLE log (batch INTEGER NOT NULL, name TEXT NOT NULL, entries BLOB NOT NULL);
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+_UPSERT = """
+INSERT INTO records (kind, key, body, expires) VALUES (?, ?, ?, ?)
+ON CONFLICT (kind, key) DO UPDATE SET body = excluded.body, expires = excluded.expires
+"""
+# "0" is the character after "/".
+_UNDER_KEY = "kind = ?1 AND key > ?2 || '/' || ?3 AND key < ?2 || '0'"
+
+
+class Row(NamedTuple):
+    body: bytes
+    expires: float | None
+
+
+@dataclass(slots=True)
+class Changes:
+    """One transaction. A record of None is a deletion."""
+
+    batch: int
+    records: dict[tuple[str, str], Row | None] = field(default_factory=dict)
+    log_rows: dict[str, bytes] = field(default_factory=dict)
+    trims: dict[str, int] = field(default_factory=dict)
+    sweep_until: float | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.records or self.log_rows or self.trims or self.sweep_until)
+
+
+class Store:
+    """`write` may run in a worker thread while the loop reads: each has its own connection.
+
+    With no path the data lives in memory, for the simulator, whose worker is the loop itself.
+    """
+
+    def __init__(self, path: Path | None) -> None:
+        try:
+            self._writer = _connect(path)
+            self._writer.execute("PRAGMA journal_mode = WAL")
+            self._writer.execute("PRAGMA synchronous = FULL")
+            self._writer.execute("PRAGMA journal_size_limit = 8388608")
+            version = self._writer.execute("PRAGMA user_version").fetchone()[0]
+            if version == 0:
+                self._writer.executescript(_SCHEMA)
+            elif version > FORMAT_VERSION:
+                raise OperatorError(f"{path} was written by a newer Tableside. Upgrade to open it.")
+            self._reader = _connect(path) if path else self._writer
+            # Open its files now, while there are descriptors to be had.
+            self.next_expiry()
+        except sqlite3.Error as error:
+            raise OperatorError(f"Cannot open {path}: {error}.") from error
+
+    def close(self) -> None:
+        self._reader.close()
+        self._writer.close()
+
+    def write(self, changes: Changes) -> None:
+        """Make all of `changes` durable, or none."""
+        db = self._writer
+        with db:
+            db.execute("BEGIN IMMEDIATE")
+            # Before the writes, which may renew a record that was about to expire.
+            if changes.sweep_until is not None:
+                self._sweep(changes.sweep_until)
+            for name, entries in changes.log_rows.items():
+                db.execute("INSERT INTO log VALUES (?, ?, ?)", (changes.batch, name, entries))
+            for name, batch in changes.trims.items():
+                db.execute("DELETE FROM log WHERE name = ? AND batch <= ?", (name, batch))
+            for key, row in changes.records.items():
+                if row is None:
+                    db.execute("DELETE FROM records WHERE kind = ? AND key = ?", key)
+                else:
+                    db.execute(_UPSERT, key + row)
+
+    def _sweep(self, now: float) -> None:
+        db, budget = self._writer, SWEEP_ROWS
+        expired = "SELECT kind, key FROM records WHERE expires <= ? LIMIT ?"
+        children = f"SELECT rowid FROM records WHERE {_UNDER_KEY} LIMIT ?4"
+        for kind, key in db.execute(expired, (now, budget)).fetchall():
+            gone = db.execute(
+                f"DELETE FROM records WHERE rowid IN ({children})", (kind, key, "", budget)
+            )
+            budget -= gone.rowcount
+            if budget <= 0:
+                return
+            db.execute("DELETE FROM records WHERE kind = ? AND key = ?", (kind, key))
+
+    def get(self, kind: str, key: str) -> bytes | None:
+        sql = "SELECT body FROM records WHERE kind = ? AND key = ?"
+        rows = self._reader.execute(sql, (kind, key)).fetchall()
+        return rows[0][0] if rows else None
+
+    def items(self, kind: str) -> Iterator[tuple[str, bytes]]:
+        return self._reader.execute("SELECT key, body FROM records WHERE kind = ?", (kind,))
+
+    def under(self, kind: str, key: str, after: str, limit: int) -> list[bytes]:
+        """The records filed under `key/`, in order, from the first past `key/after`."""
+        sql = f"SELECT body FROM records WHERE {_UNDER_KEY} ORDER BY key LIMIT ?4"
+        return [body for (body,) in self._reader.execute(sql, (kind, key, after, limit))]
+
+    def log_rows(self, name: str) -> list[bytes]:
+        sql = "SELECT entries FROM log WHERE name = ? ORDER BY rowid"
+        return [entries for (entries,) in self._reader.execute(sql, (name,))]
+
+    def last_batch(self) -> int:
+        return int(self._reader.execute("SELECT max(batch) FROM log").fetchall()[0][0] or 0)
+
+    def next_expiry(self) -> float | None:
+        sql = "SELECT min(expires) FROM records WHERE expires IS NOT NULL"
+        soonest: float | None = self._reader.execute(sql).fetchall()[0][0]
+        return soonest
+
+    def counts(self) -> dict[str, int]:
+        """How many records there are of each kind, and how many rows in the log."""
+        sql = "SELECT kind, count(*) FROM records GROUP BY kind"
+        return dict(self._reader.execute(f"{sql} UNION SELECT 'log', count(*) FROM log"))
+
+
+def _connect(path: Path | None) -> sqlite3.Connection:
+    return sqlite3.connect(path or ":memory:", isolation_level=None, check_same_thread=False)

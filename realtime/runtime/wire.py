@@ -1,0 +1,78 @@
+"""What the transport and the handlers pass to each other. The simulator fills these in too."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+import msgspec
+
+encode_json = msgspec.json.Encoder().encode
+
+# What decoding untrusted JSON can raise. A ValidationError is a DecodeError.
+BAD_JSON = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+
+
+def encode_message(type: str, payload: Any) -> bytes:
+    return encode_json({"type": type, "payload": payload})
+
+
+@dataclass(slots=True)
+class Request:
+    """An HTTP request or a socket's opening. Header names are in lower case."""
+
+    method: str
+    path: str
+    query: Mapping[str, str] = field(default_factory=dict, repr=False)
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    body: bytes = field(default=b"", repr=False)
+    # The caller as rate limits see it, after trusted proxies: an IPv4 address or an IPv6 /64.
+    address: str = "127.0.0.1"
+    # Where links should point, with no trailing slash.
+    base_url: str = "http://localhost"
+
+
+@dataclass(slots=True)
+class Reply:
+    status: int = 200
+    body: bytes = b""
+    content_type: str = "application/json"
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def json(
+        cls, value: Any, status: int = 200, headers: Mapping[str, str] | None = None
+    ) -> "Reply":
+        return cls(status, encode_json(value), headers=headers or {})
+
+
+class Connection(Protocol):
+    """An open socket. Only the journal calls these, so that nothing leaves before its commit."""
+
+    def send(self, text: bytes) -> None:
+        """Send one text message. Never waits and never raises; does nothing once closed."""
+
+    def close(self, code: int, reason: str) -> None: ...
+
+
+class SocketLimits(NamedTuple):
+    message_bytes: int
+    # A socket with more than this unsent is closed with 1013.
+    backlog_bytes: int
+    # Past this rate its frames are read more slowly.
+    frames_per_second: float
+    frame_burst: int
+
+
+class SocketHandler(Protocol):
+    """The server's side of one socket. Each method is a synchronous command."""
+
+    @property
+    def limits(self) -> SocketLimits: ...
+
+    def opened(self, connection: Connection) -> None: ...
+
+    def received(self, message: bytes) -> None:
+        """Handle one whole message, which may be anything, even invalid UTF-8."""
+
+    def closed(self) -> None:
+        """Called once, whichever side closed."""

@@ -1,0 +1,86 @@
+"""A real server: the core on a data folder and a port, until it is told to stop."""
+
+import gc
+import signal
+from collections.abc import AsyncIterator, Callable
+from contextlib import ExitStack, asynccontextmanager
+from functools import partial
+from random import SystemRandom
+from typing import NamedTuple
+
+import trio
+
+from realtime.config import Config
+from realtime.core import Core
+from realtime.games.catalogue import load_games
+from realtime.runtime.clock import Clock
+from realtime.runtime.context import Runtime
+from realtime.runtime.data_folder import own_data_folder
+from realtime.runtime.open_files import raise_open_file_limit
+from realtime.runtime.refusal import OperatorError
+from realtime.runtime.store import Store
+from realtime.runtime.workers import Workers
+from realtime.transport.listener import Listener, open_port
+
+
+class Server(NamedTuple):
+    url: str
+    core: Core
+    listener: Listener
+
+
+@asynccontextmanager
+async def open_server(config: Config) -> AsyncIterator[Server]:
+    """Serve for the length of the block, then stop cleanly."""
+    with ExitStack() as cleanup:
+        database = cleanup.enter_context(own_data_folder(config.data_dir))
+        ports = await open_port(config)
+        for port in ports:
+            cleanup.callback(port.socket.close)
+        store = Store(database)
+        cleanup.callback(store.close)
+        workers = Workers(prepare=partial(load_games, config.game_files))
+        cleanup.callback(workers.close)
+        core = Core(Runtime(config, store, workers, Clock(), SystemRandom()))
+        listener = Listener(ports, core.api, config)
+        core.runtime.metrics.open_sockets = listener.sockets.__len__
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(core.run)
+            nursery.start_soon(listener.run)
+            yield Server(_local_url(ports[0]), core, listener)
+            await core.stop()
+            await listener.stop()
+            await core.runtime.journal.committed()
+            nursery.cancel_scope.cancel()
+
+
+def serve(config: Config, announce: Callable[[str], object]) -> None:
+    """Run until SIGTERM or Ctrl-C. `announce` gets the address once it is ready."""
+    raise_open_file_limit()
+    # Tables and sockets hold no cycles, so reference counts free them; the collector can rest.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
+    try:
+        trio.run(_serve_until_signal, config, announce)
+    except* OperatorError as group:
+        error: BaseException = group
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        failure = error
+    else:
+        return
+    raise failure
+
+
+async def _serve_until_signal(config: Config, announce: Callable[[str], object]) -> None:
+    with trio.open_signal_receiver(signal.SIGTERM, signal.SIGINT) as signals:
+        async with open_server(config) as server:
+            announce(server.url)
+            await anext(signals)
+
+
+def _local_url(port: trio.SocketListener) -> str:
+    host, number = port.socket.getsockname()[:2]
+    if host in ("0.0.0.0", "::"):
+        host = "localhost"
+    return f"http://[{host}]:{number}" if ":" in host else f"http://{host}:{number}"

@@ -1,0 +1,1 @@
+"""The network: the listener, HTTP through Hypercorn, and the socket loop."""

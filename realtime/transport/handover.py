@@ -1,0 +1,125 @@
+"""Hypercorn serves a connection until it asks to upgrade; then the socket loop takes it over.
+
+This is the only module that uses Hypercorn's private names.
+"""
+
+import logging
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import Any
+
+from hypercorn.config import Config as HypercornConfig
+from hypercorn.trio.tcp_server import TCPServer
+from hypercorn.trio.worker_context import WorkerContext
+from hypercorn.utils import wrap_app
+from websockets.datastructures import Headers
+from websockets.exceptions import InvalidHandshake
+from websockets.http11 import Request as UpgradeRequest
+from websockets.server import ServerProtocol
+
+from realtime.config import Config
+from realtime.runtime.rate_limit import Tally
+from realtime.runtime.refusal import Refusal
+from realtime.runtime.wire import Reply, Request
+from realtime.transport.gateway import Gateway
+from realtime.transport.http import COMMON_HEADERS, REQUEST_KEY, build_http_app
+from realtime.transport.http_stream import HttpStream
+from realtime.transport.requests import request_from
+from realtime.transport.socket_loop import SocketLoop
+
+log = logging.getLogger(__name__)
+
+# Longer than a proxy's usual idle time, so that the proxy closes first.
+KEEP_ALIVE_SECONDS = 75
+MAX_HEAD_BYTES = 16 * 1024
+SOCKETS_PER_ADDRESS = 1000
+
+_HANDSHAKE = frozenset({"connection", "upgrade", "sec-websocket-key", "sec-websocket-version"})
+_SWITCHING = (
+    b"HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    b"Sec-WebSocket-Accept: %b\r\n\r\n"
+)
+_current_stream: ContextVar[HttpStream] = ContextVar("current_stream")
+
+Channel = Callable[..., Any]
+
+
+class Handover:
+    def __init__(self, gateway: Gateway, config: Config) -> None:
+        self._gateway = gateway
+        self._config = config
+        self._per_address = Tally(
+            SOCKETS_PER_ADDRESS, "sockets from one address", enabled=config.rate_limits
+        )
+        self.sockets = SocketLoop(config.tick_seconds, self._per_address.remove)
+        self._http = build_http_app(gateway, config)
+        self._handshakes = ServerProtocol()
+        self._hypercorn = HypercornConfig()
+        self._hypercorn.keep_alive_timeout = KEEP_ALIVE_SECONDS
+        self._hypercorn.h11_max_incomplete_size = MAX_HEAD_BYTES
+        self._hypercorn.include_server_header = False
+        self._hypercorn.errorlog = log
+        self._context = WorkerContext(None)
+        self._app = wrap_app(self._asgi, 0, "asgi")
+
+    async def serve(self, stream: HttpStream) -> None:
+        _current_stream.set(stream)
+        try:
+            await TCPServer(self._app, self._hypercorn, self._context, {}, stream)  # type: ignore[arg-type]
+        except Exception as error:
+            # Some malformed heads make Hypercorn raise. Its message may quote a credential.
+            log.debug("A connection ended with %s", type(error).__name__)
+
+    async def close_idle_connections(self) -> None:
+        await self._context.terminated.set()
+
+    async def _asgi(self, scope: Any, receive: Channel, send: Channel) -> None:
+        stream = _current_stream.get()
+        with stream.serving():
+            try:
+                request = scope[REQUEST_KEY] = request_from(scope, self._config)
+                if scope["type"] == "http":
+                    await self._http(scope, receive, send)
+                    return
+                reply = await self._upgrade(scope, request, stream)
+            except Refusal as refusal:
+                reply = self._gateway.refuse("GET", scope["path"], refusal)
+            if reply is not None:
+                await _answer(scope, send, reply)
+                return
+            # Returning before Hypercorn has seen the socket go would make it answer 500.
+            while (await receive())["type"] != "websocket.disconnect":
+                pass
+
+    async def _upgrade(self, scope: Any, request: Request, stream: HttpStream) -> Reply | None:
+        if scope["http_version"] != "1.1":
+            raise Refusal(400, "BAD_HANDSHAKE", "A WebSocket needs HTTP/1.1.")
+        try:
+            headers = Headers(
+                (name, value) for name, value in request.headers.items() if name in _HANDSHAKE
+            )
+            accept_key, _, _ = self._handshakes.process_request(UpgradeRequest("/", headers))
+        except (InvalidHandshake, ValueError) as error:
+            raise Refusal(400, "BAD_HANDSHAKE", f"The handshake is not valid: {error}.") from None
+        handler = await self._gateway.connect(request)
+        if isinstance(handler, Reply):
+            return handler
+        self._per_address.check(request.address)
+        if stream.socket.fileno() != -1:
+            self._per_address.add(request.address)
+            handshake = _SWITCHING % accept_key.encode()
+            self.sockets.adopt(stream.take_over(), request.address, handshake, handler)
+        return None
+
+
+async def _answer(scope: Any, send: Channel, reply: Reply) -> None:
+    kind = "http.response" if scope["type"] == "http" else "websocket.http.response"
+    headers = {
+        **COMMON_HEADERS,
+        **reply.headers,
+        "Content-Type": reply.content_type,
+        "Content-Length": str(len(reply.body)),
+    }
+    raw = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
+    await send({"type": f"{kind}.start", "status": reply.status, "headers": raw})
+    await send({"type": f"{kind}.body", "body": reply.body})

@@ -1,0 +1,132 @@
+"""Accepting connections, within the descriptors that we have."""
+
+import contextlib
+import logging
+import resource
+import socket
+from typing import NoReturn
+
+import trio
+from websockets.frames import CloseCode
+
+from realtime.config import Config
+from realtime.runtime.rate_limit import Tally
+from realtime.runtime.refusal import OperatorError, Refusal
+from realtime.runtime.wire import encode_json
+from realtime.transport.gateway import Gateway
+from realtime.transport.handover import Handover
+from realtime.transport.http_stream import HttpStream
+from realtime.transport.requests import is_trusted, limit_key, parse_address
+
+log = logging.getLogger(__name__)
+
+BACKLOG = 4096
+CONNECTIONS_PER_ADDRESS = 1000
+# Kept back for SQLite, the bots' processes, mail and static files.
+RESERVED_DESCRIPTORS = 48
+CLOSE_SECONDS = 2.0
+
+
+async def open_port(config: Config) -> list[trio.SocketListener]:
+    try:
+        return await trio.open_tcp_listeners(config.port, host=config.host, backlog=BACKLOG)
+    except (OSError, UnicodeError) as error:
+        reason = getattr(error, "strerror", error)
+        raise OperatorError(
+            f"Cannot listen on {config.host} port {config.port}: {reason}. "
+            "Choose another with --host or --port."
+        ) from error
+
+
+class Listener:
+    def __init__(self, ports: list[trio.SocketListener], gateway: Gateway, config: Config) -> None:
+        self._ports = ports
+        self._config = config
+        self._handover = Handover(gateway, config)
+        self.sockets = self._handover.sockets
+        self._streams: set[HttpStream] = set()
+        self._per_address = Tally(
+            CONNECTIONS_PER_ADDRESS, "connections from one address", enabled=config.rate_limits
+        )
+        self._accepting = trio.CancelScope()
+
+    async def run(self) -> None:
+        async with trio.open_nursery() as connections:
+            connections.start_soon(self.sockets.run)
+            try:
+                with self._accepting:
+                    async with trio.open_nursery() as accepting:
+                        for port in self._ports:
+                            accepting.start_soon(self._accept_forever, port, connections)
+                for port in self._ports:
+                    port.socket.close()
+                await trio.sleep_forever()
+            finally:
+                # Hypercorn's sends ignore cancellation, but not a closed socket.
+                for stream in self._streams:
+                    stream.socket.close()
+
+    async def stop(self) -> None:
+        """Close sockets with 1012, and give them and the last replies a moment to get out."""
+        self._accepting.cancel()
+        await self._handover.close_idle_connections()
+        self.sockets.close_all(CloseCode.SERVICE_RESTART, "restarting")
+        with trio.move_on_after(CLOSE_SECONDS):
+            while self._streams or len(self.sockets):
+                await trio.sleep(0.01)
+
+    async def _accept_forever(self, port: trio.SocketListener, nursery: trio.Nursery) -> NoReturn:
+        while True:
+            try:
+                stream = await port.accept()
+            except OSError as error:
+                log.warning("Cannot accept a connection: %s", error.strerror)
+                await trio.sleep(0.5)
+                continue
+            try:
+                admitted = self._admit(stream)
+            except Refusal as refusal:
+                _turn_away(stream, refusal)
+            except OSError:
+                stream.socket.close()
+            else:
+                nursery.start_soon(self._serve, admitted)
+
+    def _admit(self, stream: trio.SocketStream) -> HttpStream:
+        # The system hands out the lowest free descriptor, so a high one means that few are left.
+        if stream.socket.fileno() >= _descriptor_limit() - RESERVED_DESCRIPTORS:
+            raise Refusal(503, "SERVER_FULL", "The server has no room for another connection.")
+        address = parse_address(stream.socket.getpeername()[0])
+        key = limit_key(address)
+        if not is_trusted(address, self._config):
+            self._per_address.check(key)
+        self._per_address.add(key)
+        admitted = HttpStream(stream, key)
+        self._streams.add(admitted)
+        return admitted
+
+    async def _serve(self, stream: HttpStream) -> None:
+        try:
+            await self._handover.serve(stream)
+        finally:
+            stream.socket.close()
+            self._streams.discard(stream)
+            self._per_address.remove(stream.address)
+
+
+def _descriptor_limit() -> float:
+    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return float("inf") if limit == resource.RLIM_INFINITY else limit
+
+
+def _turn_away(stream: trio.SocketStream, refusal: Refusal) -> None:
+    body = encode_json({"error": refusal.message, "code": refusal.code})
+    head = (
+        f"HTTP/1.1 {refusal.status} \r\nContent-Type: application/json\r\nRetry-After: 5\r\n"
+        f"Content-Length: {len(body)}\r\nConnection: close\r\n\r\n"
+    )
+    with socket.socket(fileno=stream.socket.detach()) as sock, contextlib.suppress(OSError):
+        sock.setblocking(False)
+        sock.send(head.encode() + body)
+        # Unread input would turn the close into a reset, which can overtake the answer.
+        sock.recv(65536)

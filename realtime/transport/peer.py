@@ -1,0 +1,225 @@
+"""One upgraded socket. It owns no task: the socket loop calls it when it is ready."""
+
+import contextlib
+import logging
+import socket
+from collections import deque
+from selectors import EVENT_READ, EVENT_WRITE
+from typing import TYPE_CHECKING, cast
+
+from websockets.frames import Close, CloseCode, Frame, Opcode
+from websockets.protocol import Protocol, Side
+
+from realtime.runtime.wire import SocketHandler
+
+if TYPE_CHECKING:
+    from realtime.transport.socket_loop import SocketLoop
+
+log = logging.getLogger(__name__)
+
+MAX_READ_BYTES = 64 * 1024
+# The library logs whole frames when debugging is on, and frames hold hidden cards.
+_SILENT = logging.Logger("frames", logging.CRITICAL)
+_TEXT, _BINARY, _CONT, _PONG = Opcode.TEXT, Opcode.BINARY, Opcode.CONT, Opcode.PONG
+_PING_FRAME = Frame(Opcode.PING, b"").serialize(mask=False)
+
+
+class Peer:
+    """Open while it has a handler. After that it lingers, so that its close frame arrives."""
+
+    __slots__ = (
+        "_backlog",
+        "_backlog_bytes",
+        "_codec",
+        "_fragments",
+        "_handler",
+        "_held",
+        "_limits",
+        "_loop",
+        "_paid_until",
+        "address",
+        "awaiting_pong",
+        "interest",
+        "sock",
+    )
+
+    def __init__(
+        self, loop: "SocketLoop", sock: socket.socket, address: str, handler: SocketHandler
+    ) -> None:
+        self._loop = loop
+        self.sock = sock
+        self.address = address
+        self._handler: SocketHandler | None = handler
+        self._limits = handler.limits
+        self._codec = Protocol(Side.SERVER, max_size=self._limits.message_bytes, logger=_SILENT)
+        self._fragments: bytearray | None = None
+        # Frames that came faster than the rate allows. Nothing more is read until they are done.
+        self._held: list[Frame] | None = None
+        self._paid_until = 0.0
+        self._backlog: deque[bytes | memoryview] | None = None
+        self._backlog_bytes = 0
+        self.awaiting_pong = False
+        self.interest = 0
+
+    @property
+    def open(self) -> bool:
+        return self._handler is not None
+
+    def send(self, text: bytes) -> None:
+        # A server's frame is only a length and the text, which is cheaper done here.
+        size = len(text)
+        if size < 126:
+            self.write(b"\x81%c%b" % (size, text))
+        elif size < 65536:
+            self.write(b"\x81\x7e%b%b" % (size.to_bytes(2), text))
+        else:
+            self.write(b"\x81\x7f%b%b" % (size.to_bytes(8), text))
+
+    def ping(self) -> None:
+        # A pong behind held frames has not been read, which is no sign of death.
+        self.awaiting_pong = self._held is None
+        self.write(_PING_FRAME)
+
+    def write(self, data: bytes) -> None:
+        if self._handler is None:
+            return
+        self._write(data)
+        if self._backlog is not None and self._backlog_bytes > self._limits.backlog_bytes:
+            # Keep the frame that is partly sent, so that the close after it can be understood.
+            self._backlog = deque([self._backlog[0]])
+            self.close(CloseCode.TRY_AGAIN_LATER, "too far behind")
+
+    def close(self, code: int, reason: str) -> None:
+        if self._handler is not None:
+            self._write(Frame(Opcode.CLOSE, Close(code, reason).serialize()).serialize(mask=False))
+            self._linger()
+
+    def drop(self) -> None:
+        """Hang up now."""
+        if self.sock.fileno() != -1:
+            self._loop.forget(self)
+            self.sock.close()
+            self._backlog = None
+            self._end_handler()
+
+    def readable(self, now: float) -> None:
+        try:
+            data = self.sock.recv(min(self._limits.message_bytes, MAX_READ_BYTES))
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""
+        if not data:
+            self.drop()
+        elif self._handler is not None:
+            self._codec.receive_data(data)
+            self._take(cast("list[Frame]", self._codec.events_received()), now)
+
+    def resume(self, now: float) -> None:
+        held, self._held = self._held, None
+        self.awaiting_pong = False
+        if held is not None:
+            self._take(held, now)
+            self.update_interest()
+
+    def writable(self) -> None:
+        while self._backlog:
+            first = self._backlog[0]
+            sent = self._send_some(first)
+            if self._backlog is None:
+                return
+            if sent < len(first):
+                self._backlog[0] = memoryview(first)[sent:]
+                return
+            self._backlog.popleft()
+            if self._backlog:
+                self._backlog_bytes -= len(self._backlog[0])
+        self._backlog = None
+        self.update_interest()
+        self._end_output_if_done()
+
+    def update_interest(self) -> None:
+        if self.sock.fileno() != -1:
+            reading = EVENT_READ if self._held is None else 0
+            self._loop.watch(self, reading | (EVENT_WRITE if self._backlog else 0))
+
+    def _take(self, frames: list[Frame], now: float) -> None:
+        cost = 1 / self._limits.frames_per_second
+        allowed_until = now + self._limits.frame_burst * cost
+        for index, frame in enumerate(frames):
+            if self._handler is None:
+                return
+            if self._paid_until > allowed_until:
+                self._held = frames[index:]
+                self._loop.slowed.set(self, now + self._paid_until - allowed_until)
+                self.update_interest()
+                return
+            self._paid_until = max(self._paid_until, now) + cost
+            opcode = frame.opcode
+            if opcode is _TEXT or opcode is _BINARY or opcode is _CONT:
+                self._take_data(self._handler, frame)
+            elif opcode is _PONG:
+                self.awaiting_pong = False
+        # Pongs and closes. An empty one means that the codec is done with this socket.
+        for reply in self._codec.data_to_send():
+            if reply:
+                self.write(reply)
+            else:
+                self._linger()
+
+    def _take_data(self, handler: SocketHandler, frame: Frame) -> None:
+        if frame.fin and self._fragments is None:
+            handler.received(bytes(frame.data))
+            return
+        if self._fragments is None:
+            self._fragments = bytearray()
+        self._fragments += frame.data
+        if frame.fin:
+            message, self._fragments = bytes(self._fragments), None
+            handler.received(message)
+
+    def _write(self, data: bytes) -> None:
+        if self._backlog is not None:
+            self._backlog.append(data)
+            self._backlog_bytes += len(data)
+            return
+        sent = self._send_some(data)
+        if sent < len(data) and self.sock.fileno() != -1:
+            # The frame under way is not counted: one message is never too far behind.
+            self._backlog = deque([memoryview(data)[sent:]])
+            self._backlog_bytes = 0
+            self.update_interest()
+
+    def _send_some(self, data: bytes | memoryview) -> int:
+        try:
+            return self.sock.send(data)
+        except BlockingIOError:
+            return 0
+        except OSError:
+            self.drop()
+            return 0
+
+    def _linger(self) -> None:
+        # Closing with unread input would reset the connection and lose what we last sent.
+        if self._handler is not None:
+            self._end_handler()
+            self._loop.linger(self)
+            self.update_interest()
+            self._end_output_if_done()
+
+    def _end_output_if_done(self) -> None:
+        if self._handler is None and self._backlog is None:
+            with contextlib.suppress(OSError):
+                self.sock.shutdown(socket.SHUT_WR)
+
+    def _end_handler(self) -> None:
+        handler, self._handler = self._handler, None
+        if handler is None:
+            return
+        self._held = self._fragments = None
+        # The codec and its parser refer to each other; this spares the collector the cycle.
+        self._codec.parser.close()
+        try:
+            handler.closed()
+        except Exception:
+            log.exception("A socket's handler failed on closing")

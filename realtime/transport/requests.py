@@ -1,0 +1,72 @@
+"""From a request's head to a `Request`: who is calling, and at what address."""
+
+import re
+from collections.abc import Mapping
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+from typing import Any
+from urllib.parse import parse_qsl
+
+from realtime.config import Config
+from realtime.runtime.refusal import Refusal
+from realtime.runtime.wire import Request
+
+Address = IPv4Address | IPv6Address
+
+# Links are made from it, so it may hold nothing but a host and a port.
+_HOST = re.compile(r"(([\w-]{1,63}\.)*[\w-]{1,63}\.?|\[[0-9a-f:.]+\])(:\d{1,5})?", re.A | re.I)
+
+
+def parse_query(query: str) -> dict[str, str]:
+    return dict(parse_qsl(query, keep_blank_values=True))
+
+
+def parse_address(text: str) -> Address:
+    address = ip_address(text.strip())
+    return getattr(address, "ipv4_mapped", None) or address
+
+
+def is_trusted(address: Address, config: Config) -> bool:
+    return any(address in network for network in config.trusted_proxies)
+
+
+def limit_key(address: Address) -> str:
+    """One IPv6 subscriber has a whole /64."""
+    if isinstance(address, IPv6Address):
+        return str(IPv6Network((int(address), 64), strict=False))
+    return str(address)
+
+
+def request_from(scope: Mapping[str, Any], config: Config) -> Request:
+    headers: dict[str, str] = {}
+    for raw_name, raw_value in scope["headers"]:
+        name, value = raw_name.decode("latin-1"), raw_value.decode("latin-1")
+        headers[name] = f"{headers[name]}, {value}" if name in headers else value
+    address = parse_address(scope["client"][0])
+    scheme, host = "http", headers.get("host", "localhost")
+    if is_trusted(address, config):
+        address = _forwarded_address(headers.get("x-forwarded-for", ""), address, config)
+        if headers.get("x-forwarded-proto", "").split(",")[0].strip().lower() == "https":
+            scheme = "https"
+    if not _HOST.fullmatch(host):
+        raise Refusal(400, "INVALID_HOST", "The Host header is not a host name or address.")
+    return Request(
+        scope.get("method", "GET"),
+        scope["path"],
+        parse_query(scope["query_string"].decode("latin-1")),
+        headers,
+        address=limit_key(address),
+        base_url=config.public_url or f"{scheme}://{host}",
+    )
+
+
+def _forwarded_address(chain: str, proxy: Address, config: Config) -> Address:
+    """The nearest hop that is not one of our proxies. What comes before it is the caller's word."""
+    address = proxy
+    for hop in reversed(chain.split(",")):
+        try:
+            address = parse_address(hop)
+        except ValueError:
+            break
+        if not is_trusted(address, config):
+            break
+    return address

@@ -1,0 +1,144 @@
+"""One task that reads every open socket, through a selector nested in Trio's."""
+
+import logging
+import math
+import selectors
+import socket
+from collections.abc import Callable
+from typing import NoReturn
+
+import trio
+from websockets.frames import CloseCode
+
+from realtime.runtime.expiry import Deadlines
+from realtime.runtime.wire import SocketHandler
+from realtime.transport.peer import Peer
+
+log = logging.getLogger(__name__)
+
+PING_SECONDS = 30
+PONG_SECONDS = 10
+LINGER_SECONDS = 10
+KERNEL_BUFFER_BYTES = 64 * 1024
+# A few sockets have nothing to gain from waiting for each other, so the tick grows with them.
+TICK_PER_SOCKET = 0.00005
+# Sockets read between two turns of the other tasks: a few milliseconds' worth.
+READ_SLICE = 128
+
+
+class SocketLoop:
+    """Waking costs more than a move, so it wakes once a tick and reads all that has come."""
+
+    def __init__(self, tick_seconds: float, on_gone: Callable[[str], object]) -> None:
+        self._tick_seconds = tick_seconds
+        self._on_gone = on_gone
+        self._selector = selectors.DefaultSelector()
+        # The value says whether the peer's next timer checks for a pong or sends a ping.
+        self._peers: dict[Peer, bool] = {}
+        self._timers: Deadlines[Peer] = Deadlines(trio.current_time, self._timer_due)
+        self.slowed: Deadlines[Peer] = Deadlines(trio.current_time, self._resume)
+
+    def __len__(self) -> int:
+        return len(self._peers)
+
+    def adopt(
+        self, sock: socket.socket, address: str, handshake: bytes, handler: SocketHandler
+    ) -> None:
+        sock.setblocking(False)
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES)
+        peer = Peer(self, sock, address, handler)
+        self._peers[peer] = False
+        self._set_timer(peer, PING_SECONDS)
+        peer.update_interest()
+        try:
+            handler.opened(peer)
+        except Exception:
+            log.exception("A socket's handler failed on opening")
+            peer.drop()
+        # What `opened` sent waits in the journal, so the handshake still goes first.
+        peer.write(handshake)
+
+    def watch(self, peer: Peer, interest: int) -> None:
+        if interest == peer.interest:
+            return
+        if not peer.interest:
+            self._selector.register(peer.sock, interest, peer)
+        elif interest:
+            self._selector.modify(peer.sock, interest, peer)
+        else:
+            self._selector.unregister(peer.sock)
+        peer.interest = interest
+
+    def linger(self, peer: Peer) -> None:
+        self._set_timer(peer, LINGER_SECONDS)
+
+    def forget(self, peer: Peer) -> None:
+        self.watch(peer, 0)
+        self._timers.cancel(peer)
+        self.slowed.cancel(peer)
+        del self._peers[peer]
+        self._on_gone(peer.address)
+
+    def close_all(self, code: int, reason: str) -> None:
+        for peer in list(self._peers):
+            peer.close(code, reason)
+
+    async def run(self) -> None:
+        try:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._timers.run)
+                nursery.start_soon(self.slowed.run)
+                await self._read_forever()
+        finally:
+            for peer in list(self._peers):
+                peer.drop()
+            self._selector.close()
+
+    async def _read_forever(self) -> NoReturn:
+        selector_fd: int = self._selector.fileno()
+        read_at = -math.inf
+        while True:
+            await trio.sleep_until(read_at + min(self._tick_seconds, len(self) * TICK_PER_SOCKET))
+            while not (ready := self._selector.select(0)):
+                await trio.lowlevel.wait_readable(selector_fd)
+            read_at = trio.current_time()
+            for start in range(0, len(ready), READ_SLICE):
+                if start:
+                    await trio.lowlevel.checkpoint()
+                self._serve(ready[start : start + READ_SLICE], read_at)
+
+    def _serve(self, ready: list[tuple[selectors.SelectorKey, int]], now: float) -> None:
+        for key, events in ready:
+            peer: Peer = key.data
+            try:
+                if events & peer.interest & selectors.EVENT_WRITE:
+                    peer.writable()
+                if events & peer.interest & selectors.EVENT_READ:
+                    peer.readable(now)
+            except Exception:
+                _fail(peer)
+
+    def _resume(self, peer: Peer) -> None:
+        try:
+            peer.resume(trio.current_time())
+        except Exception:
+            _fail(peer)
+
+    def _set_timer(self, peer: Peer, seconds: int) -> None:
+        # Whole seconds, so that thousands of sockets share one wake-up.
+        if peer in self._peers:
+            self._timers.set(peer, round(trio.current_time()) + seconds)
+
+    def _timer_due(self, peer: Peer) -> None:
+        if not peer.open or peer.awaiting_pong:
+            peer.drop()
+            return
+        pinging = self._peers[peer] = not self._peers[peer]
+        self._set_timer(peer, PONG_SECONDS if pinging else PING_SECONDS - PONG_SECONDS)
+        if pinging:
+            peer.ping()
+
+
+def _fail(peer: Peer) -> None:
+    log.exception("A socket's handler failed")
+    peer.close(CloseCode.INTERNAL_ERROR, "internal error")
