@@ -1,0 +1,1 @@
+"""The built-in Spades players. Each sees only its own view."""
