@@ -1,7 +1,7 @@
 """The interface of a game that is played for chips, with players who come and go."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from realtime.games.events import Event
 from realtime.games.game import Game, Outcome
@@ -21,6 +21,15 @@ class ChipGame(Game, kw_only=True):
     Chips enter by `buy_in` and leave by `take_payouts` and `take_rake`. At any other moment they
     are all counted by `chips_of`.
     """
+
+    @classmethod
+    def sample_settings(cls) -> dict[str, Any]:
+        """Valid settings, as a client would send them, for simulations and as a form's start."""
+        raise NotImplementedError
+
+    def stake_unit(self) -> int:
+        """The amount that winnings are measured in, such as the big blind."""
+        raise NotImplementedError
 
     def outcome(self) -> Outcome | None:
         return None
@@ -64,7 +73,7 @@ class ChipGame(Game, kw_only=True):
         return False
 
     def take_payouts(self) -> list[Payout]:
-        """Hand over, once, the stacks of those who left and any part of a top-up that did not fit."""
+        """Hand over, once, the stacks of leavers and any part of a top-up that did not fit."""
         raise NotImplementedError
 
     def take_rake(self) -> int:

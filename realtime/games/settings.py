@@ -1,8 +1,12 @@
 """The options that a table of some game is created with."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, Final
 
 import msgspec
+
+# A setting of this name, in any game, is accepted only in test mode and is never shown.
+DECK_SEED: Final = "deckSeed"
 
 
 class Settings(msgspec.Struct, kw_only=True, rename="camel", omit_defaults=True, frozen=True):
@@ -11,4 +15,12 @@ class Settings(msgspec.Struct, kw_only=True, rename="camel", omit_defaults=True,
     def public(self) -> dict[str, Any]:
         """What clients may see of these settings."""
         shown: dict[str, Any] = msgspec.to_builtins(self)
+        shown.pop(DECK_SEED, None)
         return shown
+
+    def conflicts(self) -> Iterator[tuple[str, str]]:
+        """Yield a field's wire name and a message for each rule between fields that is broken.
+
+        Every field is of the right kind when this runs, but may be out of range.
+        """
+        yield from ()

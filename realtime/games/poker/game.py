@@ -1,0 +1,183 @@
+"""A poker table: one hand after another, among whoever is seated."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any, ClassVar
+
+from realtime.games.actions import Action, IllegalAction
+from realtime.games.cash_game import CashGame
+from realtime.games.events import SPECTATORS, Event, event
+from realtime.games.game import Bot, Exporter, View, shuffled
+from realtime.games.poker.bot import weigh_pot_odds
+from realtime.games.poker.hand import STREET_BY_BOARD_SIZE, Hand
+from realtime.games.poker.phh import export_phh
+from realtime.games.poker.player import Player
+from realtime.games.poker.positions import clockwise_after, next_positions
+from realtime.games.poker.pots import RakeRule
+from realtime.games.poker.ranking import DECK
+from realtime.games.poker.settings import PokerSettings
+
+
+class Poker(CashGame, kw_only=True):
+    name: ClassVar[str] = "poker"
+    bots: ClassVar[Mapping[str, Bot]] = {"basic": Bot(weigh_pot_odds)}
+    exporters: ClassVar[Mapping[str, Exporter]] = {"phh": export_phh}
+
+    settings: PokerSettings
+    hand: Hand | None = None  # Kept after it ends, for the pause and for the next blinds.
+
+    @classmethod
+    def sample_settings(cls) -> dict[str, Any]:
+        return {
+            "smallBlind": 1,
+            "bigBlind": 2,
+            "minBuyIn": 50,
+            "maxBuyIn": 200,
+            "maxPlayers": 6,
+            "rakePercent": 5,
+            "rakeCap": 4,
+            "rakeMinPot": 0,
+            "rakeRequiresFlop": True,
+            "turnTimeSec": 30,
+            "turnTimerEnabled": True,
+        }
+
+    def stake_unit(self) -> int:
+        return self.settings.big_blind
+
+    def hosted_only(self) -> bool:
+        return self.settings.hosted_only is True
+
+    def next_players(self) -> Sequence[int]:
+        return [] if self._pot_is_open() else self._ready_seats(1)
+
+    def deal(self, rng: Random) -> list[Event]:
+        rules, seats = self.settings, self.next_players()
+        # The board is the top five cards. Then come two each, from the left of the button.
+        deck = shuffled(DECK, self._begin_hand(seats, rng))
+        positions = next_positions(seats, self.hand.positions if self.hand else None)
+        self.hand = hand = Hand(
+            players=[
+                Player(seat, self.occupants[seat].chips, tuple(deck[5 + 2 * n : 7 + 2 * n]))
+                for n, seat in enumerate(clockwise_after(positions.button, seats))
+            ],
+            positions=positions,
+            big_blind=rules.big_blind,
+            rake_rule=RakeRule(
+                rules.rake_percent, rules.rake_cap, rules.rake_min_pot, rules.rake_requires_flop
+            ),
+            runout=tuple(deck[:5]),
+        )
+        hand.post(rules.ante or 0, rules.small_blind)
+        events = [self._announce_hand(hand)]
+        for player in hand.players:
+            hole = {"seat": player.seat, "cards": player.cards}
+            events.append(event("HOLE_CARDS", hole, player.seat))
+            if rules.show_hands:
+                events.append(event("HOLE_CARDS", hole, SPECTATORS))
+        return events + hand.open_betting() + self._end_if_over()
+
+    def to_act(self) -> Sequence[int]:
+        hand = self.hand
+        return () if hand is None or hand.turn is None else (hand.players[hand.turn].seat,)
+
+    def legal(self, seat: int) -> list[Action]:
+        return self._dealt.legal() if seat in self.to_act() else []
+
+    def objection(self, seat: int, action: Action) -> IllegalAction:
+        if seat in self.to_act():
+            return self._dealt.objection(action)
+        return super().objection(seat, action)
+
+    def default_action(self, seat: int, rng: Random) -> Action:
+        return {"type": "fold" if self._dealt.to_call() else "check"}
+
+    def hand_summary(self) -> dict[str, Any]:
+        return {"handNumber": self.hand_number, **self._dealt.result()}
+
+    def view(self, seat: int | None) -> View:
+        view: View = self._table_view(seat) | self._buttons()
+        for place in view["places"]:
+            if place is not None:
+                place |= self._player_view(place["seat"], seat)
+        view |= {"phase": "waiting", "board": [], "pot": 0, "pots": [], "bet": 0, "toCall": 0}
+        view["result"] = None
+        hand = self.hand
+        if hand is None:
+            return view
+        view["board"] = list(hand.board)
+        if hand.turn is None:
+            return view | {"phase": "ended", "result": self.hand_summary()}
+        return view | {
+            "phase": STREET_BY_BOARD_SIZE[hand.board_size],
+            "pot": hand.pot_size(),
+            "pots": [{"amount": pot.amount, "seats": pot.seats} for pot in hand.gathered_pots()],
+            "bet": hand.bet,
+            "toCall": hand.to_call(),
+        }
+
+    @property
+    def _dealt(self) -> Hand:
+        assert self.hand is not None
+        return self.hand
+
+    def _pot_is_open(self) -> bool:
+        return self.hand is not None and self.hand.turn is not None
+
+    def _put_in(self, seat: int) -> int:
+        return self._dealt.player_at(seat).put_in
+
+    def _play(self, seat: int, action: Action) -> list[Event]:
+        return self._dealt.act(action) + self._end_if_over()
+
+    def _end_if_over(self) -> list[Event]:
+        if self._pot_is_open():
+            return []
+        summary = self.hand_summary()
+        gains = {entry["seat"]: entry["net"] for entry in summary["stacks"]}
+        return [event("HAND_ENDED", summary), *self._close_pot(gains, summary["rake"])]
+
+    def _buttons(self) -> dict[str, int | None]:
+        positions = self.hand.positions if self.hand else None
+        return {
+            "button": positions.button if positions else None,
+            "smallBlindSeat": positions.small_blind if positions else None,
+            "bigBlindSeat": positions.big_blind if positions else None,
+        }
+
+    def _announce_hand(self, hand: Hand) -> Event:
+        rules = self.settings
+        started = {
+            "handNumber": self.hand_number,
+            **self._buttons(),
+            "smallBlind": rules.small_blind,
+            "bigBlind": rules.big_blind,
+            "ante": rules.ante or 0,
+            "rakePercent": rules.rake_percent,
+            "rakeCap": rules.rake_cap,
+            "pot": hand.pot_size(),
+            "dealtIn": [
+                {
+                    "seat": player.seat,
+                    "startingStack": player.stack + player.put_in,
+                    "ante": player.put_in - player.bet,
+                    "bet": player.bet,
+                    "stack": player.stack,
+                }
+                for player in hand.players
+            ],
+        }
+        return event("HAND_STARTED", started)
+
+    def _player_view(self, seat: int, viewer: int | None) -> dict[str, Any]:
+        if not self._was_dealt_in(seat):
+            return {"cards": None, "bet": 0, "folded": False, "allIn": False, "lastAction": None}
+        player = self._dealt.player_at(seat)
+        visible = player.shown or viewer == seat or (viewer is None and self.settings.show_hands)
+        return {
+            "cards": list(player.cards) if visible else None,
+            "bet": player.bet,
+            "folded": player.folded,
+            "allIn": not player.stack and self._pot_is_open(),
+            "lastAction": player.last_action,
+        }

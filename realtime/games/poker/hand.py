@@ -1,0 +1,253 @@
+"""One hand of no-limit hold'em, from the antes to the last pot."""
+
+from typing import Any, Final
+
+import msgspec
+
+from realtime.games.actions import Action, IllegalAction
+from realtime.games.events import Event, event
+from realtime.games.poker.player import Player
+from realtime.games.poker.positions import Positions
+from realtime.games.poker.pots import (
+    Pot,
+    RakeRule,
+    Share,
+    cut_pots,
+    rake_pots,
+    return_unmatched,
+    share_out,
+)
+from realtime.games.poker.ranking import bits_of, category, strength
+
+STREET_BY_BOARD_SIZE: Final = {0: "preflop", 3: "flop", 4: "turn", 5: "river"}
+
+
+class Hand(msgspec.Struct, kw_only=True):
+    players: list[Player]  # Clockwise, ending with the button.
+    positions: Positions
+    big_blind: int
+    rake_rule: RakeRule
+    runout: tuple[str, ...]  # The whole board, dealt or not.
+    # Chips in the main pot that count towards nobody's share, such as a record's big-blind ante.
+    dead_chips: int = 0
+    board_size: int = 0
+    bet: int = 0
+    step: int = 0  # The least that a full raise adds to `bet`.
+    turn: int | None = None  # An index into `players`, as is `aggressor`. None once it is over.
+    aggressor: int = 0
+    returned: Share | None = None
+    pots: list[Pot] = []
+
+    @property
+    def board(self) -> tuple[str, ...]:
+        return self.runout[: self.board_size]
+
+    @property
+    def actor(self) -> Player:
+        assert self.turn is not None
+        return self.players[self.turn]
+
+    def player_at(self, seat: int) -> Player:
+        return next(player for player in self.players if player.seat == seat)
+
+    def live(self) -> list[Player]:
+        return [player for player in self.players if not player.folded]
+
+    def pot_size(self) -> int:
+        return self.dead_chips + sum([player.put_in for player in self.players])
+
+    def gathered_pots(self) -> list[Pot]:
+        """The pots as they stood before this street's bets."""
+        put_in = {player.seat: player.put_in - player.bet for player in self.players}
+        return cut_pots(put_in, [player.seat for player in self.live()], self.dead_chips)
+
+    def post(self, ante: int, small_blind: int) -> None:
+        for player in self.players:
+            player.pay(ante)
+            if player.seat == self.positions.small_blind:
+                player.bet_to(small_blind)
+            elif player.seat == self.positions.big_blind:
+                player.bet_to(self.big_blind)
+        self.bet = self.step = self.big_blind
+
+    def open_betting(self) -> list[Event]:
+        """Give the first turn. If posting left nobody a decision, this plays the hand out."""
+        return self._move_on(self.players.index(self.player_at(self.positions.big_blind)))
+
+    def to_call(self) -> int:
+        """What a call would cost the player who is due."""
+        actor = self.actor
+        return min(actor.stack, self._bet_to_match() - actor.bet)
+
+    def legal(self) -> list[Action]:
+        actions: list[Action] = [{"type": "fold"}, {"type": "call" if self.to_call() else "check"}]
+        if self._bar_to_raising() is None:
+            most = self.actor.bet + self.actor.stack
+            actions.append({"type": "raise", "min": min(most, self.bet + self.step), "max": most})
+        return actions
+
+    def objection(self, action: Action) -> IllegalAction:
+        match action.get("type"):
+            case "check" if self.to_call():
+                reason = f"You cannot check: it costs {self.to_call()} to call."
+            case "call" if not self.to_call():
+                reason = "There is no bet to call: check instead."
+            case "raise" if bar := self._bar_to_raising():
+                reason = f"You cannot raise: {bar}."
+            case "raise":
+                reason = (
+                    "A raise takes only an amount, your total for the street:"
+                    " a whole number from {min} to {max}."
+                ).format_map(self.legal()[-1])
+            case "fold" | "check" | "call":
+                reason = "A fold, check or call takes no field other than its type."
+            case _:
+                reason = "An action's type is fold, check, call or raise."
+        return IllegalAction(reason)
+
+    def act(self, action: Action) -> list[Event]:
+        """Carry out a legal action for the player who is due."""
+        assert self.turn is not None
+        player, kind, chips = self.actor, action["type"], 0
+        if kind == "fold":
+            player.folded = True
+        elif kind == "call":
+            chips = player.bet_to(self._bet_to_match())
+        elif kind == "raise":
+            chips = player.bet_to(action["amount"])
+            self.step = max(self.step, player.bet - self.bet)
+            self.bet = player.bet
+            self.aggressor = self.turn
+        player.acted_at = self.bet
+        player.last_action = kind
+        acted = {
+            "seat": player.seat,
+            "action": kind,
+            "paid": chips,
+            "bet": player.bet,
+            "stack": player.stack,
+            "pot": self.pot_size(),
+        }
+        return [event("PLAYER_ACTED", acted), *self._move_on(self.turn)]
+
+    def result(self) -> dict[str, Any]:
+        """Public facts about the finished hand."""
+        won = self._winnings()
+        return {
+            "board": list(self.board),
+            "pot": self.pot_size(),
+            "rake": sum(pot.rake for pot in self.pots),
+            "returned": msgspec.to_builtins(self.returned),
+            "pots": msgspec.to_builtins(self.pots),
+            "winners": list(won),
+            "shown": [
+                {"seat": p.seat, "cards": list(p.cards), "hand": category(self._strength_of(p))}
+                for p in self.players
+                if p.shown
+            ],
+            "stacks": [
+                {"seat": p.seat, "stack": p.stack, "net": won.get(p.seat, 0) - p.put_in}
+                for p in self.players
+            ],
+        }
+
+    def _with_chips(self) -> list[Player]:
+        return [player for player in self.players if player.stack and not player.folded]
+
+    def _bet_to_match(self) -> int:
+        # These differ when the big blind was short: it counts in full only while two can bet.
+        if self.bet == self.big_blind and len(self._with_chips()) == 1:
+            return max(player.bet for player in self.players)
+        return self.bet
+
+    def _bar_to_raising(self) -> str | None:
+        actor = self.actor
+        if actor.bet + actor.stack <= self.bet:
+            return "your stack does not exceed the bet"
+        if actor.acted_at is not None and self.bet - actor.acted_at < self.step:
+            return "there has been no full raise since you acted"
+        for other in self.players:
+            if other is not actor and not other.folded and other.bet + other.stack > self.bet:
+                return None
+        return "no opponent could put in more"
+
+    def _next_to_act(self, after: int) -> int | None:
+        contested = len(self._with_chips()) > 1
+        bet = self._bet_to_match()
+        for offset in range(1, len(self.players) + 1):
+            index = (after + offset) % len(self.players)
+            player = self.players[index]
+            owes_a_turn = player.bet < bet or (contested and player.acted_at is None)
+            if owes_a_turn and player.stack and not player.folded:
+                return index
+        return None
+
+    def _move_on(self, after: int) -> list[Event]:
+        if len(self.live()) == 1:
+            self._settle({})
+            return []
+        events = []
+        self.turn = self._next_to_act(after)
+        if self.turn is None:
+            if self.board_size == 5 or len(self._with_chips()) < 2:
+                return self._showdown()
+            events.append(self._deal_street())
+            self.turn = self._next_to_act(-1)
+        events.append(event("TURN_STARTED", {"seat": self.actor.seat, "toCall": self.to_call()}))
+        return events
+
+    def _clear_bets(self) -> None:
+        self.bet, self.step, self.aggressor = 0, self.big_blind, 0
+        for player in self.players:
+            player.bet, player.acted_at, player.last_action = 0, None, None
+
+    def _deal_street(self) -> Event:
+        self._clear_bets()
+        before, self.board_size = self.board_size, max(3, self.board_size + 1)
+        dealt = {
+            "street": STREET_BY_BOARD_SIZE[self.board_size],
+            "cards": self.board[before:],
+            "board": self.board,
+            "pot": self.pot_size(),
+        }
+        return event("BOARD_DEALT", dealt)
+
+    def _strength_of(self, player: Player) -> int:
+        return strength(bits_of(player.cards + self.runout)) if player.cards else -1
+
+    def _showdown(self) -> list[Event]:
+        all_in = any(not player.stack for player in self.live())
+        strengths: dict[int, int] = {}
+        events = []
+        for player in self.players[self.aggressor :] + self.players[: self.aggressor]:
+            if player.folded:
+                continue
+            hand_strength = self._strength_of(player)
+            if player.cards and (all_in or hand_strength >= max(strengths.values(), default=0)):
+                player.shown = True
+                strengths[player.seat] = hand_strength
+                events.append(event("CARDS_SHOWN", {"seat": player.seat, "cards": player.cards}))
+            else:
+                events.append(event("CARDS_MUCKED", {"seat": player.seat}))
+        while self.board_size < 5:
+            events.append(self._deal_street())
+        self._settle(strengths)
+        return events
+
+    def _settle(self, strengths: dict[int, int]) -> None:
+        self.turn = None
+        self._clear_bets()
+        self.returned = return_unmatched(self.players)
+        self.pots = self.gathered_pots()
+        rake_pots(self.pots, self.rake_rule, saw_flop=self.board_size > 0)
+        for pot in self.pots:
+            share_out(pot, strengths)
+        for seat, chips in self._winnings().items():
+            self.player_at(seat).stack += chips
+
+    def _winnings(self) -> dict[int, int]:
+        won: dict[int, int] = {}
+        for pot in self.pots:
+            for share in pot.winners:
+                won[share.seat] = won.get(share.seat, 0) + share.amount
+        return won

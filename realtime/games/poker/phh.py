@@ -1,0 +1,47 @@
+"""Writes a finished hand in the Poker Hand History format (https://phh.readthedocs.io)."""
+
+from typing import Any, Final
+
+_VERB_OF: Final = {"fold": "f", "check": "cc", "call": "cc", "raise": "cbr {bet}"}
+
+
+def export_phh(summary: dict[str, Any], events: list[dict[str, Any]]) -> str:
+    """Cards appear only if they are in `events`, which are those that the reader may see."""
+    start = next(item["payload"] for item in events if item["type"] == "HAND_STARTED")
+    dealt_in = start["dealtIn"]
+    name_of = {entry["seat"]: f"p{place}" for place, entry in enumerate(dealt_in, 1)}
+    holes = dict.fromkeys(name_of, "????")
+    play, showdown = [], []
+    for item in events:
+        payload = item["payload"]
+        match item["type"]:
+            case "HOLE_CARDS":
+                holes[payload["seat"]] = "".join(payload["cards"])
+            case "PLAYER_ACTED":
+                verb = _VERB_OF[payload["action"]].format_map(payload)
+                play.append(f"{name_of[payload['seat']]} {verb}")
+            case "BOARD_DEALT":
+                play.append(f"d db {''.join(payload['cards'])}")
+            case "CARDS_SHOWN":
+                holes[payload["seat"]] = "".join(payload["cards"])
+                showdown.append(f"{name_of[payload['seat']]} sm {holes[payload['seat']]}")
+            case "CARDS_MUCKED":
+                showdown.append(f"{name_of[payload['seat']]} sm")
+    deals = [f"d dh {name_of[seat]} {cards}" for seat, cards in holes.items()]
+    blinds = [start["bigBlind"]]
+    if start["smallBlindSeat"] is not None:
+        blinds.insert(0, start["smallBlind"])
+    fields = {
+        "antes": [start["ante"]] * len(dealt_in),
+        "blinds_or_straddles": blinds + [0] * (len(dealt_in) - len(blinds)),
+        "min_bet": start["bigBlind"],
+        "starting_stacks": [entry["startingStack"] for entry in dealt_in],
+        "actions": deals + play + showdown,
+        "finishing_stacks": [entry["stack"] for entry in summary["stacks"]],
+    }
+    if summary["rake"]:
+        # PHH has no rake, but leaves names that start with an underscore to the writer.
+        fields |= {"_rake_percent": start["rakePercent"], "_rake_cap": start["rakeCap"]}
+    # Python spells these numbers, lists and plain strings exactly as TOML does.
+    lines = [f"{name} = {value!r}\n" for name, value in fields.items()]
+    return "variant = 'NT'\nante_trimming_status = true\n" + "".join(lines)
