@@ -130,9 +130,16 @@ class Hand(msgspec.Struct, kw_only=True):
         }
         return [event("PLAYER_ACTED", acted), *self._move_on(self.turn)]
 
+    def winnings(self) -> dict[int, int]:
+        won: dict[int, int] = {}
+        for pot in self.pots:
+            for share in pot.winners:
+                won[share.seat] = won.get(share.seat, 0) + share.amount
+        return won
+
     def result(self) -> dict[str, Any]:
         """Public facts about the finished hand."""
-        won = self._winnings()
+        won = self.winnings()
         return {
             "board": list(self.board),
             "pot": self.pot_size(),
@@ -242,12 +249,5 @@ class Hand(msgspec.Struct, kw_only=True):
         rake_pots(self.pots, self.rake_rule, saw_flop=self.board_size > 0)
         for pot in self.pots:
             share_out(pot, strengths)
-        for seat, chips in self._winnings().items():
+        for seat, chips in self.winnings().items():
             self.player_at(seat).stack += chips
-
-    def _winnings(self) -> dict[int, int]:
-        won: dict[int, int] = {}
-        for pot in self.pots:
-            for share in pot.winners:
-                won[share.seat] = won.get(share.seat, 0) + share.amount
-        return won
