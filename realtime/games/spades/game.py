@@ -11,7 +11,7 @@ from realtime.games.events import VIEW_CHANGED, Event
 from realtime.games.game import Bot, Game, Outcome, View, shuffled
 from realtime.games.settings import Settings
 from realtime.games.spades import announcements as announce
-from realtime.games.spades.bots import basic
+from realtime.games.spades.bots import basic, search, strong
 from realtime.games.spades.cards import DECK, SEATS, Bid, card_number, wire_cards
 from realtime.games.spades.deal import Deal
 from realtime.games.spades.moves import legal_moves
@@ -28,7 +28,11 @@ class SpadesSettings(Settings, kw_only=True, frozen=True):
 
 class Spades(Game, kw_only=True):
     name: ClassVar[str] = "spades"
-    bots: ClassVar[Mapping[str, Bot]] = {"basic": Bot(basic.choose)}
+    bots: ClassVar[Mapping[str, Bot]] = {
+        "basic": Bot(basic.choose),
+        "strong": Bot(strong.choose, search.search),
+    }
+    stand_in: ClassVar[str] = "strong"
 
     settings: SpadesSettings
     current: Deal = msgspec.field(default_factory=Deal)

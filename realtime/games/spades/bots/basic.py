@@ -5,7 +5,7 @@ from random import Random
 
 from realtime.games.actions import Action, random_action
 from realtime.games.game import View
-from realtime.games.spades.cards import SEATS, TRICKS, partner_of
+from realtime.games.spades.cards import SEATS, TRICKS, Bid, partner_of
 from realtime.games.spades.moves import BID, REVEAL
 
 
@@ -15,5 +15,10 @@ def choose(view: View, legal: Sequence[Action], rng: Random) -> Action:
     if "myHand" not in view:
         return REVEAL
     spades = sum(card["suit"] == "spades" for card in view["myHand"])
-    partner_bid = view["bids"][SEATS[partner_of(SEATS.index(view["mySeat"]))]]
-    return BID[min(TRICKS, spades + (partner_bid if isinstance(partner_bid, int) else 0))]
+    partners = partner_bid(view)
+    return BID[min(TRICKS, spades + (partners if isinstance(partners, int) else 0))]
+
+
+def partner_bid(view: View) -> Bid | None:
+    bid: Bid | None = view["bids"][SEATS[partner_of(SEATS.index(view["mySeat"]))]]
+    return bid

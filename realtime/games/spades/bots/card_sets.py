@@ -1,0 +1,49 @@
+"""Sets of cards as bit masks, which a search can afford. Bit n is card n, so low bits rank high."""
+
+from collections.abc import Iterable
+from typing import Final
+
+from realtime.games.spades.cards import DECK, SPADES, SUIT_OF, WireCard, beats, card_number
+
+ALL_CARDS: Final = (1 << 52) - 1
+SUIT_SETS: Final = tuple(0x1FFF << 13 * suit for suit in range(4))
+TRUMPS: Final = SUIT_SETS[SPADES]
+SIDE_SUITS: Final = SUIT_SETS[1:]
+
+
+def card_set(cards: Iterable[int]) -> int:
+    return sum(1 << card for card in cards)
+
+
+def from_wire(cards: Iterable[WireCard]) -> int:
+    return card_set(map(card_number, cards))
+
+
+# For each card: its suit, the cards that take a trick from it, and those of its suit below it.
+SUIT_WITH: Final = tuple(SUIT_SETS[SUIT_OF[card]] for card in DECK)
+BEATING: Final = tuple(card_set(other for other in DECK if beats(other, card)) for card in DECK)
+BELOW: Final = tuple(SUIT_WITH[card] & ~BEATING[card] & ~(1 << card) for card in DECK)
+
+
+def members(cards: int) -> list[int]:
+    """The cards of a set, each suit from the top down."""
+    found = []
+    while cards:
+        found.append(highest(cards))
+        cards &= cards - 1
+    return found
+
+
+def highest(cards: int) -> int:
+    """The top card of a set that is all of one suit."""
+    return (cards & -cards).bit_length() - 1
+
+
+def lowest(cards: int) -> int:
+    """The bottom card of a set that is all of one suit."""
+    return cards.bit_length() - 1
+
+
+def height(card: int) -> int:
+    """0 for a two, up to 12 for an ace."""
+    return 12 - card % 13
