@@ -48,7 +48,7 @@ _BOUNDS: Final = (
     ("lt", operator.lt, "less than", "too_big"),
     ("le", operator.le, "less than or equal to", "too_big"),
 )
-# What a field of type `Any` may hold: only values that can be stored and read back.
+# Whatever its type, a value must be one that can be stored and read back.
 _ANY_OF: Final = {
     int: inspect.IntType(),
     float: inspect.FloatType(),
@@ -108,6 +108,8 @@ def _convert_fields(
         name = field.encode_name
         if name in faulty:
             values[field.name] = cleaned[name]
+            # A raw list or object is not what the rules between fields were written for.
+            walk.malformed |= isinstance(cleaned[name], list | dict)
         elif name in cleaned:
             try:
                 values[field.name] = msgspec.convert(cleaned[name], field.type, str_keys=True)
@@ -125,8 +127,6 @@ class _Walk:
     def report(self, path: _Path, message: str, code: str) -> None:
         if len(self.issues) < MAX_ISSUES:
             self.issues.append(Issue(list(path), message, code))
-        # Rules between fields would be handed a list or an object that was never converted.
-        self.malformed |= len(path) > 1
 
     def reject(self, path: _Path, message: str, code: str = "invalid_type") -> None:
         self.report(path, message, code)
@@ -144,8 +144,6 @@ class _Walk:
         match schema:
             case inspect.Metadata():
                 return self.check(schema.type, value, path)
-            case inspect.AnyType() if type(value) in _ANY_OF:
-                return self.check(_ANY_OF[type(value)], value, path)
             case inspect.UnionType():
                 return self._union(schema, value, path)
             case inspect.IntType() | inspect.FloatType():
@@ -166,6 +164,8 @@ class _Walk:
                 return {k: self.check(schema.value_type, v, (*path, k)) for k, v in value.items()}
             case inspect.StructType() if expected:
                 return self._struct(schema, value, path)
+            case _ if type(value) in _ANY_OF:
+                return self.check(_ANY_OF[type(value)], value, path)
         return value
 
     def _struct(self, schema: inspect.StructType, value: dict[str, Any], path: _Path) -> Any:

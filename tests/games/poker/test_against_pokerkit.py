@@ -1,0 +1,191 @@
+"""PokerKit referees random hands. Set POKERKIT_HANDS=100000 for the long run."""
+
+import os
+from collections import Counter
+from random import Random
+
+import pytest
+from pokerkit import (
+    Automation,
+    CheckingOrCalling,
+    CompletionBettingOrRaisingTo,
+    Folding,
+    HandHistory,
+    Mode,
+    NoLimitTexasHoldem,
+)
+
+from realtime.games.events import SPECTATORS
+from realtime.games.poker import Poker
+from tests.games.cash_table import act, payloads, seated, seen_by
+
+HANDS = int(os.environ.get("POKERKIT_HANDS", 500))
+BY_HAND = (Automation.HOLE_DEALING, Automation.BOARD_DEALING, Automation.CARD_BURNING)
+
+# PokerKit warns of a fold where a check is free, and of burning an unknown card.
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+def random_deal(rng):
+    """A table's first or second hand, with a whole big blind: PokerKit lowers a short one."""
+    while True:
+        big = rng.choice([2, 3, 10])
+        seats = rng.sample(range(9), rng.randint(2, 9))
+        stacks = {seat: rng.randint(1, big * rng.choice([2, 6, 20, 100])) for seat in seats}
+        ante = rng.choice([0, 0, 1, big])
+        game = seated(Poker, stacks, smallBlind=rng.randrange(big), bigBlind=big, ante=ante)
+        if len(seats) > 3 and rng.random() < 0.2:
+            lose_the_small_blind(game, rng)
+        if game.next_players():
+            events = game.deal(rng)
+            start = events[0].payload
+            if any(entry["bet"] == big for entry in start["dealtIn"]):
+                return game, start, events
+
+
+def lose_the_small_blind(game, rng):
+    big_blind = game.deal(rng)[0].payload["bigBlindSeat"]
+    while due := game.to_act():
+        act(game, due[0], {"type": "fold"})
+    game.leave(big_blind)
+
+
+def random_move(legal, rng):
+    fold, stay, *raises = legal
+    roll = rng.random()
+    if raises and roll < 0.3:
+        least, most = raises[0]["min"], raises[0]["max"]
+        amount = rng.choice([least, least, most, rng.randint(least, min(most, 2 * least))])
+        return {"type": "raise", "amount": amount}
+    return fold if roll > (0.8 if stay["type"] == "call" else 0.97) else stay
+
+
+def referee_for(game, start):
+    players = game.hand.players
+    blinds = [start["smallBlind"], start["bigBlind"]][start["smallBlindSeat"] is None :]
+    state = NoLimitTexasHoldem.create_state(
+        tuple(automation for automation in Automation if automation not in BY_HAND),
+        True,
+        start["ante"],
+        blinds,
+        start["bigBlind"],
+        [entry["startingStack"] for entry in start["dealtIn"]],
+        len(players),
+        mode=Mode.CASH_GAME,
+    )
+    for index, player in enumerate(players):
+        state.deal_hole("".join(player.cards), index)
+    return state
+
+
+def deal_board(state, runout):
+    while state.can_burn_card("??"):
+        dealt = len(state.board_cards)
+        state.burn_card("??")
+        state.deal_board("".join(runout[dealt : max(3, dealt + 1)]))
+
+
+def compare_turn(game, state, seats, first_wager_was_short, tally):
+    (seat,) = game.to_act()
+    view = game.view(seat)
+    places = [view["places"][other] for other in seats]
+    assert seats[state.actor_index] == seat
+    assert len(state.board_cards) == len(view["board"])
+    assert state.checking_or_calling_amount == view["toCall"]
+    assert state.bets == [place["bet"] for place in places]
+    assert state.statuses == [not place["folded"] for place in places]
+    assert state.stacks == [place["stack"] for place in places]
+    raising = game.legal(seat)[-1]
+    if "min" in raising:
+        assert state.min_completion_betting_or_raising_to_amount == raising["min"]
+        assert state.max_completion_betting_or_raising_to_amount == raising["max"]
+    elif state.can_complete_bet_or_raise_to():
+        assert first_wager_was_short and view["places"][seat]["lastAction"]
+        tally["reopened by PokerKit alone"] += 1
+
+
+def compare_stacks(summary, theirs):
+    """PokerKit merges pots and gives one winner all odd chips. Returns whether that showed."""
+    ours = [entry["stack"] for entry in summary["stacks"]]
+    odd_chips = sum(pot["amount"] % len(pot["winners"]) for pot in summary["pots"])
+    assert sum(ours) == sum(theirs)
+    gap = max(abs(a - b) for a, b in zip(ours, theirs, strict=True))
+    assert gap <= (odd_chips if odd_chips > 1 else 0), (ours, theirs)
+    return gap > 0
+
+
+def play_in_step(rng, tally):
+    game, start, _ = random_deal(rng)
+    state = referee_for(game, start)
+    seats = [entry["seat"] for entry in start["dealtIn"]]
+    first_wager_was_short = {}
+    while due := game.to_act():
+        deal_board(state, game.hand.runout)
+        street = game.hand.board_size
+        compare_turn(game, state, seats, first_wager_was_short.get(street), tally)
+        action = random_move(game.legal(due[0]), rng)
+        if action["type"] == "raise":
+            short = action["amount"] - game.hand.bet < start["bigBlind"]
+            first_wager_was_short.setdefault(street, short)
+            state.complete_bet_or_raise_to(action["amount"])
+        elif action["type"] == "fold":
+            state.fold()
+        else:
+            state.check_or_call()
+        act(game, due[0], action)
+        tally["actions"] += 1
+    if state.actor_index is not None:
+        assert state.checking_or_calling_amount == 0
+        assert (
+            sum(bool(s and live) for s, live in zip(state.stacks, state.statuses, strict=True)) == 1
+        )
+        state.check_or_call()
+        tally["lone check by PokerKit"] += 1
+    deal_board(state, game.hand.runout)
+    assert not state.status
+    summary = game.hand_summary()
+    tally["odd chips placed differently"] += compare_stacks(summary, state.stacks)
+    tally["side pots"] += len(summary["pots"]) > 1
+    tally["split pots"] += any(len(pot["winners"]) > 1 for pot in summary["pots"])
+    tally["no small blind"] += start["smallBlindSeat"] is None
+    tally["heads-up"] += len(seats) == 2
+
+
+@pytest.mark.timeout(200 + HANDS // 10)
+def test_random_hands_agree_action_by_action():
+    tally = Counter()
+    for seed in range(HANDS):
+        try:
+            play_in_step(Random(seed), tally)
+        except (AssertionError, ValueError) as difference:
+            difference.add_note(f"seed {seed}")
+            raise
+    print(HANDS, "hands:", dict(tally))
+    assert all(tally[kind] for kind in ("side pots", "split pots", "no small blind", "heads-up"))
+
+
+@pytest.mark.parametrize("reader", [SPECTATORS, 3])
+def test_pokerkit_replays_an_export_without_mending_it(reader):
+    verbs = {Folding: "fold", CheckingOrCalling: "stay", CompletionBettingOrRaisingTo: "raise"}
+    for seed in range(HANDS // 10):
+        rng = Random(f"{reader} {seed}")
+        game, start, events = random_deal(rng)
+        while due := game.to_act():
+            events += act(game, due[0], random_move(game.legal(due[0]), rng))
+        summary = game.hand_summary()
+        *_, state = HandHistory.loads(Poker.exporters["phh"](summary, seen_by(events, reader)))
+
+        assert not state.status, seed
+        compare_stacks(summary, state.stacks)
+        seats = [entry["seat"] for entry in start["dealtIn"]]
+        theirs = [
+            (seats[step.player_index], verbs[type(step)])
+            for step in state.operations
+            if type(step) in verbs
+        ]
+        ours = [
+            (acted["seat"], "stay" if acted["action"] in ("check", "call") else acted["action"])
+            for acted in payloads(events, "PLAYER_ACTED")
+        ]
+        assert theirs[: len(ours)] == ours, seed
+        assert [verb for _, verb in theirs[len(ours) :]] in ([], ["stay"]), seed
