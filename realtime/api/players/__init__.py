@@ -1,0 +1,11 @@
+"""Routes for accounts, tokens and friends."""
+
+from typing import Any
+
+from realtime.api.dispatch import Provider
+from realtime.api.players import auth, friends, identity
+from realtime.api.routing import Routes
+from realtime.players.player import Player
+
+GROUPS: list[Routes] = [identity.routes, friends.routes]
+PROVIDERS: dict[Any, Provider] = {Player: auth.caller, auth.SocketIdentity: auth.socket_caller}

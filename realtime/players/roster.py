@@ -1,0 +1,96 @@
+"""Every player, by id, email address and name."""
+
+from collections.abc import Iterator
+from itertools import islice, takewhile
+
+from realtime.players.names import NameIndex, appearance, fold
+from realtime.players.player import GUEST_MARK, Account, Player
+from realtime.runtime.context import Runtime, as_uuid
+from realtime.runtime.records import Records
+from realtime.runtime.refusal import Refusal
+
+PLAYER_RECORDS = "player"
+MAX_PLAYERS = 1_000_000
+SEARCH_RESULTS = 20
+_BOT_NAME = "bot"
+
+
+class Roster:
+    def __init__(self, runtime: Runtime) -> None:
+        self._records = Records(runtime.journal, PLAYER_RECORDS, Player)
+        self._by_id = {player.id: player for _, player in self._records.items()}
+        self._by_email = {player.account.email: player for player in self if player.account}
+        self._names = NameIndex(self)
+
+    def __len__(self) -> int:
+        return len(self._by_id)
+
+    def __iter__(self) -> Iterator[Player]:
+        return iter(self._by_id.values())
+
+    def __contains__(self, player_id: str) -> bool:
+        return player_id in self._by_id
+
+    def __getitem__(self, player_id: str) -> Player:
+        return self._by_id[player_id]
+
+    def find(self, player_id: str) -> Player | None:
+        return self._by_id.get(player_id) or self._by_id.get(player_id.strip().lower())
+
+    def require(self, typed_id: str) -> Player:
+        """The player whom a caller names: 400 for what is no id, 404 for an unknown one."""
+        player_id = as_uuid(typed_id)
+        if player_id is None:
+            raise Refusal(400, "INVALID_PLAYER_ID", "A player's id is a UUID.")
+        if player_id not in self:
+            raise Refusal(404, "PLAYER_NOT_FOUND", "There is no such player.")
+        return self[player_id]
+
+    def with_email(self, email: str) -> Player | None:
+        return self._by_email.get(email)
+
+    def search(self, prefix: str, searcher: Player) -> list[Player]:
+        found = self._names.starting_with(prefix.removesuffix(GUEST_MARK))
+        return list(islice((player for player in found if player is not searcher), SEARCH_RESULTS))
+
+    def is_name_taken(self, name: str) -> bool:
+        """Whether it is too late to register this name. Letter case tells two names apart."""
+        owners = takewhile(lambda player: player.account, self._names.alike(name))
+        looks = appearance(name)
+        return fold(name) == _BOT_NAME or any(appearance(owner.name) == looks for owner in owners)
+
+    def check_room(self) -> None:
+        if len(self) >= MAX_PLAYERS:
+            raise Refusal(503, "SERVER_FULL", f"The limit is {MAX_PLAYERS:,} players.")
+
+    def add(self, player_id: str, name: str, subject: str | None = None) -> Player:
+        """Add a player with no account."""
+        self.check_room()
+        namesake = next(self._names.alike(name), None)
+        marked = fold(name) == _BOT_NAME or bool(namesake and namesake.account)
+        player = self._by_id[player_id] = Player(player_id, name, subject=subject, marked=marked)
+        self._names.add(player)
+        self.save(player)
+        return player
+
+    def register(self, player_id: str, name: str, account: Account) -> Player:
+        """Give an account and a name of its own to a guest, or to a new player."""
+        player = self.find(player_id) or self.add(player_id, name)
+        self._names.remove(player)
+        player.name, player.account, player.marked = name, account, False
+        self._names.add(player)
+        self._by_email[account.email] = player
+        self.save(player)
+        for namesake in self._names.alike(name):
+            if not (namesake.account or namesake.marked):
+                namesake.marked = True
+                self.save(namesake)
+        return player
+
+    def save(self, player: Player) -> None:
+        self._records.put(player.id, player)
+
+    def remove_guest(self, guest: Player) -> None:
+        self._names.remove(guest)
+        del self._by_id[guest.id]
+        self._records.delete(guest.id)
