@@ -25,8 +25,6 @@ class Players:
         self.wallets = Wallets(runtime.journal, self.roster)
         self.results = Results(runtime, self.roster)
         self.on_logout: list[Callable[[str], None]] = []
-        # Called just before a guest is removed, while its wallet can still take chips.
-        self.on_remove: list[Callable[[str], None]] = []
         # A guest stays for as long as any of these is true.
         self.keep_if: list[Callable[[str], bool]] = []
 
@@ -54,8 +52,6 @@ class Players:
     def _remove_guest(self, guest: Player) -> bool:
         if any(needed(guest.id) for needed in self.keep_if):
             return False
-        for hook in self.on_remove:
-            hook(guest.id)
         self.friends.forget(guest.id)
         self.results.forget(guest.id)
         self.wallets.close(guest.id)
