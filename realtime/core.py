@@ -6,10 +6,15 @@ import trio
 
 from realtime.api import health
 from realtime.api import players as players_api
+from realtime.api import tables as tables_api
 from realtime.api import tabletop as tabletop_api
 from realtime.api.dispatch import Api
+from realtime.api.tables import lookups
+from realtime.api.tables.socket import TableSockets
+from realtime.games.catalogue import load_games
 from realtime.players.registry import Players
 from realtime.runtime.context import Runtime
+from realtime.tables.service import Tables
 from realtime.tabletop.lobbies import Lobbies
 
 
@@ -29,10 +34,15 @@ class Core:
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
         self.players = Players(runtime)
+        self.tables = Tables(runtime, self.players, load_games(runtime.config.game_files))
         self.lobbies = Lobbies(runtime)
-        self._parts: list[Part] = [self.players, self.lobbies]
-        groups = [health.routes, *players_api.GROUPS, *tabletop_api.GROUPS]
-        self.api = Api(runtime, groups, self._parts, players_api.PROVIDERS)
+        self._parts: list[Part] = [self.players, self.tables, self.lobbies]
+        self.api = Api(
+            runtime,
+            groups=[health.routes, *players_api.GROUPS, *tables_api.GROUPS, *tabletop_api.GROUPS],
+            services=[*self._parts, TableSockets(runtime, self.tables)],
+            providers=players_api.PROVIDERS | lookups.PROVIDERS,
+        )
         self._parts_running = trio.CancelScope()
 
     async def run(self) -> None:
@@ -48,6 +58,7 @@ class Core:
         self.runtime.stopping = True
         self._parts_running.cancel()
         await self.runtime.journal.committed()
+        await self.tables.checkpoint()
         await self.lobbies.checkpoint()
         await self.runtime.journal.committed()
 

@@ -1,6 +1,7 @@
 """A real server: the core on a data folder and a port, until it is told to stop."""
 
 import gc
+import os
 import signal
 from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager
@@ -19,6 +20,7 @@ from realtime.runtime.data_folder import own_data_folder
 from realtime.runtime.open_files import raise_open_file_limit
 from realtime.runtime.refusal import OperatorError
 from realtime.runtime.store import Store
+from realtime.runtime.tracing import open_tracer
 from realtime.runtime.workers import Workers
 from realtime.transport.listener import Listener, open_port
 
@@ -41,7 +43,8 @@ async def open_server(config: Config) -> AsyncIterator[Server]:
         cleanup.callback(store.close)
         workers = Workers(prepare=partial(load_games, config.game_files))
         cleanup.callback(workers.close)
-        core = Core(Runtime(config, store, workers, Clock(), SystemRandom()))
+        tracer = cleanup.enter_context(open_tracer(os.environ))
+        core = Core(Runtime(config, store, workers, Clock(), SystemRandom(), tracer))
         listener = Listener(ports, core.api, config)
         core.runtime.metrics.open_sockets = listener.sockets.__len__
         async with trio.open_nursery() as nursery:

@@ -11,8 +11,8 @@ from tests.support.inline import InlineServer
 
 
 @pytest.fixture
-def start_server(nursery, autojump_clock, tmp_path):
-    """Starts cores with no network, on a clock that skips every sleep."""
+def start_server(nursery, tmp_path):
+    """Starts cores with no network, for a test that may also ask for `autojump_clock`."""
     numbers = itertools.count()
 
     async def start(**settings):

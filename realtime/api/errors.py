@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from realtime.games.validation import Issue
 from realtime.runtime.refusal import Refusal
 
 # Its return annotation is the shape that the OpenAPI document gives.
@@ -16,7 +17,7 @@ _SPADES_CODES = frozenset({"JOIN_LINK_GONE", "INVITE_GONE", "DUPLICATE_INVITE"})
 class Error(msgspec.Struct, omit_defaults=True):
     error: str
     code: str | None = None
-    issues: list[dict[str, Any]] | None = None
+    issues: list[Issue] | None = None
 
 
 def coded(refusal: Refusal) -> Error:

@@ -6,7 +6,8 @@ from typing import Any
 
 Action = dict[str, Any]
 
-_TEMPLATE_KEYS = frozenset({"min", "max", "amount", "choose", "from", "cards"})
+_RANGE_KEYS = frozenset({"min", "max", "choose", "from"})
+_TEMPLATE_KEYS = _RANGE_KEYS | {"amount", "cards"}
 
 
 class IllegalAction(Exception):
@@ -30,6 +31,12 @@ def match_action(action: Action, legal: Sequence[Action]) -> Action | None:
             if filled is not None:
                 return _fixed_part(entry) | filled
     return None
+
+
+def repeats(action: Action, accepted: Action) -> bool:
+    """Whether `action` is what `match_action` turned into `accepted`."""
+    bare = {key: value for key, value in action.items() if key not in _RANGE_KEYS}
+    return match_action(bare, [accepted]) is not None
 
 
 def random_action(legal: Sequence[Action], rng: Random) -> Action:

@@ -7,11 +7,16 @@ from collections.abc import Sequence
 from importlib.metadata import entry_points
 from pathlib import Path
 
+from realtime.games.arena import Arena
 from realtime.games.game import Game
+from realtime.games.poker import Poker
+from realtime.games.spades import Spades
 
+# What a request that names no game means.
+DEFAULT_GAME = Spades.name
 ENTRY_POINT_GROUP = "tableside.games"
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,31}")
-_BUILT_IN: tuple[type[Game], ...] = ()
+_BUILT_IN: tuple[type[Game], ...] = (Spades, Poker, Arena)
 
 
 class BadPlugin(Exception):

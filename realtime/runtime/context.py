@@ -3,6 +3,8 @@
 import uuid
 from random import Random
 
+from opentelemetry.trace import NoOpTracer, Tracer
+
 from realtime.config import Config
 from realtime.runtime.clock import Clock
 from realtime.runtime.hub import Hub
@@ -20,12 +22,19 @@ class Runtime:
     """
 
     def __init__(
-        self, config: Config, store: Store, workers: Workers, clock: Clock, rng: Random
+        self,
+        config: Config,
+        store: Store,
+        workers: Workers,
+        clock: Clock,
+        rng: Random,
+        tracer: Tracer | None = None,
     ) -> None:
         self.config = config
         self.workers = workers
         self.clock = clock
         self.rng = rng
+        self.tracer = tracer or NoOpTracer()
         self.metrics = Metrics()
         self.journal = Journal(store, workers, clock, self.metrics)
         self.hub = Hub(self.journal)

@@ -1,12 +1,28 @@
 """The server's log. Nothing writes a request's path, query or body to it."""
 
 import logging
+import sqlite3
+import traceback
+from typing import Any
 
 from realtime.runtime.clock import iso
 from realtime.runtime.wire import encode_json
 
 
-class _JsonFormatter(logging.Formatter):
+class _Formatter(logging.Formatter):
+    def formatException(self, ei: Any) -> str:
+        """Where it failed, and how. An exception's own text can quote a card or a secret."""
+        return _describe(ei[1]) if ei[1] else ""
+
+
+def _describe(error: BaseException) -> str:
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    detail = f": {error}" if isinstance(error, OSError | sqlite3.Error) else ""
+    inner = error.exceptions if isinstance(error, BaseExceptionGroup) else ()
+    return "\n".join([f"{frames}{type(error).__name__}{detail}", *map(_describe, inner)])
+
+
+class _JsonFormatter(_Formatter):
     def format(self, record: logging.LogRecord) -> str:
         line = {
             "time": iso(record.created),
@@ -21,7 +37,7 @@ class _JsonFormatter(logging.Formatter):
 
 def configure_logs(*, as_json: bool) -> None:
     handler = logging.StreamHandler()
-    text = logging.Formatter("%(asctime)s %(levelname)s %(message)s")
+    text = _Formatter("%(asctime)s %(levelname)s %(message)s")
     handler.setFormatter(_JsonFormatter() if as_json else text)
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("realtime").setLevel(logging.INFO)

@@ -1,0 +1,153 @@
+"""POST /api/tables, in its two forms: a Spades table, or any game under an id of the caller's."""
+
+from typing import Any
+
+import msgspec
+from opentelemetry.trace import Span
+
+from realtime.api.decoding import decode_object, to_shape
+from realtime.api.errors import plain, terse
+from realtime.api.routing import Routes, Shape
+from realtime.games.catalogue import DEFAULT_GAME
+from realtime.games.game import Game
+from realtime.games.settings import Settings
+from realtime.games.validation import InvalidSettings, Issue, check_settings
+from realtime.players.player import Player
+from realtime.runtime.context import Runtime
+from realtime.runtime.refusal import Refusal
+from realtime.runtime.wire import Reply, Request
+from realtime.tables.opening import RESERVED_IDS, TABLE_ID, TableOptions, option_faults
+from realtime.tables.service import Tables
+from realtime.tables.table import JoinPolicy, Visibility
+
+routes = Routes("Tables", errors=plain)
+
+_SECOND_FORM_KEYS = frozenset({"gameType", "tableId", "settings"})
+_RESULTS = {400: "validation_failed", 409: "replay"}
+_MAX_ATTRIBUTE = 200
+
+
+class NewTable(TableOptions):
+    """`turnTimeSec` is of the first form; `tableId`, `gameType` and `settings`, the second."""
+
+    turn_time_sec: int | None = None
+    table_id: str | None = None
+    game_type: str | None = None
+    settings: dict[str, Any] | None = None
+
+
+class SpadesTable(Shape):
+    table_id: str
+    name: str | None
+    visibility: Visibility
+    join_policy: JoinPolicy
+    spectating: bool
+
+
+class CreatedTable(Shape):
+    table_id: str
+    game_type: str
+    status: str
+
+
+@routes.post(
+    "/api/tables",
+    refusals=(400, 409),
+    takes=NewTable,
+    gives={200: CreatedTable, 201: SpadesTable},
+)
+async def create_table(player: Player, request: Request, runtime: Runtime, tables: Tables) -> Reply:
+    """Create a Spades table (201) or, with a Bearer token or a `gameType`, any game's (200)."""
+    if not request.headers.get("authorization", "").lower().startswith("bearer "):
+        body = decode_object(request.body)
+        if not _SECOND_FORM_KEYS & body.keys():
+            return Reply.json(_create_spades(player, body, tables), 201)
+    with runtime.tracer.start_as_current_span(
+        "admin.tables.create", record_exception=False, set_status_on_exception=False
+    ) as span:
+        span.set_attribute("auth.user_id", player.subject or player.id)
+        try:
+            created = _create_by_id(player, decode_object(request.body), runtime, tables, span)
+        except Refusal as refusal:
+            if refusal.status in _RESULTS:
+                span.set_attribute("result", _RESULTS[refusal.status])
+            return Reply.json(terse(refusal), refusal.status, refusal.headers)
+        await runtime.journal.committed()
+        span.set_attribute("result", "created")
+        return Reply.json(created)
+
+
+def _create_spades(player: Player, body: dict[str, Any], tables: Tables) -> SpadesTable:
+    options = to_shape(body, TableOptions)
+    for _, message in option_faults(options):
+        raise Refusal(400, "INVALID_BODY", message)
+    game = tables.games[DEFAULT_GAME]
+    given = {name: value for name, value in body.items() if value is not None}
+    try:
+        settings = check_settings(game.settings_type(), given)
+    except InvalidSettings as error:
+        raise Refusal(400, "INVALID_BODY", f"{error}.") from None
+    table = tables.opening.create(player.id, game(settings=settings), options)
+    return SpadesTable(table.id, table.name, table.visibility, table.join_policy, table.spectating)
+
+
+def _create_by_id(
+    player: Player, body: dict[str, Any], runtime: Runtime, tables: Tables, span: Span
+) -> CreatedTable:
+    table_id, game_type = body.get("tableId"), body.get("gameType")
+    for attribute, value in (("table.id", table_id), ("table.game_type", game_type)):
+        if isinstance(value, str):
+            span.set_attribute(attribute, value[:_MAX_ATTRIBUTE])
+    if table_id is None:
+        raise Refusal(400, "MISSING_TABLE_ID", "tableId is required.")
+    if game_type is None:
+        raise Refusal(400, "MISSING_GAME_TYPE", "gameType is required.")
+    issues = _id_issues(table_id)
+    game = _read_game(body, tables, runtime.config.test_mode, issues)
+    options = _read_options(body, issues)
+    if issues or game is None:
+        raise Refusal(400, "VALIDATION_FAILED", "The table is not valid.", details=issues)
+    span.set_attribute("settings.max_players", len(game.seat_names()))
+    table = tables.opening.create(player.id, game, options, table_id)
+    return CreatedTable(table.id, table.game_type, "active")
+
+
+def _id_issues(table_id: object) -> list[Issue]:
+    if not isinstance(table_id, str):
+        return [Issue(["tableId"], "tableId must be a string", "invalid_type")]
+    if not TABLE_ID.fullmatch(table_id):
+        message = "tableId must be 1 to 64 letters, digits, - or _"
+        return [Issue(["tableId"], message, "invalid_string")]
+    if table_id in RESERVED_IDS:
+        return [Issue(["tableId"], f"tableId cannot be {table_id}, which routes use", "custom")]
+    return []
+
+
+def _read_game(
+    body: dict[str, Any], tables: Tables, test_mode: bool, issues: list[Issue]
+) -> Game | None:
+    game = tables.games.get(body["gameType"]) if isinstance(body["gameType"], str) else None
+    if game is None:
+        message = f"gameType must be one of: {', '.join(tables.games)}"
+        issues.append(Issue(["gameType"], message, "invalid_enum_value"))
+        return None
+    try:
+        raw = body.get("settings", msgspec.UNSET)
+        settings: Settings = check_settings(game.settings_type(), raw, test_mode=test_mode)
+    except InvalidSettings as error:
+        issues += error.issues
+        return None
+    return game(settings=settings)
+
+
+def _read_options(body: dict[str, Any], issues: list[Issue]) -> TableOptions:
+    """One field at a time, so that every fault is reported."""
+    valid = {}
+    for field in msgspec.structs.fields(TableOptions):
+        try:
+            valid[field.name] = msgspec.convert(body.get(field.encode_name), field.type)
+        except msgspec.ValidationError as error:
+            issues.append(Issue([field.encode_name], str(error), "invalid_type"))
+    options = TableOptions(**valid)
+    issues += [Issue([name], message, "custom") for name, message in option_faults(options)]
+    return options

@@ -1,0 +1,65 @@
+"""What a client may send on the socket."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+from realtime.api.routing import Shape
+from realtime.games.actions import Action
+
+TableId = Annotated[str, msgspec.Meta(max_length=100)]
+
+
+class OfTable(Shape, gc=False):
+    table_id: TableId
+
+
+class JoinPayload(OfTable):
+    batch: bool = False
+    since: int | None = None
+    # Puts the view in each UPDATE, or in those that prompt the caller. Implies `batch`.
+    views: bool | Literal["prompted"] = False
+
+
+class ActPayload(OfTable):
+    turn: int
+    action: Action
+
+
+class ChatPayload(OfTable):
+    text: str
+
+
+class LobbyPayload(Shape):
+    game_type: str | None = None
+
+
+class Join(msgspec.Struct, tag="JOIN"):
+    payload: JoinPayload
+
+
+class Leave(msgspec.Struct, tag="LEAVE"):
+    payload: OfTable
+
+
+class Act(msgspec.Struct, tag="ACT", gc=False):
+    payload: ActPayload
+
+
+class Chat(msgspec.Struct, tag="CHAT"):
+    payload: ChatPayload
+
+
+class JoinLobby(msgspec.Struct, tag="JOIN_LOBBY"):
+    payload: LobbyPayload | None = None
+
+
+class LeaveLobby(msgspec.Struct, tag="LEAVE_LOBBY"):
+    pass
+
+
+class Ping(msgspec.Struct, tag="PING"):
+    pass
+
+
+ClientMessage = Join | Leave | Act | Chat | JoinLobby | LeaveLobby | Ping

@@ -1,0 +1,66 @@
+"""Spades' own spellings of its actions. Each answers with the view once a human is due."""
+
+from typing import Any
+
+from realtime.api.errors import plain
+from realtime.api.routing import Routes, Shape
+from realtime.games.actions import Action, IllegalAction
+from realtime.games.game import View
+from realtime.players.player import Player
+from realtime.runtime.refusal import Refusal
+from realtime.tables.service import Tables
+from realtime.tables.table import Table
+
+routes = Routes("Spades", errors=plain)
+
+_REFUSALS = (400, 403, 404, 409)
+
+
+class Bid(Shape):
+    bid: Any = None
+
+
+class Exchange(Shape):
+    cards: Any = None
+
+
+class Play(Shape):
+    card: Any = None
+
+
+@routes.post("/api/tables/<table_id>/bid", refusals=_REFUSALS)
+async def bid(player: Player, table: Table, tables: Tables, body: Bid) -> View:
+    """Bid 0 to 13, "nil" or "blind_nil"."""
+    return await _move(tables, table, player, {"type": "bid", "bid": body.bid})
+
+
+@routes.post("/api/tables/<table_id>/reveal-hand", refusals=_REFUSALS)
+async def reveal_hand(player: Player, table: Table, tables: Tables) -> View:
+    """Look at a withheld hand, and so give up blind nil."""
+    return await _move(tables, table, player, {"type": "reveal"})
+
+
+@routes.post("/api/tables/<table_id>/blind-nil-exchange", refusals=_REFUSALS)
+async def exchange(player: Player, table: Table, tables: Tables, body: Exchange) -> View:
+    """Pass two cards to the partner."""
+    return await _move(tables, table, player, {"type": "exchange", "cards": body.cards})
+
+
+@routes.post("/api/tables/<table_id>/play", refusals=_REFUSALS)
+async def play(player: Player, table: Table, tables: Tables, body: Play) -> View:
+    """Play a card."""
+    return await _move(tables, table, player, {"type": "play", "card": body.card})
+
+
+async def _move(tables: Tables, table: Table, player: Player, action: Action) -> View:
+    try:
+        tables.referee.act_now(table, player.id, action)
+    except IllegalAction as objection:
+        status = 409 if objection.untimely else 400
+        raise Refusal(status, "ILLEGAL_ACTION", str(objection)) from None
+    tables.presence.note_move(table, player.id)
+    view = tables.views.state(table, player.id)
+    # The client ignores events while its move is in flight, so the reply must hold the bots' too.
+    await tables.autoplay.until_a_human_is_due(table)
+    moved_on = table.seq != view["seq"] and not table.closed and table.holds(player.id)
+    return tables.views.state(table, player.id) if moved_on else view

@@ -1,0 +1,1 @@
+"""Seats, observers, links, timers, bots and history, written once for every game."""

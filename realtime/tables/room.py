@@ -1,0 +1,116 @@
+"""The sockets that have joined a table, and what each is sent."""
+
+from realtime.runtime.context import Runtime
+from realtime.runtime.hub import Client
+from realtime.runtime.refusal import Refusal
+from realtime.runtime.wire import Connection, encode_json
+from realtime.tables.access import Access
+from realtime.tables.stream import Secret, Update, visible
+from realtime.tables.table import Mode, Table, Watcher
+from realtime.tables.views import Views
+
+# Those who sit or observe are limited already. This is for those who look at a table's free seats.
+ONLOOKERS_PER_ROOM = 200
+
+_UPDATE = b'{"type":"UPDATE","payload":{"tableId":"%b","seq":%d,"events":[%b]%b}}'
+
+
+def _encode_update(table: Table, update: Update, viewer: str | None, extra: bytes = b"") -> bytes:
+    if viewer in update.prompts:
+        extra += b',"prompt":' + update.prompts[viewer]
+    events = b",".join(visible(update, viewer))
+    return _UPDATE % (table.id.encode(), update.seq, events, extra)
+
+
+class Room:
+    def __init__(self, runtime: Runtime, access: Access, views: Views) -> None:
+        self._send = runtime.journal.send
+        self._hub = runtime.hub
+        self._access = access
+        self._views = views
+
+    def watcher(self, table: Table, client: Client) -> Watcher | None:
+        for watcher in table.watchers:
+            if watcher.client is client:
+                return watcher
+        return None
+
+    def enter(self, table: Table, watcher: Watcher, since: int | None) -> None:
+        """Add a socket, or change its mode, and bring it up to date."""
+        client = watcher.client
+        if earlier := self.watcher(table, client):
+            watcher.passing |= earlier.passing
+            table.watchers.remove(earlier)
+        elif len(table.watchers) >= ONLOOKERS_PER_ROOM and not table.holds(client.player_id):
+            raise Refusal(429, "LIMIT_REACHED", "Too many sockets are watching this table.")
+        table.watchers.append(watcher)
+        self._hub.reply(client, "JOINED", {"tableId": table.id})
+        if watcher.mode is Mode.EVENTS:
+            return
+        # Past views are not kept, so a socket that wants them starts afresh.
+        resuming = since is not None and watcher.mode is Mode.BATCH
+        missed = table.stream.after(since or 0, table.seq) if resuming else []
+        for update in missed:
+            self._send((client.connection,), _encode_update(table, update, client.player_id))
+        if not missed:
+            self.send_snapshot(table, client)
+
+    def send_snapshot(self, table: Table, client: Client) -> None:
+        view = self._views.state(table, client.player_id)
+        payload = {"tableId": table.id, "seq": table.seq, "gameType": table.game_type, "view": view}
+        if "prompt" in view:
+            payload["prompt"] = view["prompt"]
+        self._hub.reply(client, "SNAPSHOT", payload)
+
+    def broadcast(self, table: Table, update: Update) -> None:
+        """Encode once for all whom the update does not name, and once for each that it does."""
+        named: dict[str, object] = {**update.prompts}
+        for event in update.events:
+            if isinstance(event, Secret):
+                named |= dict.fromkeys(event.players)
+                self._reach_other_sockets(table, event)
+        crowd: list[Connection] = []
+        for watcher in table.watchers:
+            client = watcher.client
+            if client.revoked:
+                continue
+            if client.player_id in named or watcher.mode is not Mode.BATCH:
+                self._send_own(table, update, watcher)
+            else:
+                crowd.append(client.connection)
+        if crowd:
+            self._send(crowd, _encode_update(table, update, None))
+
+    def dismiss(self, table: Table, player_id: str | None, reason: str) -> None:
+        """Stop sending to one player's sockets, or with None to all of them."""
+        staying = []
+        for watcher in table.watchers:
+            if player_id not in (None, watcher.client.player_id):
+                staying.append(watcher)
+            elif watcher.mode is not Mode.EVENTS:
+                self._hub.reply(watcher.client, "LEFT", {"tableId": table.id, "reason": reason})
+        table.watchers = staying
+
+    def dismiss_outsiders(self, table: Table) -> None:
+        for watcher in table.watchers:
+            if not self._access.may_view(table, watcher.client.player_id):
+                self.dismiss(table, watcher.client.player_id, "not_at_table")
+
+    def _send_own(self, table: Table, update: Update, watcher: Watcher) -> None:
+        player_id, to = watcher.client.player_id, (watcher.client.connection,)
+        if watcher.mode is Mode.EVENTS:
+            for event in visible(update, player_id):
+                self._send(to, event)
+            return
+        extra = b""
+        prompted = watcher.mode is Mode.VIEW_WHEN_PROMPTED and player_id in update.prompts
+        if prompted or watcher.mode is Mode.VIEW_ALWAYS:
+            extra = b',"view":' + encode_json(self._views.state(table, player_id))
+        self._send(to, _encode_update(table, update, player_id, extra))
+
+    def _reach_other_sockets(self, table: Table, secret: Secret) -> None:
+        """An event for one player goes to each of their sockets, in the room or not."""
+        for player_id in () if secret.except_ else secret.players:
+            for client in self._hub.clients_of(player_id):
+                if self.watcher(table, client) is None and table.seat_of(player_id) is not None:
+                    self._send((client.connection,), secret.json)
