@@ -17,10 +17,16 @@ from pokerkit import (
 
 from realtime.games.events import SPECTATORS
 from realtime.games.poker import Poker
-from tests.games.cash_table import act, payloads, seated, seen_by
+from tests.games.cash_table import act, seated, seen_by
 
 HANDS = int(os.environ.get("POKERKIT_HANDS", 500))
 BY_HAND = (Automation.HOLE_DEALING, Automation.BOARD_DEALING, Automation.CARD_BURNING)
+OPERATION_OF = {
+    "fold": Folding,
+    "check": CheckingOrCalling,
+    "call": CheckingOrCalling,
+    "raise": CompletionBettingOrRaisingTo,
+}
 
 # PokerKit warns of a fold where a check is free, and of burning an unknown card.
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -85,7 +91,8 @@ def deal_board(state, runout):
         state.deal_board("".join(runout[dealt : max(3, dealt + 1)]))
 
 
-def compare_turn(game, state, seats, first_wager_was_short, tally):
+def compare_turn(game, state, seats, short_wagers, tally):
+    """Return the actions that both allow. `short_wagers` has a flag for each on this street."""
     (seat,) = game.to_act()
     view = game.view(seat)
     places = [view["places"][other] for other in seats]
@@ -95,13 +102,21 @@ def compare_turn(game, state, seats, first_wager_was_short, tally):
     assert state.bets == [place["bet"] for place in places]
     assert state.statuses == [not place["folded"] for place in places]
     assert state.stacks == [place["stack"] for place in places]
-    raising = game.legal(seat)[-1]
-    if "min" in raising:
-        assert state.min_completion_betting_or_raising_to_amount == raising["min"]
-        assert state.max_completion_betting_or_raising_to_amount == raising["max"]
-    elif state.can_complete_bet_or_raise_to():
-        assert first_wager_was_short and view["places"][seat]["lastAction"]
+    legal = game.legal(seat)
+    ours, theirs = "min" in legal[-1], state.can_complete_bet_or_raise_to()
+    if ours and theirs:
+        assert state.min_completion_betting_or_raising_to_amount == legal[-1]["min"]
+        assert state.max_completion_betting_or_raising_to_amount == legal[-1]["max"]
+        return legal
+    if theirs:
+        # PokerKit takes a street's first wager as a full one, however short.
+        assert short_wagers[0] and view["places"][seat]["lastAction"]
         tally["reopened by PokerKit alone"] += 1
+    elif ours:
+        # Once short all-ins add up to a raise it forgets them, so one more shuts the betting again.
+        assert short_wagers[-3:] == [True] * 3 and view["places"][seat]["lastAction"]
+        tally["reopened by us alone"] += 1
+    return legal[:2]
 
 
 def compare_stacks(summary, theirs):
@@ -114,25 +129,39 @@ def compare_stacks(summary, theirs):
     return gap > 0
 
 
+def compare_export(summary, events, seats):
+    """PokerKit mends a wrong order in silence, so its operations are compared too."""
+    *_, state = HandHistory.loads(Poker.exporters["phh"](summary, events))
+    assert not state.status
+    compare_stacks(summary, state.stacks)
+    theirs = [
+        (seats[step.player_index], type(step))
+        for step in state.operations
+        if type(step) in OPERATION_OF.values()
+    ]
+    acts = [event["payload"] for event in events if event["type"] == "PLAYER_ACTED"]
+    ours = [(acted["seat"], OPERATION_OF[acted["action"]]) for acted in acts]
+    assert theirs[: len(ours)] == ours
+    assert [kind for _, kind in theirs[len(ours) :]] in ([], [CheckingOrCalling])
+
+
 def play_in_step(rng, tally):
-    game, start, _ = random_deal(rng)
+    game, start, events = random_deal(rng)
     state = referee_for(game, start)
     seats = [entry["seat"] for entry in start["dealtIn"]]
-    first_wager_was_short = {}
+    short_wagers = {0: [], 3: [], 4: [], 5: []}
     while due := game.to_act():
         deal_board(state, game.hand.runout)
         street = game.hand.board_size
-        compare_turn(game, state, seats, first_wager_was_short.get(street), tally)
-        action = random_move(game.legal(due[0]), rng)
+        action = random_move(compare_turn(game, state, seats, short_wagers[street], tally), rng)
         if action["type"] == "raise":
-            short = action["amount"] - game.hand.bet < start["bigBlind"]
-            first_wager_was_short.setdefault(street, short)
+            short_wagers[street].append(action["amount"] - game.hand.bet < game.hand.step)
             state.complete_bet_or_raise_to(action["amount"])
         elif action["type"] == "fold":
             state.fold()
         else:
             state.check_or_call()
-        act(game, due[0], action)
+        events += act(game, due[0], action)
         tally["actions"] += 1
     if state.actor_index is not None:
         assert state.checking_or_calling_amount == 0
@@ -149,6 +178,9 @@ def play_in_step(rng, tally):
     tally["split pots"] += any(len(pot["winners"]) > 1 for pot in summary["pots"])
     tally["no small blind"] += start["smallBlindSeat"] is None
     tally["heads-up"] += len(seats) == 2
+    if rng.random() < 0.2:
+        compare_export(summary, seen_by(events, rng.choice([SPECTATORS, *seats])), seats)
+        tally["exports"] += 1
 
 
 @pytest.mark.timeout(200 + HANDS // 10)
@@ -161,31 +193,5 @@ def test_random_hands_agree_action_by_action():
             difference.add_note(f"seed {seed}")
             raise
     print(HANDS, "hands:", dict(tally))
-    assert all(tally[kind] for kind in ("side pots", "split pots", "no small blind", "heads-up"))
-
-
-@pytest.mark.parametrize("reader", [SPECTATORS, 3])
-def test_pokerkit_replays_an_export_without_mending_it(reader):
-    verbs = {Folding: "fold", CheckingOrCalling: "stay", CompletionBettingOrRaisingTo: "raise"}
-    for seed in range(HANDS // 10):
-        rng = Random(f"{reader} {seed}")
-        game, start, events = random_deal(rng)
-        while due := game.to_act():
-            events += act(game, due[0], random_move(game.legal(due[0]), rng))
-        summary = game.hand_summary()
-        *_, state = HandHistory.loads(Poker.exporters["phh"](summary, seen_by(events, reader)))
-
-        assert not state.status, seed
-        compare_stacks(summary, state.stacks)
-        seats = [entry["seat"] for entry in start["dealtIn"]]
-        theirs = [
-            (seats[step.player_index], verbs[type(step)])
-            for step in state.operations
-            if type(step) in verbs
-        ]
-        ours = [
-            (acted["seat"], "stay" if acted["action"] in ("check", "call") else acted["action"])
-            for acted in payloads(events, "PLAYER_ACTED")
-        ]
-        assert theirs[: len(ours)] == ours, seed
-        assert [verb for _, verb in theirs[len(ours) :]] in ([], ["stay"]), seed
+    for case in ("side pots", "split pots", "no small blind", "heads-up", "exports"):
+        assert tally[case], case

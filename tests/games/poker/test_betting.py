@@ -20,6 +20,11 @@ def test_short_all_ins_add_up_to_a_full_raise():
     assert hand.raise_range() == (26, 100)
 
 
+def test_a_further_short_all_in_does_not_shut_the_betting_again():
+    hand = PokerHand([19, 100, 100, 14, 18])
+    assert hand.play("p3 cbr 10, p4 cbr 14, p5 cbr 18, p1 cbr 19, p2 cc").raise_range() == (27, 100)
+
+
 def test_a_check_counts_as_acting_before_a_short_opening_bet():
     hand = PokerHand([100, 3, 100]).play("p3 cc, p1 cc, p2 cc, p1 cc, p2 cbr 1")
     assert hand.raise_range() == (3, 98)
