@@ -1,0 +1,6 @@
+"""Routes for tabletop lobbies, and their relay."""
+
+from realtime.api.routing import Routes
+from realtime.api.tabletop import lobbies
+
+GROUPS: list[Routes] = [lobbies.routes]

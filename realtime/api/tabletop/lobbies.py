@@ -1,0 +1,83 @@
+"""The lobby provisioning API, and the relay's socket."""
+
+from typing import Any, NoReturn
+
+from realtime.api.routing import Routes
+from realtime.api.tabletop.guide import guide
+from realtime.api.tabletop.links import play_link
+from realtime.api.tabletop.shapes import LayoutList, LayoutReport, NewLobby, SeatLink, catalogued
+from realtime.runtime.clock import iso
+from realtime.runtime.context import Runtime
+from realtime.runtime.wire import Reply, Request, SocketHandler
+from realtime.tabletop import limits
+from realtime.tabletop.documents import DryRun, Manifest
+from realtime.tabletop.errors import Fault
+from realtime.tabletop.layouts import LAYOUTS
+from realtime.tabletop.lobbies import Lobbies
+from realtime.tabletop.packs import pack_schema
+from realtime.tabletop.request import LobbyRequest
+
+routes = Routes("Tabletop", errors=catalogued, max_body=limits.BODY_BYTES)
+
+_POST_REFUSALS = (400, 413, 429, 503)
+
+
+@routes.get("/v1/layouts", refusals=(429,))
+def list_layouts(request: Request, lobbies: Lobbies) -> LayoutList:
+    """The layouts, the deck slots that each needs, and where it deals them."""
+    lobbies.requests.spend(request.address)
+    return LayoutList([LayoutReport.of(layout) for layout in LAYOUTS.values()])
+
+
+@routes.post("/v1/lobbies", status=201, refusals=_POST_REFUSALS, takes=LobbyRequest)
+async def provision_lobby(request: Request, lobbies: Lobbies, runtime: Runtime) -> NewLobby:
+    """Lay out a table from packs, and get a link for each seat."""
+    lobbies.requests.spend(request.address)
+    lobby = await lobbies.provision(request.body)
+    where = (request.base_url, runtime.config.tabletop_client_url, lobby.name)
+    seats = [SeatLink(seat, play_link(*where, seat)) for seat in range(lobby.seats)]
+    return NewLobby(lobby.name, play_link(*where), seats, iso(lobby.expires_at))
+
+
+@routes.post("/v1/lobbies/validate", refusals=_POST_REFUSALS, takes=LobbyRequest, gives=DryRun)
+async def validate_lobby(request: Request, lobbies: Lobbies) -> Reply:
+    """The dry run: check and compose the same body, and create nothing."""
+    lobbies.requests.spend(request.address)
+    return Reply(body=(await lobbies.dry_run(request.body)).report)
+
+
+@routes.get("/v1/lobbies/<lobby>/scenario", refusals=(404, 410, 429), gives=Manifest)
+def lobby_scenario(lobby: str, request: Request, lobbies: Lobbies) -> Reply:
+    """All that is needed to provision the same table again."""
+    lobbies.requests.spend(request.address)
+    return Reply(body=lobbies.manifest(lobby))
+
+
+@routes.get("/llms.txt")
+def read_guide(request: Request) -> Reply:
+    """This API and the pack format in one document, as plain text."""
+    return Reply(body=guide(request.base_url).encode(), content_type="text/plain; charset=utf-8")
+
+
+@routes.get("/pack.schema.json")
+def pack_format() -> dict[str, Any]:
+    """The JSON Schema of a pack."""
+    return pack_schema()
+
+
+@routes.socket("/ws")
+async def relay(request: Request, lobbies: Lobbies) -> SocketHandler:
+    lobby, player = request.query.get("lobby", ""), request.query.get("player", "")
+    return await lobbies.relay.admit(lobby, player, request.address)
+
+
+def _not_found() -> NoReturn:
+    raise Fault("not_found", "There is no such route. /llms.txt lists them, with their methods.")
+
+
+for _method in ("GET", "POST", "PUT", "PATCH", "DELETE"):
+    _others = (
+        ("/ws",) if _method == "GET" else ("/ws", "/llms.txt", "/pack.schema.json", "/healthz")
+    )
+    for _path in ("/v1/", "/v1/<path:rest>", *_others):
+        routes.route(_method, _path, documented=False)(_not_found)

@@ -1,0 +1,1 @@
+"""Free-form tables: packs, layouts, lobbies and their live state."""

@@ -1,0 +1,79 @@
+"""Writes that may have crossed on the wire.
+
+A client applies its own write at once, and the other's when that arrives. So the later writer
+can end up showing the earlier value. Once the entity is still, both are sent what is stored.
+"""
+
+from collections.abc import Hashable, Iterator
+from typing import Generic, TypeVar
+
+from realtime.tabletop.tree import WHOLE, Touched, Tree, touch
+
+Writer = TypeVar("Writer", bound=Hashable)
+
+STILL_SECONDS = 0.5
+# Writes further apart than this are taken not to have crossed.
+CROSSING_SECONDS = 5.0
+# These two bound the memory that a busy table takes.
+LONGEST_WATCH_SECONDS = 60.0
+WATCHED_ENTITIES = 10_000
+
+
+class _Watch(Generic[Writer]):
+    __slots__ = ("doubtful", "due", "fields", "first_at", "last_at", "touched")
+
+    def __init__(self, now: float) -> None:
+        self.first_at = self.last_at = now
+        self.touched: Touched = {}
+        self.fields: dict[Writer, set[str | None]] = {}
+        # Writers whose copy may be wrong, and whether they have yet to be told.
+        self.doubtful: dict[Writer, None] = {}
+        self.due = False
+
+
+class Contests(Generic[Writer]):
+    def __init__(self) -> None:
+        self._watches: dict[tuple[str, str | None], _Watch[Writer]] = {}
+
+    def __len__(self) -> int:
+        return len(self._watches)
+
+    def wrote(self, writer: Writer, patch: Tree, now: float) -> None:
+        for watch, fields in self._watch(patch, now):
+            for other, theirs in watch.fields.items():
+                if other is not writer and (WHOLE in fields or WHOLE in theirs or fields & theirs):
+                    watch.doubtful |= {other: None, writer: None}
+            watch.fields.setdefault(writer, set()).update(fields)
+            watch.due = watch.due or writer in watch.doubtful
+
+    def overruled(self, writer: Writer, patch: Tree, now: float) -> None:
+        """Note a patch that is being undone: the writer's next one may cross with the undoing."""
+        for watch, _ in self._watch(patch, now):
+            watch.doubtful[writer] = None
+
+    def settle(self, now: float) -> list[tuple[Writer, Touched]]:
+        """Who must now be sent which stored values. Call it every STILL_SECONDS."""
+        owed = []
+        for entity, watch in list(self._watches.items()):
+            too_long = now - watch.first_at >= LONGEST_WATCH_SECONDS
+            if watch.due and (too_long or now - watch.last_at >= STILL_SECONDS):
+                owed += [(writer, watch.touched) for writer in watch.doubtful]
+                # A correction is a write as well, so the watch goes on.
+                watch.due, watch.last_at = False, now
+            if too_long or now - watch.last_at >= CROSSING_SECONDS:
+                del self._watches[entity]
+        return owed
+
+    def _watch(self, patch: Tree, now: float) -> Iterator[tuple[_Watch[Writer], set[str | None]]]:
+        """For each entity that the patch writes, its watch and the fields written."""
+        for name, entities in patch.items():
+            changes = entities.items() if isinstance(entities, dict) else [(WHOLE, entities)]
+            for entity, change in changes:
+                watch = self._watches.get((name, entity))
+                if watch is None:
+                    if len(self._watches) >= WATCHED_ENTITIES:
+                        continue
+                    watch = self._watches[name, entity] = _Watch(now)
+                watch.last_at = now
+                touch(watch.touched, {name: {entity: change}})
+                yield watch, set(change) if isinstance(change, dict) else {WHOLE}

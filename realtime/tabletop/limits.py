@@ -1,0 +1,53 @@
+"""Every cap on tabletop requests and lobbies. The guide at /llms.txt reads its figures here."""
+
+from realtime.runtime.clock import DAY, HOUR, MINUTE
+
+KIB = 1024
+MIB = 1024 * KIB
+
+# One provisioning request.
+BODY_BYTES = 2 * MIB
+NESTING = 32
+PACKS = 8
+CARDS_PER_PACK = 500
+PLACEMENTS = 100
+SNAP_POINTS = 200
+COMPOSED_BYTES = 4 * MIB
+NAME_LENGTH = 64
+TTL_MIN, TTL_DEFAULT, TTL_MAX = int(MINUTE), int(HOUR), int(DAY)
+
+REQUESTS_PER_MINUTE = 30
+LOBBIES_PER_HOUR = 200
+
+# One relay socket.
+MESSAGE_BYTES = 8 * MIB
+CAMERA_BYTES = 4 * KIB
+PATCH_KEYS = 10_000
+BYTES_PER_SECOND = 1 * MIB
+BACKLOG_BYTES = 16 * MIB
+BACKLOG_MESSAGES = 2000
+
+# One live table. Its size is its JSON plus KEY_BYTES a key, which is about its cost in memory.
+TABLE_BYTES = 8 * MIB
+KEY_BYTES = 128
+SOCKETS_PER_LOBBY = 50
+
+SOCKETS_PER_ADDRESS = 100
+SOCKETS_PER_MINUTE = 120
+
+# The whole server.
+LOBBIES_IN_MEMORY = 10_000
+MEMORY_BYTES = 512 * MIB
+LOBBIES_ON_DISK = 50_000
+DISK_BYTES = 4096 * MIB
+UNREAD_BYTES = 128 * MIB
+
+# Up to these sizes, even awkward JSON takes the event loop only a few milliseconds.
+SMALL_BODY_BYTES = 32 * KIB
+SMALL_BYTES = 128 * KIB
+# The pace at which larger states go out, over all sockets.
+BULK_BYTES_PER_SECOND = 32 * MIB
+
+PRESENCE_SECONDS = 5.0
+IDLE_SECONDS = 15 * MINUTE
+EXPIRED_SECONDS = HOUR

@@ -1,0 +1,95 @@
+"""The tabletop as one part of the server: provisioning, storage and the relay."""
+
+from typing import NamedTuple
+
+import trio
+
+from realtime.runtime.clock import HOUR, MINUTE
+from realtime.runtime.context import Runtime
+from realtime.tabletop import limits
+from realtime.tabletop.errors import Fault
+from realtime.tabletop.names import roll_name
+from realtime.tabletop.offload import Offload
+from realtime.tabletop.preparing import Prepared, prepare
+from realtime.tabletop.registry import Registry
+from realtime.tabletop.relay import Relay
+
+NAME_ROLLS = 8
+
+
+class LobbySummary(NamedTuple):
+    """`name` is the only key to the table: show it to nobody but the operator."""
+
+    name: str
+    sockets: int
+    size: int
+    expires_at: float | None
+
+
+class Lobbies:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._offload = Offload(runtime.workers)
+        self._registry = Registry(runtime, self._offload)
+        self._archive = self._registry.archive
+        self.relay = Relay(runtime, self._registry, self._offload)
+        self.requests = runtime.rate_limit(limits.REQUESTS_PER_MINUTE, MINUTE, "requests")
+        self._provisions = runtime.rate_limit(limits.LOBBIES_PER_HOUR, HOUR, "new lobbies")
+
+    async def run(self) -> None:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._registry.run)
+            nursery.start_soon(self.relay.run)
+
+    def statistics(self) -> dict[str, int]:
+        return {
+            "lobbies": len(self._registry.tables),
+            "lobbies_stored": len(self._archive.entries),
+            "lobby_sockets": sum(len(room.outlets) for room in self.relay.rooms.values()),
+        }
+
+    async def checkpoint(self) -> None:
+        await self._registry.checkpoint()
+
+    def in_memory(self) -> list[LobbySummary]:
+        rooms, entries = self.relay.rooms, self._archive.entries
+        return [
+            LobbySummary(
+                name=name,
+                sockets=len(rooms[name].outlets) if name in rooms else 0,
+                size=table.size,
+                expires_at=entries[name].expires_at,
+            )
+            for name, table in self._registry.tables.items()
+        ]
+
+    async def dry_run(self, body: bytes) -> Prepared:
+        """Compose a table and check that its name is free. No checkpoint follows that check."""
+        large = len(body) > limits.SMALL_BODY_BYTES
+        if large:
+            self._offload.check_room()
+        now, seed = self._runtime.clock.now(), self._runtime.rng.getrandbits(256)
+        spare_name = self._spare_name()
+        prepared = await self._offload.run(large, prepare, body, spare_name, now, seed)
+        if not prepared.name:
+            raise Fault("no_lobby_name", "No free name turned up. Send one of your own in `lobby`.")
+        if self._archive.open_entry(prepared.name):
+            message = f"`lobby` {prepared.name!r} is in use. Choose another, or omit it."
+            raise Fault("lobby_taken", message, {"lobby": prepared.name})
+        return prepared
+
+    async def provision(self, body: bytes) -> Prepared:
+        """The table and its manifest go to disk together, and stay there until somebody joins."""
+        prepared = await self.dry_run(body)
+        self._archive.check_room(len(prepared.state) + len(prepared.manifest))
+        self._provisions.spend("everybody")
+        self._archive.create(prepared.name, prepared.state, prepared.manifest, prepared.expires_at)
+        return prepared
+
+    def manifest(self, name: str) -> bytes:
+        return self._archive.manifest(name.strip().lower())
+
+    def _spare_name(self) -> str:
+        """A random name that is free, or an empty one."""
+        names = (roll_name(self._runtime.rng) for _ in range(NAME_ROLLS))
+        return next((name for name in names if name not in self._archive.entries), "")

@@ -1,0 +1,61 @@
+"""One lobby's live state, and its stored form."""
+
+import msgspec
+from msgspec import Raw
+
+from realtime.runtime.wire import encode_json
+from realtime.tabletop.claims import claims_in, reopened_by
+from realtime.tabletop.removals import Removals
+from realtime.tabletop.tree import Path, Tree, growth, merge, size_of, to_tree
+
+TRUE, FALSE = Raw(b"true"), Raw(b"false")
+
+
+class Snapshot(msgspec.Struct):
+    """`state` is JSON, and `seq` the number of patches that it holds."""
+
+    state: bytes
+    seq: int = 0
+    claims: dict[str, str] = {}
+    removals: list[tuple[Path, bytes]] = []
+
+
+def parse_tree(text: bytes) -> Tree:
+    return to_tree(msgspec.json.decode(text))
+
+
+class Table:
+    """`claims` gives the player who first claimed each seat's placeholder."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.state = parse_tree(snapshot.state)
+        self.size = size_of(self.state)
+        self.seq = self.saved_seq = snapshot.seq
+        self.claims = snapshot.claims
+        self.removals = Removals(snapshot.removals)
+        self.disconnect_everybody()
+
+    def snapshot(self) -> Snapshot:
+        removals = list(self.removals.entries.items())
+        return Snapshot(encode_json(self.state), self.seq, self.claims, removals)
+
+    def growth(self, patch: Tree) -> int:
+        return growth(self.state, patch)
+
+    def apply(self, player: str, patch: Tree, growth: int) -> None:
+        for seat in reopened_by(patch, self.state):
+            self.claims.pop(seat, None)
+        for seat in claims_in(patch, player):
+            self.claims[seat] = player
+        merge(self.state, patch, self.removals.add)
+        self.size += growth
+        self.seq += 1
+
+    def has_seen(self, player: str) -> bool:
+        return player in self.state["players"] or ("players", player) in self.removals.entries
+
+    def disconnect_everybody(self) -> None:
+        for row in self.state["players"].values():
+            if row.get("connected") == TRUE:
+                row["connected"] = FALSE
+                self.size += len(FALSE) - len(TRUE)
