@@ -4,47 +4,84 @@ from collections.abc import Callable
 
 import trio
 
+from realtime.players.bearers import Bearers
+from realtime.players.emails import clean_email
 from realtime.players.friends import Friends
 from realtime.players.guests import Guests
+from realtime.players.logins import Logins
+from realtime.players.mail import Mailer
+from realtime.players.passwords import Passwords
 from realtime.players.player import Player
+from realtime.players.registration import Registration
+from realtime.players.resets import Resets
 from realtime.players.results import Results
 from realtime.players.roster import Roster
-from realtime.players.sessions import Sessions, SignIn
+from realtime.players.sessions import Sessions
 from realtime.players.wallets import Wallets
+from realtime.runtime.clock import MINUTE
 from realtime.runtime.context import Runtime
+
+SEARCHES_PER_PLAYER = (120, MINUTE)
 
 
 class Players:
     """The hooks take a player's id, and run inside the command that calls them."""
 
     def __init__(self, runtime: Runtime) -> None:
+        self._hub = runtime.hub
         self.roster = Roster(runtime)
         self.sessions = Sessions(runtime, self.roster)
         self.guests = Guests(runtime, self.roster, self.sessions, self._remove_guest)
+        self.bearers = Bearers(runtime, self.roster, self.sessions)
+        self.mailer = Mailer(runtime)
+        passwords = Passwords(runtime)
+        self.registration = Registration(
+            runtime, self.roster, self.sessions, passwords, self.mailer
+        )
+        self.logins = Logins(runtime, self.roster, self.registration, passwords)
+        self.resets = Resets(runtime, self.roster, self.sessions, passwords)
+        self.searches = runtime.rate_limit(*SEARCHES_PER_PLAYER, "searches")
         self.friends = Friends(runtime)
         self.wallets = Wallets(runtime.journal, self.roster)
         self.results = Results(runtime, self.roster)
         self.on_logout: list[Callable[[str], None]] = []
         # A guest stays for as long as any of these is true.
-        self.keep_if: list[Callable[[str], bool]] = []
+        self.keep_if: list[Callable[[str], bool]] = [self.registration.signups.waits_for]
 
     def find(self, player_id: str) -> Player | None:
         return self.roster.find(player_id)
 
-    def log_out(self, sign_in: SignIn) -> None:
-        self.sessions.end(*sign_in)
+    def log_out(self, player: Player, credential: str) -> None:
+        if player.subject is None:
+            self.sessions.end(credential)
+        else:
+            # An outside issuer's token has no session here to end, only sockets.
+            self._hub.revoke(player.id, credential)
         for hook in self.on_logout:
-            hook(sign_in.player.id)
+            hook(player.id)
+
+    def mail_link(self, typed_email: str, address: str, *, reset: bool) -> None:
+        """Mail a waiting sign-up its link again or, if `reset`, an account a link to reset it."""
+        email = clean_email(typed_email)
+        if not self.mailer.enabled:
+            return
+        self.mailer.allow(email, address)
+        self.registration.resend(email)
+        player = self.roster.with_email(email)
+        if reset and player and player.account:
+            self.mailer.send_reset(email, self.resets.issue(player.account))
 
     async def run(self) -> None:
         async with trio.open_nursery() as nursery:
-            for part in (self.sessions, self.guests):
+            signups = self.registration.signups
+            for part in (self.sessions, self.guests, self.bearers, self.mailer, signups):
                 nursery.start_soon(part.run)
 
     def statistics(self) -> dict[str, int]:
         return {
             "players": len(self.roster),
             "sessions": len(self.sessions),
+            "signups": len(self.registration.signups),
             "wallets": len(self.wallets),
             **self.friends.statistics(),
         }

@@ -49,7 +49,7 @@ class Sessions:
     def open(self, player: Player) -> str:
         """Sign a player in, and return the session's id. Past the limit, the oldest one ends."""
         if len(player.sessions) >= MAX_SESSIONS:
-            self.end(player, player.sessions[0])
+            self.end(player.sessions[0].credential)
         session_id = self._runtime.new_id()
         lifetime = GUEST_SECONDS if player.is_guest else SESSION_SECONDS
         session = Session(digest(token_digest(session_id)), self._now() + lifetime)
@@ -79,12 +79,14 @@ class Sessions:
             self._reviews.set(session.credential, session.expires)
         self._roster.save(player)
 
-    def end(self, player: Player, session: Session) -> None:
-        player.sessions = tuple(other for other in player.sessions if other is not session)
-        del self._owners[session.credential]
-        self._reviews.cancel(session.credential)
+    def end(self, credential: str) -> None:
+        player = self._owners.pop(credential, None)
+        if player is None:
+            return
+        player.sessions = tuple(s for s in player.sessions if s.credential != credential)
+        self._reviews.cancel(credential)
         self._roster.save(player)
-        self._runtime.hub.revoke(player.id, session.credential)
+        self._runtime.hub.revoke(player.id, credential)
         for hook in self.on_end:
             hook(player)
 
@@ -117,4 +119,4 @@ class Sessions:
         elif self._now() < found.session.expires:
             self._reviews.set(credential, found.session.expires)
         else:
-            self.end(*found)
+            self.end(credential)

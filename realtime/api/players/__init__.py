@@ -3,9 +3,9 @@
 from typing import Any
 
 from realtime.api.dispatch import Provider
-from realtime.api.players import auth, friends, identity
+from realtime.api.players import accounts, auth, friends, identity, profiles
 from realtime.api.routing import Routes
 from realtime.players.player import Player
 
-GROUPS: list[Routes] = [identity.routes, friends.routes]
+GROUPS: list[Routes] = [identity.routes, accounts.routes, profiles.routes, friends.routes]
 PROVIDERS: dict[Any, Provider] = {Player: auth.caller, auth.SocketIdentity: auth.socket_caller}

@@ -1,11 +1,15 @@
-"""Who is calling: the providers of `Player` and `SocketIdentity`."""
+"""Who is calling: the providers of `Player` and `SocketIdentity`.
+
+Where a request has both a Bearer token and a session, the token counts.
+"""
 
 from typing import NamedTuple
 
+from realtime.players.claims import unauthorized
 from realtime.players.digest import token_digest
 from realtime.players.player import Player
 from realtime.players.registry import Players
-from realtime.runtime.refusal import Refusal
+from realtime.players.sessions import SignIn
 from realtime.runtime.wire import Request
 
 
@@ -15,17 +19,39 @@ class SocketIdentity(NamedTuple):
     credential: str
 
 
-def caller(request: Request, players: Players) -> Player:
-    found = players.sessions.use(token_digest(request.headers.get("x-session-id", "")))
-    if found is None or found.player is not players.find(request.headers.get("x-player-id", "")):
-        raise Refusal(401, "UNAUTHORIZED", "Sign in first.")
-    return found.player
+async def caller(request: Request, players: Players) -> Player:
+    if (token := bearer_token(request)) is not None:
+        player, _ = await players.bearers.check(token)
+        return player
+    return session_of(request, players).player
 
 
-def socket_caller(request: Request, players: Players) -> SocketIdentity:
+async def socket_caller(request: Request, players: Players) -> SocketIdentity:
+    if token := request.query.get("token", "").strip() or bearer_token(request):
+        return SocketIdentity(*await players.bearers.check(token, socket=True))
     session_id = request.query.get("sessionId") or request.headers.get("x-session-id", "")
     found = players.sessions.use(token_digest(session_id))
     if found is None:
-        raise Refusal(401, "UNAUTHORIZED", "Sign in first.")
+        raise unauthorized("Sign in first: a socket needs a live sessionId or token.")
     players.sessions.hold(*found)
     return SocketIdentity(found.player, found.session.credential)
+
+
+def bearer_token(request: Request) -> str | None:
+    """None for any other scheme, such as the Basic of a proxy in front of us."""
+    scheme, _, token = request.headers.get("authorization", "").strip().partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+def session_handle(request: Request) -> str:
+    return token_digest(request.headers.get("x-session-id", ""))
+
+
+def session_of(request: Request, players: Players) -> SignIn:
+    """The session that the two headers name, or a 401."""
+    if not ("x-session-id" in request.headers and "x-player-id" in request.headers):
+        raise unauthorized("Sign in first, then send x-session-id and x-player-id.")
+    found = players.sessions.use(session_handle(request))
+    if found is None or found.player is not players.find(request.headers["x-player-id"]):
+        raise unauthorized("That session has ended, or is not that player's. Sign in again.")
+    return found

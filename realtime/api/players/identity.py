@@ -1,8 +1,10 @@
 """Tableside's own ways in: guests and tokens."""
 
+from realtime.api.players.auth import session_handle, session_of
 from realtime.api.routing import Routes, Shape
 from realtime.players.player import Player
 from realtime.players.registry import Players
+from realtime.runtime.clock import iso
 from realtime.runtime.wire import Request
 
 routes = Routes("Guests and tokens")
@@ -28,6 +30,15 @@ class Me(Shape):
     is_guest: bool
 
 
+class Token(Shape):
+    token: str
+    expires_at: str
+
+
+class PublicKeys(Shape):
+    keys: list[dict[str, str]]
+
+
 @routes.post("/api/auth/guest", status=201, refusals=(400, 429, 503))
 def sign_in_as_guest(body: GuestName, request: Request, players: Players) -> NewSession:
     """Become a new player at once, with no account."""
@@ -38,3 +49,17 @@ def sign_in_as_guest(body: GuestName, request: Request, players: Players) -> New
 def me(player: Player) -> Me:
     """Say whom the caller's credentials belong to."""
     return Me(player.id, player.username, player.is_guest)
+
+
+@routes.post("/api/auth/token", refusals=(401,))
+def issue_token(request: Request, players: Players) -> Token:
+    """Make a Bearer token. It takes the session headers, so that a token cannot prolong itself."""
+    sign_in = session_of(request, players)
+    token, expires = players.bearers.tokens.issue(sign_in, session_handle(request))
+    return Token(token, iso(expires))
+
+
+@routes.get("/.well-known/jwks.json")
+def public_keys(players: Players) -> PublicKeys:
+    """List the public keys that check this server's own tokens."""
+    return PublicKeys([players.bearers.tokens.key.jwk])

@@ -1,0 +1,89 @@
+"""Finding players, and reading their profiles."""
+
+from typing import Annotated, NotRequired, TypedDict, cast
+
+import msgspec
+
+from realtime.api.errors import plain
+from realtime.api.routing import Routes, Shape
+from realtime.players.player import MAX_NAME_LENGTH, Player
+from realtime.players.registry import Players
+from realtime.players.results import Result
+from realtime.runtime.clock import iso
+
+routes = Routes("Players", errors=plain)
+
+
+class Search(Shape):
+    username: Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
+
+
+class NamedPlayer(Shape):
+    player_id: str
+    username: str
+
+
+class Found(Shape):
+    players: list[NamedPlayer]
+
+
+class Avatar(Shape):
+    icon: int = 1
+
+
+class Cosmetics(Shape):
+    felt_color: str = "green"
+    card_back: str = "standard-red"
+
+
+class CareerTotals(Shape):
+    wins: int
+    losses: int
+
+
+class RecentGame(TypedDict):
+    """A game adds details of its own, as Spades does its two scores."""
+
+    gameId: str
+    gameType: str
+    playedAt: str
+    won: bool
+    seat: str | int
+    scoreNs: NotRequired[int]
+    scoreEw: NotRequired[int]
+
+
+class Profile(NamedPlayer):
+    avatar: Avatar
+    cosmetics: Cosmetics
+    career: CareerTotals
+    recent_games: list[RecentGame]
+
+
+@routes.get("/api/players/search", refusals=(400, 401, 429))
+def search_players(player: Player, query: Search, players: Players) -> Found:
+    """Find up to 20 other players whose names start with some text, in any letter case."""
+    players.searches.spend(player.id)
+    found = players.roster.search(query.username, player)
+    return Found([NamedPlayer(other.id, other.username) for other in found])
+
+
+@routes.get("/api/profile/<player_id>", refusals=(400, 404))
+def profile(player_id: str, players: Players) -> Profile:
+    """Show a player's wins, losses and 20 latest games."""
+    player = players.roster.require(player_id)
+    career = players.results.career(player.id)
+    totals = CareerTotals(career.wins, career.losses)
+    recent = [_recent_game(result) for result in career.recent]
+    return Profile(player.id, player.username, Avatar(), Cosmetics(), totals, recent)
+
+
+def _recent_game(result: Result) -> RecentGame:
+    common = RecentGame(
+        gameId=result.game_id,
+        gameType=result.game_type,
+        playedAt=iso(result.played_at),
+        won=result.won,
+        seat=result.seat,
+    )
+    return cast(RecentGame, {**result.details, **common})

@@ -1,0 +1,92 @@
+"""`tableside reset-password`: let a player back in, on a server that sends no mail."""
+
+import sqlite3
+import time
+import uuid
+from contextlib import closing
+from pathlib import Path
+
+import click
+import httpx
+import msgspec
+
+from realtime.commands.options import data_dir_option, server_url_option
+from realtime.players.digest import token_digest
+from realtime.players.emails import normal_email
+from realtime.players.mail import reset_link
+from realtime.players.names import appearance
+from realtime.players.player import Account, Player
+from realtime.players.resets import RESET_RECORDS, Reset
+from realtime.players.roster import PLAYER_RECORDS
+from realtime.runtime.data_folder import database_path
+from realtime.runtime.refusal import OperatorError
+from realtime.runtime.store import Changes, Row, Store
+
+
+@click.command("reset-password")
+@click.argument("player")
+@data_dir_option
+@server_url_option
+@click.option(
+    "--set",
+    "set_now",
+    is_flag=True,
+    help="Ask for the new password and set it, in place of a link. The server must be running.",
+)
+def reset_password(player: str, data_dir: Path, url: str, set_now: bool) -> None:
+    """Print a link that sets a new password for PLAYER, an email address or a username.
+
+    The link works once, for an hour. The server may be running or not.
+    """
+    database = database_path(data_dir)
+    try:
+        database.stat()
+        with closing(Store(database)) as store:
+            name, account = _find(store, player)
+            token = _issue(store, account)
+    except (OSError, sqlite3.Error) as error:
+        raise OperatorError(f"Cannot use the data in {data_dir} (--data-dir): {error}.") from error
+    if set_now:
+        prompt = f"New password for {name}"
+        _redeem(url, token, click.prompt(prompt, hide_input=True, confirmation_prompt=True))
+        click.echo(f"{name} has a new password, and is signed out everywhere.")
+    else:
+        click.echo(f"Give this link to {name} <{account.email}>:", err=True)
+        click.echo(reset_link(url, token))
+
+
+def _find(store: Store, typed: str) -> tuple[str, Account]:
+    decode = msgspec.msgpack.Decoder(Player).decode
+    email, name = normal_email(typed), appearance(typed)
+    namesake = None
+    for _, body in store.items(PLAYER_RECORDS):
+        player = decode(body)
+        # An address wins, since anybody may choose a name that looks like another's address.
+        if player.account and player.account.email == email:
+            return player.name, player.account
+        if player.account and appearance(player.name) == name:
+            namesake = player.name, player.account
+    if namesake is None:
+        raise OperatorError(
+            f"No account has the email address or username {typed!r}. Letter case counts in a "
+            "username, and guests have no password."
+        )
+    return namesake
+
+
+def _issue(store: Store, account: Account) -> str:
+    """SQLite orders this write among the server's, which reads such records from disk."""
+    token, reset = str(uuid.uuid4()), Reset.of(account, time.time())
+    row = Row(msgspec.msgpack.encode(reset), reset.expires)
+    store.write(Changes(batch=0, records={(RESET_RECORDS, token_digest(token)): row}))
+    return token
+
+
+def _redeem(url: str, token: str, password: str) -> None:
+    body = {"token": token, "newPassword": password}
+    try:
+        answer = httpx.post(f"{url}/api/auth/reset-password", json=body, timeout=30)
+    except httpx.HTTPError as error:
+        raise OperatorError(f"Cannot reach the server at {url} (--url): {error}.") from error
+    if answer.status_code != 200:
+        raise OperatorError(f"The server answered {answer.status_code}: {answer.text[:200]}")

@@ -1,0 +1,63 @@
+"""Players whom another service vouches for. Imported only by a server that trusts one."""
+
+import uuid
+from contextlib import suppress
+
+import trio
+
+from realtime.players.claims import Claims
+from realtime.players.digest import digest
+from realtime.players.jose import verify
+from realtime.players.names import clean_name
+from realtime.players.outside_keys import OutsideKeys
+from realtime.players.player import Player
+from realtime.players.roster import Roster
+from realtime.players.sessions import SESSION_SECONDS
+from realtime.runtime.context import Runtime
+from realtime.runtime.expiry import Deadlines
+from realtime.runtime.refusal import OperatorError, Refusal
+
+
+class OutsideIssuer:
+    def __init__(self, runtime: Runtime, roster: Roster) -> None:
+        config = runtime.config
+        if not (config.jwks_url and config.jwt_issuer and config.jwt_audience):
+            raise OperatorError("Give all of --jwks-url, --jwt-issuer and --jwt-audience, or none.")
+        self.name = config.jwt_issuer.strip()
+        self._audience = config.jwt_audience.strip()
+        self._now = runtime.clock.now
+        self._roster = roster
+        self._keys = OutsideKeys(config.jwks_url, runtime.workers)
+        self._namespace = uuid.uuid5(uuid.NAMESPACE_URL, self.name)
+        self._sockets: Deadlines[tuple[str, str]] = Deadlines(
+            self._now, lambda sign_in: runtime.hub.revoke(*sign_in)
+        )
+
+    async def run(self) -> None:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._keys.run)
+            nursery.start_soon(self._sockets.run)
+
+    async def check(self, token: str, key_id: str | None, *, socket: bool) -> tuple[Player, str]:
+        """The token's player, made if new, and a credential that ends when the token does."""
+        key = await self._keys.find(key_id)
+        claims = verify(token, key, self.name, self._audience, self._now())
+        # Local ids are version 4, so no subject can name a local player.
+        player_id = str(uuid.uuid5(self._namespace, claims.sub))
+        player = self._roster.find(player_id)
+        if player is None:
+            name = _claimed_name(claims) or f"Player {player_id[:4]}"
+            player = self._roster.add(player_id, name, claims.sub)
+        credential = digest(token)
+        if socket:
+            closes = min(claims.exp, self._now() + SESSION_SECONDS)
+            self._sockets.set((player_id, credential), closes)
+        return player, credential
+
+
+def _claimed_name(claims: Claims) -> str | None:
+    for claimed in (claims.preferred_username, claims.name):
+        if isinstance(claimed, str):
+            with suppress(Refusal):
+                return clean_name(claimed)
+    return None

@@ -1,0 +1,95 @@
+"""Making an account: at once, or after a mailed link where there is a mail server."""
+
+from typing import Literal
+
+from realtime.players.emails import clean_email
+from realtime.players.mail import Mailer
+from realtime.players.names import clean_name, fold, invalid_name
+from realtime.players.passwords import Passwords, check_new_password
+from realtime.players.player import GUEST_MARK, Account, Player
+from realtime.players.roster import Roster
+from realtime.players.sessions import Sessions
+from realtime.players.signups import Signup, Signups
+from realtime.runtime.clock import HOUR
+from realtime.runtime.context import Runtime
+from realtime.runtime.refusal import Refusal
+
+ATTEMPTS_PER_ADDRESS = (300, 4 * HOUR)
+
+
+class Registration:
+    def __init__(
+        self,
+        runtime: Runtime,
+        roster: Roster,
+        sessions: Sessions,
+        passwords: Passwords,
+        mailer: Mailer,
+    ) -> None:
+        self._runtime = runtime
+        self._roster = roster
+        self._sessions = sessions
+        self._passwords = passwords
+        self._mailer = mailer
+        self._rate = runtime.rate_limit(*ATTEMPTS_PER_ADDRESS, "sign-ups from this address")
+        self.signups = Signups(runtime)
+
+    async def register(
+        self, typed_email: str, typed_name: str, password: str, guest: Player | None, address: str
+    ) -> str:
+        """Return the player's id, which is the guest's if there is one."""
+        email, name = clean_email(typed_email), clean_name(typed_name)
+        if fold(name).endswith(GUEST_MARK.strip()):
+            raise invalid_name(f"A registered username cannot end in {GUEST_MARK.strip()}.")
+        check_new_password(password)
+        self._rate.spend(address)
+        player_id = guest.id if guest else self._runtime.new_id()
+        self._check_free(player_id, email, name)
+
+        account = Account(email, await self._passwords.hash(password))
+
+        if guest and not (guest.is_guest and guest.sessions):
+            raise Refusal(409, "NO_LONGER_A_GUEST", "This guest has just registered or signed out.")
+        self._check_free(player_id, email, name)
+        if self._mailer.enabled:
+            self._mailer.allow(email, address)
+            self._mailer.send_verification(email, self.signups.put(player_id, name, account))
+        else:
+            self._complete(player_id, name, account)
+        return player_id
+
+    def resend(self, email: str) -> None:
+        """Mail a new link, if a sign-up waits at this address. The last link stops working."""
+        if signup := self.signups.with_email(email):
+            token = self.signups.put(signup.player_id, signup.name, signup.account)
+            self._mailer.send_verification(email, token)
+
+    def verify(self, token: str) -> Literal["success", "expired", "error"]:
+        signup = self.signups.with_token(token)
+        if signup is None:
+            return "error"
+        if self.signups.link_has_expired(signup):
+            return "expired"
+        self._complete(signup.player_id, signup.name, signup.account)
+        return "success"
+
+    def waive(self, signup: Signup) -> Player:
+        """Let in a sign-up from before the operator turned mail off, or refuse with 403."""
+        if self._mailer.enabled:
+            raise Refusal(403, "UNVERIFIED", "Open the link that we mailed you, then sign in.")
+        return self._complete(signup.player_id, signup.name, signup.account)
+
+    def _check_free(self, player_id: str, email: str, name: str) -> None:
+        def is_rival(signup: Signup | None) -> bool:
+            return signup is not None and signup.player_id != player_id
+
+        if self._roster.with_email(email) or is_rival(self.signups.with_email(email)):
+            raise Refusal(409, "EMAIL_TAKEN", "That email address has an account already.")
+        if self._roster.is_name_taken(name) or is_rival(self.signups.with_name(name)):
+            raise Refusal(409, "USERNAME_TAKEN", "That username is taken.")
+
+    def _complete(self, player_id: str, name: str, account: Account) -> Player:
+        player = self._roster.register(player_id, name, account)
+        self.signups.discard(player_id)
+        self._sessions.shorten(player)
+        return player
