@@ -1,0 +1,93 @@
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.web.site import Site
+
+DESKTOP = {"width": 1280, "height": 800}
+PHONE = {"width": 390, "height": 844}
+WAIT_MS = 30_000
+BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+BROWSER_FLAGS = ["--disable-gpu", "--disable-quic"]
+
+
+# Not for the session: while Playwright runs, its thread has a running asyncio loop, and the same
+# worker goes on to Trio's tests.
+@pytest.fixture(scope="module")
+def browser():
+    """TABLESIDE_BROWSER, or a Chromium on PATH, or the one that Playwright installed."""
+    expect.set_options(timeout=WAIT_MS)
+    with sync_playwright() as playwright:
+        on_path = next(filter(None, map(shutil.which, BROWSER_NAMES)), None)
+        chosen = os.environ.get("TABLESIDE_BROWSER")
+        path = chosen or on_path or playwright.chromium.executable_path
+        if not (chosen or Path(path).exists() or os.environ.get("CI")):
+            pytest.skip("No Chromium: run `playwright install chromium`, or set TABLESIDE_BROWSER.")
+        launched = playwright.chromium.launch(executable_path=path, args=BROWSER_FLAGS)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """A server that tests share, and so never stop."""
+    flags = ["--no-rate-limits", "--test-mode", "--game", "examples/hearts.py"]
+    shared = Site(tmp_path_factory.mktemp("site"), flags)
+    yield shared
+    shared.close()
+
+
+@pytest.fixture
+def start_site(tmp_path_factory):
+    """Starts a server of the test's own, with these flags of `tableside serve`."""
+    sites = []
+
+    def start(*flags):
+        sites.append(Site(tmp_path_factory.mktemp("site"), flags))
+        return sites[-1]
+
+    yield start
+    for started in sites:
+        started.close()
+
+
+# It asks for start_site so that pages close before their servers do.
+@pytest.fixture
+def open_page(browser, start_site):
+    """Opens an address as a new visitor. Any console error fails the test.
+
+    Chromium itself logs each refused request, so a test that provokes one names it in `allow`.
+    """
+    contexts, errors = [], []
+
+    def open_(url, *, phone=False, dark=False, allow=None, **options):
+        context = browser.new_context(
+            **{
+                "viewport": PHONE if phone else DESKTOP,
+                "has_touch": phone,
+                "color_scheme": "dark" if dark else "light",
+                "reduced_motion": "reduce",
+                **options,
+            }
+        )
+        contexts.append(context)
+        context.set_default_timeout(WAIT_MS)
+
+        def note(message):
+            if message.type == "error" and not (allow and re.search(allow, message.text)):
+                errors.append(f"{message.text} ({message.location['url']})")
+
+        context.on("console", note)
+        context.on("weberror", lambda thrown: errors.append(thrown.error.stack or thrown.error))
+        page = context.new_page()
+        page.goto(url)
+        return page
+
+    yield open_
+    for context in contexts:
+        context.close()
+    assert not errors, "\n".join(map(str, errors))
