@@ -4,10 +4,12 @@ from typing import Protocol
 
 import trio
 
-from realtime.api import health
+from realtime.api import admin, health
 from realtime.api import players as players_api
 from realtime.api import tables as tables_api
 from realtime.api import tabletop as tabletop_api
+from realtime.api.admin.auth import OperatorGate
+from realtime.api.admin.status import Monitor
 from realtime.api.dispatch import Api
 from realtime.api.tables import lookups
 from realtime.api.tables.socket import TableSockets
@@ -39,9 +41,20 @@ class Core:
         self._parts: list[Part] = [self.players, self.tables, self.lobbies]
         self.api = Api(
             runtime,
-            groups=[health.routes, *players_api.GROUPS, *tables_api.GROUPS, *tabletop_api.GROUPS],
-            services=[*self._parts, TableSockets(runtime, self.tables)],
-            providers=players_api.PROVIDERS | lookups.PROVIDERS,
+            groups=[
+                health.routes,
+                *players_api.GROUPS,
+                *tables_api.GROUPS,
+                *tabletop_api.GROUPS,
+                *admin.GROUPS,
+            ],
+            services=[
+                *self._parts,
+                TableSockets(runtime, self.tables),
+                OperatorGate(runtime),
+                Monitor(runtime, self.players, self.tables, self.statistics),
+            ],
+            providers=players_api.PROVIDERS | lookups.PROVIDERS | admin.PROVIDERS,
         )
         self._parts_running = trio.CancelScope()
 

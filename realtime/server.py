@@ -5,6 +5,7 @@ import os
 import signal
 from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager
+from dataclasses import replace
 from functools import partial
 from random import SystemRandom
 from typing import NamedTuple
@@ -17,7 +18,9 @@ from realtime.games.catalogue import load_games
 from realtime.runtime.clock import Clock
 from realtime.runtime.context import Runtime
 from realtime.runtime.data_folder import own_data_folder
+from realtime.runtime.loop_lag import watch_loop
 from realtime.runtime.open_files import raise_open_file_limit
+from realtime.runtime.operator_token import settle_token
 from realtime.runtime.refusal import OperatorError
 from realtime.runtime.store import Store
 from realtime.runtime.tracing import open_tracer
@@ -39,6 +42,9 @@ async def open_server(config: Config) -> AsyncIterator[Server]:
         ports = await open_port(config)
         for port in ports:
             cleanup.callback(port.socket.close)
+        url = _local_url(ports[0])
+        token = settle_token(config.data_dir, config.admin_token, config.public_url or url)
+        config = replace(config, admin_token=token)
         store = Store(database)
         cleanup.callback(store.close)
         workers = Workers(prepare=partial(load_games, config.game_files))
@@ -47,10 +53,11 @@ async def open_server(config: Config) -> AsyncIterator[Server]:
         core = Core(Runtime(config, store, workers, Clock(), SystemRandom(), tracer))
         listener = Listener(ports, core.api, config)
         core.runtime.metrics.open_sockets = listener.sockets.__len__
+        cleanup.enter_context(watch_loop(core.runtime.metrics.loop_lag_seconds))
         async with trio.open_nursery() as nursery:
             nursery.start_soon(core.run)
             nursery.start_soon(listener.run)
-            yield Server(_local_url(ports[0]), core, listener)
+            yield Server(url, core, listener)
             await core.stop()
             await listener.stop()
             await core.runtime.journal.committed()
