@@ -11,6 +11,7 @@ from realtime.api import tabletop as tabletop_api
 from realtime.api.admin.auth import OperatorGate
 from realtime.api.admin.status import Monitor
 from realtime.api.dispatch import Api
+from realtime.api.openapi import document
 from realtime.api.tables import lookups
 from realtime.api.tables.socket import TableSockets
 from realtime.games.catalogue import load_games
@@ -43,6 +44,7 @@ class Core:
             runtime,
             groups=[
                 health.routes,
+                document.routes,
                 *players_api.GROUPS,
                 *tables_api.GROUPS,
                 *tabletop_api.GROUPS,
@@ -52,6 +54,7 @@ class Core:
                 *self._parts,
                 TableSockets(runtime, self.tables),
                 OperatorGate(runtime),
+                document.Document(self.tables),
                 Monitor(runtime, self.players, self.tables, self.statistics),
             ],
             providers=players_api.PROVIDERS | lookups.PROVIDERS | admin.PROVIDERS,

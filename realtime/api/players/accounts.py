@@ -79,7 +79,7 @@ async def log_out(request: Request, players: Players) -> Message:
     return Message("You are signed out.")
 
 
-@routes.get("/api/auth/verify-email", status=302)
+@routes.get("/api/auth/verify-email", status=302, gives=Message)
 def verify_email(query: MailedToken, players: Players) -> Reply:
     """Confirm an email address, and go to the page that says how that went."""
     page = f"/#/verify-email-{players.registration.verify(query.token)}"

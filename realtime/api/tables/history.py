@@ -36,7 +36,9 @@ def list_hands(player: Player, tables: Tables, table_id: str, query: Page) -> Ha
     return Hands([_describe(tables, table, hand) for hand in hands])
 
 
-@routes.get("/api/tables/<table_id>/hands/<number>", refusals=(403, 404), gives=dict[str, Any])
+@routes.get(
+    "/api/tables/<table_id>/hands/<number>", refusals=(403, 404), gives=dict[str, Any] | str
+)
 def show_hand(player: Player, tables: Tables, table_id: str, number: str) -> Reply:
     """A hand's events, as the caller was allowed to see them. Add `.phh` for a poker file."""
     table = _readable(tables, table_id, player.id)

@@ -53,7 +53,7 @@ def lobby_scenario(lobby: str, request: Request, lobbies: Lobbies) -> Reply:
     return Reply(body=lobbies.manifest(lobby))
 
 
-@routes.get("/llms.txt")
+@routes.get("/llms.txt", gives=str)
 def read_guide(request: Request) -> Reply:
     """This API and the pack format in one document, as plain text."""
     return Reply(body=guide(request.base_url).encode(), content_type="text/plain; charset=utf-8")

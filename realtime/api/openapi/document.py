@@ -1,0 +1,63 @@
+"""The whole document, and the route that serves it."""
+
+from importlib.metadata import version
+from typing import Any
+
+from realtime.api.dispatch import Api
+from realtime.api.openapi.messages import TableEvent
+from realtime.api.openapi.operations import describe_operation, openapi_path
+from realtime.api.openapi.schemas import Schemas
+from realtime.api.openapi.security import SCHEMES
+from realtime.api.openapi.sockets import describe_sockets
+from realtime.api.openapi.views import TableView
+from realtime.api.routing import Routes
+from realtime.runtime.wire import Reply, encode_json
+from realtime.tables.service import Tables
+
+routes = Routes("Server")
+
+_INTRODUCTION = (
+    "A realtime server for card tables. Start with `POST /api/auth/guest`, and send the "
+    "`sessionId` and `playerId` that it gives as the headers `x-session-id` and `x-player-id`."
+)
+
+
+class Document:
+    """Made when it is first asked for, and then kept."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._games = tables.games
+        self._json = b""
+
+    def json(self, api: Api) -> bytes:
+        if not self._json:
+            self._json = encode_json(self._build(api))
+        return self._json
+
+    def _build(self, api: Api) -> dict[str, Any]:
+        schemas = Schemas([TableView, TableEvent])
+        documented = [route for route in api.routes if route.documented]
+        paths: dict[str, dict[str, Any]] = {}
+        for route in documented:
+            operation = describe_operation(api, route, schemas)
+            paths.setdefault(openapi_path(route), {})[route.method.lower()] = operation
+        sockets = describe_sockets(schemas, self._games)
+        titles = dict.fromkeys(route.group.title for route in documented)
+        return {
+            "openapi": "3.1.0",
+            "info": {
+                "title": "Tableside",
+                "version": version("tableside"),
+                "description": _INTRODUCTION,
+            },
+            "tags": [{"name": title} for title in titles],
+            "paths": paths,
+            "x-sockets": sockets,
+            "components": {"securitySchemes": SCHEMES, "schemas": schemas.finish()},
+        }
+
+
+@routes.get("/openapi.json", gives=dict[str, Any])
+def openapi_document(document: Document, api: Api) -> Reply:
+    """This description of the API. /api-docs shows it."""
+    return Reply(body=document.json(api))

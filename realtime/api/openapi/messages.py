@@ -1,0 +1,133 @@
+"""What the server sends on the tables' socket, and the relay's messages."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+from realtime.api.openapi.frame import AboutTable, Nothing, Prompt, TableStatus
+from realtime.api.openapi.schemas import AnyOf
+from realtime.api.openapi.views import TableView
+from realtime.tables.invitations import InviteNotice
+from realtime.tables.lobby import Row
+from realtime.tables.views import Person, SeatIds
+
+
+class TableEvent(AnyOf):
+    """Something that happened at a table. Each watcher gets only those that it may see."""
+
+    # They depend on the games that a server offers.
+    options = ()
+
+
+class PluginEvent(TypedDict):
+    """A plug-in game chooses its own events."""
+
+    type: str
+    payload: Any
+
+
+class Snapshot(AboutTable):
+    """The whole table, to start from. The next UPDATE has the next `seq`."""
+
+    seq: int
+    gameType: str
+    view: TableView
+    prompt: NotRequired[Prompt]
+
+
+class Update(AboutTable):
+    """One change. `seq` grows by one each time, so a gap means loss."""
+
+    seq: int
+    events: list[TableEvent]
+    prompt: NotRequired[Prompt]
+    view: NotRequired[TableView]
+
+
+class Acknowledgement(AboutTable):
+    """Answers an ACT that brings this socket no UPDATE: a retry, or one from outside the room."""
+
+    turn: int
+    seq: int
+
+
+class SocketError(TypedDict):
+    """The socket stays open."""
+
+    code: str
+    error: str
+    tableId: NotRequired[str]
+    turn: NotRequired[int]
+
+
+class Denial(AboutTable):
+    reason: Literal["table_not_found", "not_seated_or_observing", "error"]
+
+
+class Departure(AboutTable):
+    """There is a `reason` unless this answers a LEAVE."""
+
+    reason: NotRequired[Literal["left", "kicked", "ended", "set_aside", "not_at_table"]]
+
+
+class Pong(TypedDict):
+    """The latest `seq` of each table that this socket has joined."""
+
+    seqs: dict[str, int]
+
+
+class Listing(Row, kw_only=True):
+    seats: SeatIds  # type: ignore[assignment]
+    host: str
+    status: TableStatus
+
+
+class Invitation(InviteNotice):
+    token: str
+
+
+class DeclinedInvite(AboutTable):
+    inviteId: str
+    declinedBy: Person
+
+
+class FromPlayer(TypedDict):
+    fromPlayerId: str
+    fromUsername: str
+
+
+NOTICES: dict[str, Any] = {
+    "JOINED": AboutTable,
+    "JOIN_DENIED": Denial,
+    "SNAPSHOT": Snapshot,
+    "UPDATE": Update,
+    "ACK": Acknowledgement,
+    "ERROR": SocketError,
+    "LEFT": Departure,
+    "PONG": Pong,
+    "KICKED_FROM_TABLE": AboutTable,
+    "JOINED_LOBBY": Nothing,
+    "LEFT_LOBBY": Nothing,
+    "TABLE_CREATED": Listing,
+    "TABLE_UPDATED": Listing,
+    "TABLE_REMOVED": AboutTable,
+    "INVITE_RECEIVED": Invitation,
+    "INVITE_DECLINED": DeclinedInvite,
+    "FRIEND_REQUEST_RECEIVED": FromPlayer,
+    "FRIEND_REQUEST_ACCEPTED": FromPlayer,
+}
+
+
+class RelayRequest(TypedDict):
+    """`value` is a patch of the table's state for `update`, and any object for `camera`."""
+
+    type: Literal["update", "camera", "sync", "connect"]
+    timestamp: NotRequired[int]
+    value: NotRequired[dict[str, Any]]
+
+
+class RelayMessage(TypedDict):
+    """`value` is the whole state for `sync`, a patch for `update`, and a sentence for `error`."""
+
+    type: Literal["sync", "update", "camera", "error"]
+    playerId: str
+    timestamp: int
+    value: dict[str, Any] | str
