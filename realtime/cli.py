@@ -16,6 +16,7 @@ _SUBCOMMANDS = {
     "lobby": "realtime.commands.lobby:lobby",
     "admin": "realtime.commands.admin:admin",
     "backup": "realtime.commands.backup:backup",
+    "restore": "realtime.commands.backup:restore",
     "reset-password": "realtime.commands.reset_password:reset_password",
 }
 
