@@ -63,7 +63,8 @@ class NameIndex:
         del self._players[bisect_left(self._players, _rank(player), key=_rank)]
 
     def starting_with(self, text: str) -> Iterator[Player]:
-        return self._ranked_from(fold(text))
+        prefix = fold(text)
+        return self._ranked_from(prefix) if prefix else iter(())
 
     def alike(self, name: str) -> Iterator[Player]:
         """Those whose names fold as `name` does, registered players first."""
