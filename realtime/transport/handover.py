@@ -65,7 +65,8 @@ class Handover:
     async def serve(self, stream: HttpStream) -> None:
         _current_stream.set(stream)
         try:
-            await TCPServer(self._app, self._hypercorn, self._context, {}, stream)  # type: ignore[arg-type]
+            with stream.scope:
+                await TCPServer(self._app, self._hypercorn, self._context, {}, stream)  # type: ignore[arg-type]
         except Exception as error:
             # Some malformed heads make Hypercorn raise. Its message may quote a credential.
             log.debug("A connection ended with %s", type(error).__name__)

@@ -3,34 +3,40 @@
 import math
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import trio
 
 HEAD_SECONDS = 10.0
 SEND_SECONDS = 30.0
+LINGER_SECONDS = 1.0
 
 
 class HttpStream:
-    """A request's head must arrive within ten seconds of its first byte, or of the connection."""
+    """A request's head must arrive within ten seconds of its first byte, or of the connection.
+
+    Run Hypercorn inside `scope`. Left alone, it holds a closed connection for the keep-alive time.
+    """
 
     def __init__(self, stream: trio.SocketStream, address: str) -> None:
         self._stream = stream
         self.socket = stream.socket
         self.address = address
+        self.scope = trio.CancelScope(relative_deadline=HEAD_SECONDS)
         self._requests = 0
-        self._head_deadline = trio.current_time() + HEAD_SECONDS
-        self._receiving = trio.CancelScope()
+        self._ended = False
 
     @contextmanager
     def serving(self) -> Iterator[None]:
         """Mark a request whose head has arrived."""
-        self._head_deadline = self._receiving.deadline = math.inf
+        self.scope.deadline = math.inf
         self._requests += 1
         try:
             yield
         finally:
             self._requests -= 1
+            if self._ended:
+                self._end()
 
     def take_over(self) -> socket.socket:
         """Take the socket from Hypercorn, which sees the connection as closed."""
@@ -38,13 +44,16 @@ class HttpStream:
         return socket.socket(fileno=self.socket.detach())
 
     async def receive_some(self, max_bytes: int) -> bytes:
-        with trio.CancelScope(deadline=self._head_deadline) as self._receiving:
+        try:
             data = await self._stream.receive_some(max_bytes)
-            if not self._requests:
-                self._head_deadline = min(self._head_deadline, trio.current_time() + HEAD_SECONDS)
-            return data
-        self.socket.close()
-        raise trio.BrokenResourceError
+        except (trio.BrokenResourceError, trio.ClosedResourceError):
+            self._end()
+            raise
+        if not data:
+            self._end()
+        elif not self._requests:
+            self.scope.deadline = min(self.scope.deadline, trio.current_time() + HEAD_SECONDS)
+        return data
 
     async def send_all(self, data: bytes) -> None:
         # Hypercorn shields its sends, so a client that never reads would be kept for ever.
@@ -53,8 +62,19 @@ class HttpStream:
         self.socket.close()
         raise trio.BrokenResourceError
 
-    async def send_eof(self) -> None:
-        await self._stream.send_eof()
-
     async def aclose(self) -> None:
-        await self._stream.aclose()
+        """End Hypercorn's use of the connection. Its owner closes it, after `linger`."""
+        self._end()
+        with suppress(OSError):
+            self.socket.shutdown(socket.SHUT_WR)
+
+    async def linger(self) -> None:
+        """Drop what is still coming. Closing on it would be a reset, which can lose our answer."""
+        with trio.move_on_after(LINGER_SECONDS), suppress(OSError, trio.ClosedResourceError):
+            while self.socket.fileno() != -1 and await self.socket.recv(65536):
+                pass
+
+    def _end(self) -> None:
+        self._ended = True
+        if not self._requests:
+            self.scope.cancel()

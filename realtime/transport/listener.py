@@ -108,6 +108,7 @@ class Listener:
     async def _serve(self, stream: HttpStream) -> None:
         try:
             await self._handover.serve(stream)
+            await stream.linger()
         finally:
             stream.socket.close()
             self._streams.discard(stream)

@@ -73,7 +73,7 @@ class Peer:
         elif size < 65536:
             self.write(b"\x81\x7e%b%b" % (size.to_bytes(2), text))
         else:
-            self.write(b"\x81\x7f%b%b" % (size.to_bytes(8), text))
+            self.write(self._loop.large_frame(text))
 
     def ping(self) -> None:
         # A pong behind held frames has not been read, which is no sign of death.

@@ -49,6 +49,8 @@ def request_from(scope: Mapping[str, Any], config: Config) -> Request:
             scheme = "https"
     if not _HOST.fullmatch(host):
         raise Refusal(400, "INVALID_HOST", "The Host header is not a host name or address.")
+    if not scope["path"].startswith("/"):
+        raise Refusal(400, "INVALID_PATH", "The request's target must be a path, starting with /.")
     return Request(
         scope.get("method", "GET"),
         scope["path"],

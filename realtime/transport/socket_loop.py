@@ -36,6 +36,7 @@ class SocketLoop:
         # The value says whether the peer's next timer checks for a pong or sends a ping.
         self._peers: dict[Peer, bool] = {}
         self._timers: Deadlines[Peer] = Deadlines(trio.current_time, self._timer_due)
+        self._large = b"", b""
         self.slowed: Deadlines[Peer] = Deadlines(trio.current_time, self._resume)
 
     def __len__(self) -> int:
@@ -57,6 +58,12 @@ class SocketLoop:
             peer.drop()
         # What `opened` sent waits in the journal, so the handshake still goes first.
         peer.write(handshake)
+
+    def large_frame(self, text: bytes) -> bytes:
+        """One copy serves all of an audience's sockets, and all their backlogs."""
+        if self._large[0] is not text:
+            self._large = text, b"\x81\x7f%b%b" % (len(text).to_bytes(8), text)
+        return self._large[1]
 
     def watch(self, peer: Peer, interest: int) -> None:
         if interest == peer.interest:
@@ -102,6 +109,7 @@ class SocketLoop:
             while not (ready := self._selector.select(0)):
                 await trio.lowlevel.wait_readable(selector_fd)
             read_at = trio.current_time()
+            self._large = b"", b""
             for start in range(0, len(ready), READ_SLICE):
                 if start:
                     await trio.lowlevel.checkpoint()

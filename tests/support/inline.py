@@ -90,8 +90,8 @@ class Caller:
     async def request(self, method, target, body=None, headers=None):
         if not isinstance(body, bytes):
             body = b"" if body is None else json.dumps(body).encode()
-        request = inline_request(method, target, self.headers | (headers or {}), body, self.address)
-        return Answer.of(await self.server.core.api.handle(request))
+        headers = self.headers | (headers or {})
+        return await self.server.exchange(method, target, headers, body, self.address)
 
     async def get(self, target, **options):
         return await self.request("GET", target, **options)
@@ -161,6 +161,9 @@ class InlineServer(Caller):
         await self.crash()
         await trio.sleep(down_for)
         await self.start(**settings)
+
+    async def exchange(self, *request):
+        return Answer.of(await self.core.api.handle(inline_request(*request)))
 
     async def guest(self, name=None, address="127.0.0.1"):
         body = {"username": name} if name else None

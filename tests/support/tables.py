@@ -88,7 +88,7 @@ def at_random(view, rng):
 
 def sensible(view, rng):
     """Bids that are always set, so that a game of Spades ends soon; otherwise anything."""
-    bid = {"type": "bid", "bid": 13 if view["mySeat"] in ("north", "south") else 4}
+    bid = {"type": "bid", "bid": 13 if view["mySeat"] in ("north", "south") else 1}
     return bid if bid in view["prompt"]["legal"] else at_random(view, rng)
 
 

@@ -1,0 +1,146 @@
+import socket
+
+import pytest
+import trio
+from websockets.frames import Opcode
+
+from realtime.api.tables.socket import LIMITS
+from realtime.transport import socket_loop
+from tests.support.raw import UPGRADE, Remote, Wire, encode_request, frame
+from tests.support.tables import spades_table, waiting_table
+
+PING = {"type": "PING"}
+
+
+@pytest.fixture
+async def live(live_server):
+    async with live_server() as live:
+        yield live
+
+
+async def test_d13_a_frame_sent_as_the_socket_opens_is_never_lost(live):
+    remote = Remote(live.url)
+    table = await waiting_table(remote)
+    for _ in range(15):
+        wire = await remote.socket(remote, f"/?sessionId={table.host.session_id}")
+        await wire.send(frame({"type": "JOIN", "payload": {"tableId": table.id}}))
+        assert (await wire.message())["type"] == "JOINED"
+        wire.close()
+
+
+async def test_an_upgrade_may_follow_a_request_and_come_in_pieces(live):
+    remote = Remote(live.url)
+    user, wire = await remote.guest(), await remote.dial()
+    await wire.send(encode_request("GET", "/healthz"))
+    await wire.answer()
+    offer = {"Sec-WebSocket-Extensions": "permessage-deflate"}
+    for byte in encode_request("GET", "/", UPGRADE | user.headers | offer):
+        await wire.send(bytes([byte]))
+    answer = await wire.answer()
+    assert answer.headers["sec-websocket-accept"] == "s3pPLMBiTxaQ9kYGzzhZRbK+xOo="
+    assert "sec-websocket-extensions" not in answer.headers
+    pieces = (
+        frame(b'{"type":', fin=False),
+        frame(b"hi", Opcode.PING),
+        frame(b'"PING"}', Opcode.CONT),
+    )
+    await wire.send(b"".join(pieces))
+    assert {bytes((await wire.frame()).data)[:14] for _ in range(2)} == {b"hi", b'{"type":"PONG"'}
+    await wire.send(frame((1000).to_bytes(2), Opcode.CLOSE))
+    assert (await wire.close_code(), await wire.frame()) == (1000, None)
+    wire.close()
+
+
+@pytest.mark.parametrize(
+    ("data", "code"),
+    [
+        (frame(b" " * (LIMITS.message_bytes + 1)), 1009),
+        (frame(b" " * 5000, fin=False) + frame(b" " * 5000, Opcode.CONT), 1009),
+        (b"\x81\xff" + b"\x7f" * 12, 1009),
+        (b"\x81\x02hi", 1002),
+        (b"\xff" * 64, 1002),
+        (frame(b"x", Opcode.CONT), 1002),
+    ],
+    ids=["large", "large in pieces", "huge length", "unmasked", "noise", "stray continuation"],
+)
+async def test_a_bad_frame_closes_its_own_socket_only(live, data, code):
+    remote = Remote(live.url)
+    user = await remote.guest()
+    bystander, wire = await remote.socket(user), await remote.socket(user)
+    await wire.send(data)
+    assert await wire.close_code() == code
+    await bystander.send(frame(PING))
+    assert (await bystander.message())["type"] == "PONG"
+    wire.close()
+    bystander.close()
+
+
+async def test_a_socket_that_never_reads_is_closed_and_its_table_goes_on(live_server):
+    async with live_server(rate_limits=False) as live:
+        remote = Remote(live.url)
+        table = await spades_table(remote)
+        sock = trio.socket.socket()
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        await sock.connect(("127.0.0.1", remote.port))
+        stalled = Wire(trio.SocketStream(sock))
+        await stalled.send(
+            encode_request("GET", f"/?tableId={table.id}", UPGRADE | table.users[2].headers)
+        )
+        await stalled.answer()
+        talker = await remote.socket(table.host, f"/?tableId={table.id}")
+        chat = frame({"type": "CHAT", "payload": {"tableId": table.id, "text": "€" * 500}})
+        heard = 0
+        while b"PLAYER_DISCONNECTED" not in (await talker.frame()).data:
+            await talker.send(chat)
+            heard += 1
+        assert LIMITS.backlog_bytes < heard * 1700 < 3 * LIMITS.backlog_bytes
+        assert await stalled.close_code() == 1013
+        stalled.close()
+        talker.close()
+
+
+async def test_a_flood_is_slowed_and_not_dropped(live):
+    remote = Remote(live.url)
+    wire = await remote.socket(await remote.guest())
+    count, started = LIMITS.frame_burst + 200, trio.current_time()
+    await wire.send(b"".join(frame(n.to_bytes(2), Opcode.PING) for n in range(count)))
+    assert [int.from_bytes((await wire.frame()).data) for _ in range(count)] == list(range(count))
+    assert trio.current_time() - started > 150 / LIMITS.frames_per_second
+    wire.close()
+
+
+class Quiet:
+    limits = LIMITS
+    gone = False
+
+    def opened(self, connection):
+        pass
+
+    def closed(self):
+        self.gone = True
+
+
+async def test_a_socket_is_pinged_every_30_seconds_and_dropped_10_after_silence(
+    nursery, mock_clock
+):
+    loop, handler = socket_loop.SocketLoop(0, lambda address: None), Quiet()
+    nursery.start_soon(loop.run)
+    ours, theirs = socket.socketpair()
+    ours.setblocking(False)
+    loop.adopt(theirs, "here", b"", handler)
+
+    async def after(seconds):
+        for _ in range(seconds):
+            mock_clock.jump(1)
+            await trio.testing.wait_all_tasks_blocked()
+        try:
+            return ours.recv(100)
+        except BlockingIOError:
+            return None
+
+    with ours:
+        assert [await after(29), await after(1)] == [None, b"\x89\x00"]
+        ours.send(frame(b"", Opcode.PONG))
+        assert [await after(29), await after(1)] == [None, b"\x89\x00"]
+        assert [await after(9), handler.gone] == [None, False]
+        assert [await after(1), handler.gone, len(loop)] == [b"", True, 0]
