@@ -15,6 +15,7 @@ from realtime.tabletop.registry import Registry
 from realtime.tabletop.relay import Relay
 
 NAME_ROLLS = 8
+EVERYBODY = "everybody"
 
 
 class LobbySummary(NamedTuple):
@@ -49,7 +50,7 @@ class Lobbies:
         }
 
     async def checkpoint(self) -> None:
-        await self._registry.checkpoint()
+        await self._registry.history.checkpoint()
 
     def in_memory(self) -> list[LobbySummary]:
         rooms, entries = self.relay.rooms, self._archive.entries
@@ -64,7 +65,6 @@ class Lobbies:
         ]
 
     async def dry_run(self, body: bytes) -> Prepared:
-        """Compose a table and check that its name is free. No checkpoint follows that check."""
         large = len(body) > limits.SMALL_BODY_BYTES
         if large:
             self._offload.check_room()
@@ -73,21 +73,29 @@ class Lobbies:
         prepared = await self._offload.run(large, prepare, body, spare_name, now, seed)
         if not prepared.name:
             raise Fault("no_lobby_name", "No free name turned up. Send one of your own in `lobby`.")
-        if self._archive.open_entry(prepared.name):
-            message = f"`lobby` {prepared.name!r} is in use. Choose another, or omit it."
-            raise Fault("lobby_taken", message, {"lobby": prepared.name})
+        self._check_free(prepared.name)
         return prepared
 
     async def provision(self, body: bytes) -> Prepared:
-        """The table and its manifest go to disk together, and stay there until somebody joins."""
+        """The table goes straight to disk, and stays there until somebody joins."""
         prepared = await self.dry_run(body)
-        self._archive.check_room(len(prepared.state) + len(prepared.manifest))
-        self._provisions.spend("everybody")
-        self._archive.create(prepared.name, prepared.state, prepared.manifest, prepared.expires_at)
+        self._archive.check_room(len(prepared.snapshot) + len(prepared.manifest))
+        self._provisions.check(EVERYBODY)
+        staged = self._archive.blobs.staged
+        async with staged(prepared.snapshot) as table, staged(prepared.manifest) as manifest:
+            # A large table takes several commits to write, so the name may have gone meanwhile.
+            self._check_free(prepared.name)
+            self._provisions.spend(EVERYBODY)
+            self._archive.create(prepared.name, table, manifest, prepared.expires_at)
         return prepared
 
     def manifest(self, name: str) -> bytes:
         return self._archive.manifest(name.strip().lower())
+
+    def _check_free(self, name: str) -> None:
+        if self._archive.open_table(name):
+            message = f"`lobby` {name!r} is in use. Choose another, or omit it."
+            raise Fault("lobby_taken", message, {"lobby": name})
 
     def _spare_name(self) -> str:
         """A random name that is free, or an empty one."""

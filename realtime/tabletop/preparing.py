@@ -7,17 +7,18 @@ from realtime.runtime.wire import encode_json
 from realtime.tabletop.composing import Composition
 from realtime.tabletop.documents import dry_run, manifest
 from realtime.tabletop.request import read_request
+from realtime.tabletop.table import first_snapshot
 
 
 class Prepared(NamedTuple):
-    """The last three are JSON, which costs the event loop no more than a copy."""
+    """The last three are encoded, which costs the event loop no more than a copy."""
 
     name: str
     seats: int
     expires_at: float
     report: bytes
     manifest: bytes
-    state: bytes
+    snapshot: bytes
 
 
 def prepare(body: bytes, spare_name: str, now: float, seed: int) -> Prepared:
@@ -31,5 +32,5 @@ def prepare(body: bytes, spare_name: str, now: float, seed: int) -> Prepared:
         expires_at=now + plan.ttl_seconds,
         report=encode_json(dry_run(name, plan, composition)),
         manifest=encode_json(manifest(name, plan, now)),
-        state=composition.state,
+        snapshot=first_snapshot(composition.state),
     )

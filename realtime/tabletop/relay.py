@@ -13,7 +13,7 @@ from realtime.runtime.clock import MINUTE
 from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
 from realtime.runtime.rate_limit import Tally
-from realtime.runtime.wire import Connection, SocketLimits
+from realtime.runtime.wire import Connection, SocketLimits, encode_json
 from realtime.tabletop import limits
 from realtime.tabletop.allowance import Allowance
 from realtime.tabletop.claims import PLACEHOLDERS
@@ -153,9 +153,11 @@ class RelaySocket:
         except BadMessage as error:
             self._outlet.send("error", str(error))
             return
-        self._room.hear(self._outlet, message)
-        if large:
-            await self._journal.committed()
+        if not large:
+            self._room.hear(self._outlet, message)
+            return
+        async with self._relay.shared.registry.history.expecting(encode_json(message.value)):
+            self._room.hear(self._outlet, message)
 
     def _queue(self, message: bytes) -> None:
         if (

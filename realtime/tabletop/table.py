@@ -20,6 +20,10 @@ class Snapshot(msgspec.Struct):
     removals: list[tuple[Path, bytes]] = []
 
 
+def first_snapshot(state: bytes) -> bytes:
+    return msgspec.msgpack.encode(Snapshot(state))
+
+
 def parse_tree(text: bytes) -> Tree:
     return to_tree(msgspec.json.decode(text))
 
@@ -27,17 +31,22 @@ def parse_tree(text: bytes) -> Tree:
 class Table:
     """`claims` gives the player who first claimed each seat's placeholder."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, stored: bytes) -> None:
+        snapshot = msgspec.msgpack.decode(stored, type=Snapshot)
         self.state = parse_tree(snapshot.state)
         self.size = size_of(self.state)
         self.seq = self.saved_seq = snapshot.seq
         self.claims = snapshot.claims
         self.removals = Removals(snapshot.removals)
-        self.disconnect_everybody()
+        self._disconnect_everybody()
 
-    def snapshot(self) -> Snapshot:
-        removals = list(self.removals.entries.items())
-        return Snapshot(encode_json(self.state), self.seq, self.claims, removals)
+    @property
+    def footprint(self) -> int:
+        return self.size + self.removals.size
+
+    def snapshot(self) -> bytes:
+        state, removals = encode_json(self.state), list(self.removals.entries.items())
+        return msgspec.msgpack.encode(Snapshot(state, self.seq, self.claims, removals))
 
     def growth(self, patch: Tree) -> int:
         return growth(self.state, patch)
@@ -54,7 +63,7 @@ class Table:
     def has_seen(self, player: str) -> bool:
         return player in self.state["players"] or ("players", player) in self.removals.entries
 
-    def disconnect_everybody(self) -> None:
+    def _disconnect_everybody(self) -> None:
         for row in self.state["players"].values():
             if row.get("connected") == TRUE:
                 row["connected"] = FALSE
