@@ -5,6 +5,7 @@ import json
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import httpx
 import jwt
 import pytest
 import trio
@@ -201,3 +202,14 @@ async def test_a_socket_closes_with_its_token_or_a_logout(server, autojump_clock
 async def test_the_three_settings_go_together(start_server):
     with pytest.raises(OperatorError, match="--jwt-audience"):
         await start_server(jwt_issuer=ISSUER)
+
+
+async def test_a_real_server_fetches_in_a_thread(live_server, issuer):
+    url = f"http://127.0.0.1:{issuer.server_port}/keys"
+    async with (
+        live_server(jwks_url=url, jwt_issuer=ISSUER, jwt_audience=AUDIENCE) as live,
+        httpx.AsyncClient(base_url=live.url, timeout=60) as http,
+    ):
+        token = jwt.encode(claims(live.core.runtime, name="Ann"), KEYS["RS256"], "RS256")
+        answer = await http.get("/api/auth/me", headers={"Authorization": f"Bearer {token}"})
+        assert answer.json()["username"] == "Ann"
