@@ -25,6 +25,9 @@ def settle_leftovers(arrangement: Arrangement) -> None:
                 category = "table_decks" if shared else "deck_slot"
                 what = f"a deck in slot {quoted(deck.slot)}"
                 slot = shorten(deck.slot)
+                if shared and (0, deck.slot) in arrangement.piles:
+                    slot = f"{slot}-shared"
+                    what += f" (rename it {quoted(slot)}, since a seat has a pile of that name)"
                 raise _unplaced(pack, category, what, "deck", slot=slot, **seat, position=[0, 0])
         for number, overlay in enumerate(given(pack.overlays, [])):
             if (pack.id, number) in arrangement.boards:
