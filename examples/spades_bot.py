@@ -1,0 +1,17 @@
+"""Plays Spades: bids its aces, kings and long spades, then plays its highest card."""
+
+RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
+PARTNER = {"north": "south", "south": "north", "east": "west", "west": "east"}
+
+
+def act(view, prompt):
+    if view["phase"] == "playing":
+        return max(prompt["legal"], key=lambda action: RANKS.index(action["card"]["rank"]))
+    if "myHand" not in view:
+        return {"type": "reveal"}
+    if view["phase"] == "blind_nil_exchange":
+        return {"type": "exchange", "cards": view["myHand"][-2:]}
+    tricks = sum(card["rank"] in ("A", "K") for card in view["myHand"])
+    tricks += max(0, sum(card["suit"] == "spades" for card in view["myHand"]) - 3)
+    partners = view["bids"][PARTNER[view["mySeat"]]]  # The second bid is the team's total.
+    return {"type": "bid", "bid": min(13, tricks + (partners if type(partners) is int else 0))}

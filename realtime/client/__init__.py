@@ -1,0 +1,23 @@
+"""A Python client for a Tableside server, and the kit that turns one function into a player."""
+
+from realtime.client.bot import leave, play
+from realtime.client.botfile import Act, BadBot, load_bot
+from realtime.client.errors import ClientError, Refused, Unreachable
+from realtime.client.seating import Place, take_seat
+from realtime.client.session import Session
+from realtime.client.transport import Server
+
+__all__ = [
+    "Act",
+    "BadBot",
+    "ClientError",
+    "Place",
+    "Refused",
+    "Server",
+    "Session",
+    "Unreachable",
+    "leave",
+    "load_bot",
+    "play",
+    "take_seat",
+]

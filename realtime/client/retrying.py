@@ -1,0 +1,36 @@
+"""Trying again while a server restarts."""
+
+import trio
+
+from realtime.client.errors import ClientError, Refused, Unreachable
+
+FIRST_WAIT_SECONDS = 0.1
+LONGEST_WAIT_SECONDS = 2.0
+# What a server that is stopping, or a proxy in front of one, answers.
+_PASSING_STATUSES = (502, 503, 504)
+
+
+class Backoff:
+    """Waits longer after each failure in a row, and gives up after `patience` seconds of them."""
+
+    def __init__(self, patience: float) -> None:
+        self._patience = patience
+        self.reset()
+
+    def reset(self) -> None:
+        self._wait = FIRST_WAIT_SECONDS
+        self._waited = 0.0
+
+    @property
+    def is_fresh(self) -> bool:
+        return not self._waited
+
+    async def wait_or_raise(self, error: ClientError) -> None:
+        passing = isinstance(error, Unreachable) or (
+            isinstance(error, Refused) and error.status in _PASSING_STATUSES
+        )
+        if not passing or self._waited >= self._patience:
+            raise error
+        await trio.sleep(self._wait)
+        self._waited += self._wait
+        self._wait = min(2 * self._wait, LONGEST_WAIT_SECONDS)

@@ -1,0 +1,122 @@
+"""From a join link or a table's id to a seat."""
+
+import contextlib
+import re
+import secrets
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from realtime.client.errors import ClientError, Refused
+from realtime.client.session import Session
+
+SeatName = str | int
+
+# What a bot brings unless told otherwise, within the table's limits.
+USUAL_BUY_IN = 1000
+
+_LINK = re.compile(r"(?:(?P<url>https?://.+?))?/join/(?P<token>[^/?#]+)/?(?:[?#].*)?", re.I)
+
+
+class Place(NamedTuple):
+    table_id: str
+    seat: SeatName
+    # The chips that it brought, at a table that has them.
+    buy_in: int | None = None
+
+
+class Invitation(NamedTuple):
+    """What `--join` was given: a link, with its server if it names one, or a table's id."""
+
+    url: str | None
+    token: str | None
+    table_id: str | None
+
+    @classmethod
+    def parse(cls, text: str) -> "Invitation":
+        text = text.strip()
+        if link := _LINK.fullmatch(text):
+            return cls(link["url"], link["token"], None)
+        if not text or "/" in text:
+            raise ClientError("That is neither a join link (…/join/TOKEN) nor a table's id.")
+        return cls(None, None, text)
+
+
+def table_path(table_id: str) -> str:
+    return f"/api/tables/{quote(table_id, safe='')}"
+
+
+async def take_seat(
+    session: Session, where: str, seat: SeatName | None = None, buy_in: int | None = None
+) -> Place:
+    """Sit by a join link or a table's id, in `seat` or the first that is free."""
+    _, token, table_id = Invitation.parse(where)
+    if token:
+        table = await session.get(f"/api/tables/join-link/{quote(token, safe='')}")
+    else:
+        table = await _look_at(session, table_id or "")
+    table_id = table["tableId"]
+    if table["status"] != "active":
+        buy_in = None
+    elif buy_in is None:
+        settings = table["settings"]
+        buy_in = min(settings.get("maxBuyIn", USUAL_BUY_IN), USUAL_BUY_IN)
+        buy_in = max(settings.get("minBuyIn", 1), buy_in)
+    if (held := await seat_held(session, table_id)) is not None:
+        return Place(table_id, held, buy_in)
+    refusal: ClientError = ClientError("Every seat is taken.")
+    for name in _wanted_seats(table["seats"], seat):
+        try:
+            await sit(session, Place(table_id, name, buy_in), token, secrets.token_hex())
+            return Place(table_id, name, buy_in)
+        except Refused as error:
+            # Somebody else may have taken this seat since we looked.
+            if error.status != 409:
+                raise
+            refusal = error
+    raise refusal
+
+
+async def sit(session: Session, place: Place, token: str | None, key: str) -> None:
+    """Take one particular seat, or raise `Refused`. `key` must be new for each call."""
+    if place.buy_in is not None:
+        body = {"tableId": place.table_id, "seat": place.seat, "amount": place.buy_in}
+        await session.post("/api/deposit", body | {"token": token}, once_as=key)
+    elif token is None:
+        await session.post(f"{table_path(place.table_id)}/sit", {"seat": place.seat})
+    else:
+        try:
+            await session.post(f"/api/tables/join-link/{token}", {"seat": place.seat})
+        except Refused as error:
+            # An earlier try whose answer was lost may be what spent the link.
+            retried = session.patience and error.status == 410
+            if not (retried and await seat_held(session, place.table_id) == place.seat):
+                raise
+
+
+async def seat_held(session: Session, table_id: str) -> SeatName | None:
+    try:
+        seat: SeatName | None = (await session.get(f"{table_path(table_id)}/state"))["mySeat"]
+    except Refused as error:
+        if error.status != 403:
+            raise
+        return None
+    return seat
+
+
+async def _look_at(session: Session, table_id: str) -> dict[str, Any]:
+    """The same facts as a link's preview gives."""
+    # With spectating off, whoever may sit at a waiting table gets its state without arriving.
+    with contextlib.suppress(Refused):
+        await session.post(f"{table_path(table_id)}/arrive")
+    view = await session.get(f"{table_path(table_id)}/state")
+    seats = view["seats"] if "seats" in view else view["playerNames"]
+    return {**view["table"], "tableId": view["tableId"], "seats": seats}
+
+
+def _wanted_seats(seats: dict[str, Any] | list[Any], wanted: SeatName | None) -> list[SeatName]:
+    named: dict[Any, Any] = seats if isinstance(seats, dict) else dict(enumerate(seats))
+    if wanted is None:
+        return [name for name, occupant in named.items() if occupant is None]
+    if found := [name for name in named if str(name).lower() == str(wanted).strip().lower()]:
+        return found
+    raise ClientError(f"This table has no seat {wanted}. It has {', '.join(map(str, named))}.")

@@ -1,0 +1,132 @@
+"""A real server in a process of its own, to start, kill and start again."""
+
+import os
+import re
+import secrets
+import selectors
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+from realtime.commands.serve import serve
+from realtime.runtime.refusal import OperatorError
+
+START_SECONDS = 120
+STOP_SECONDS = 30
+
+_READY = re.compile(r"Tableside is ready at (http://\S+:(\d+))")
+_LOGGED_ERROR = re.compile(r"^.*\b(?:ERROR|CRITICAL)\b.*$|^Error: .*$", re.MULTILINE)
+
+
+def python_command(module: str, *arguments: str) -> list[str]:
+    """Run a module of this very copy of Tableside, whatever the working folder holds."""
+    root = str(Path(__file__).parent.parent)
+    run = (
+        f"import runpy, sys; sys.path[0] = {root!r}; runpy.run_module({module!r}, {{}}, '__main__')"
+    )
+    return [sys.executable, "-c", run, *arguments]
+
+
+class ServerProcess:
+    """Serves on a free loopback port for the length of a `with` block. Its methods block.
+
+    It has default settings, but for `arguments` to `tableside serve` and `environment`. With no
+    `data_dir` its data is temporary. It ends by itself if this process dies.
+    """
+
+    def __init__(
+        self,
+        arguments: Sequence[str] = (),
+        environment: Mapping[str, str] | None = None,
+        data_dir: Path | None = None,
+    ) -> None:
+        self._scratch = tempfile.TemporaryDirectory(prefix="tableside-")
+        self._log = Path(self._scratch.name, "log")
+        self.data_dir = data_dir or Path(self._scratch.name, "data")
+        self._arguments = arguments
+        settings = {parameter.envvar for parameter in serve.params}
+        self._environment = {
+            **{name: value for name, value in os.environ.items() if name not in settings},
+            "ADMIN_TOKEN": secrets.token_hex(16),
+            **(environment or {}),
+        }
+        self.admin_token = self._environment["ADMIN_TOKEN"]
+        self.url = ""
+        self.port = 0
+        self._process: subprocess.Popen[str] | None = None
+
+    def __enter__(self) -> Self:
+        try:
+            self.start()
+        except BaseException:
+            self.kill()
+            self._scratch.cleanup()
+            raise
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.stop()
+        self._scratch.cleanup()
+
+    @property
+    def pid(self) -> int:
+        assert self._process is not None
+        return self._process.pid
+
+    def start(self) -> None:
+        """Return once it is ready. After the first time it takes the same port and data."""
+        assert self._process is None
+        where = ["--port", str(self.port), "--data-dir", str(self.data_dir)]
+        with self._log.open("a") as log:
+            process = self._process = subprocess.Popen(
+                python_command("sim.tethered", "serve", *where, *self._arguments),
+                env=self._environment,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+                # Ctrl-C is for the parent, which stops the server once it has finished with it.
+                start_new_session=True,
+            )
+        assert process.stdout is not None
+        with selectors.DefaultSelector() as selector:
+            selector.register(process.stdout, selectors.EVENT_READ)
+            line = process.stdout.readline() if selector.select(START_SECONDS) else ""
+        if not (ready := _READY.match(line)):
+            self.kill()
+            raise OperatorError(f"The server did not start. {self.log()[-2000:]}".strip())
+        self.url, self.port = ready[1], int(ready[2])
+
+    def kill(self) -> None:
+        self._end(signal.SIGKILL)
+
+    def restart(self) -> None:
+        """SIGKILL, and start again."""
+        self.kill()
+        self.start()
+
+    def stop(self) -> int | None:
+        """SIGTERM. Returns the exit status, or None if it had been ended before."""
+        return self._end(signal.SIGTERM)
+
+    def log(self) -> str:
+        """All that it has written to standard error, over every start."""
+        return self._log.read_text(errors="replace")
+
+    def logged_errors(self) -> list[str]:
+        return _LOGGED_ERROR.findall(self.log())
+
+    def _end(self, how: signal.Signals) -> int | None:
+        process, self._process = self._process, None
+        if process is None:
+            return None
+        with process:
+            process.send_signal(how)
+            try:
+                return process.wait(STOP_SECONDS)
+            finally:
+                process.kill()

@@ -1,0 +1,189 @@
+import signal
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+import trio
+from click.testing import CliRunner
+
+from realtime.client import (
+    BadBot,
+    ClientError,
+    Refused,
+    Server,
+    Session,
+    Unreachable,
+    load_bot,
+    play,
+    take_seat,
+)
+from realtime.client.seating import Invitation
+from realtime.commands.bot import bot
+from sim.server_process import ServerProcess, python_command
+from tests.support.tables import ARENA, POKER
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.fixture
+async def server(live_server):
+    async with live_server(hand_pause_seconds=0) as live, Server(live.url) as server:
+        yield server
+
+
+async def spades_table(server, bots=("east", "west")):
+    host = await Session.guest(server)
+    path = "/api/tables/" + (await host.post("/api/tables"))["tableId"]
+    for seat in bots:
+        await host.post(f"{path}/add-bot", {"seat": seat})
+    return host, path, (await host.post(f"{path}/join-link"))["joinUrl"]
+
+
+async def chip_table(server, game, settings):
+    host = await Session.guest(server)
+    await host.post("/api/tables", {"tableId": "T", "gameType": game, "settings": settings})
+    await host.post("/api/tables/T/add-bot")
+    return host
+
+
+async def play_as_host(server, host, path, act):
+    return await play(server, host, await take_seat(host, path.split("/")[-1]), act)
+
+
+async def test_a_short_bot_finishes_a_game_through_a_kill():
+    file = EXAMPLES / "spades_bot.py"
+    assert len(file.read_text().splitlines()) < 20
+    act, turns = load_bot(file), []
+    with ServerProcess() as process:
+
+        def kill_on_the_way(view, prompt):
+            turns.append(prompt["turn"])
+            if len(turns) == 5:
+                process.restart()
+            return act(view, prompt)
+
+        async with Server(process.url) as server, trio.open_nursery() as nursery:
+            host, path, link = await spades_table(server)
+            nursery.start_soon(play_as_host, server, host, path, kill_on_the_way)
+            command = python_command("realtime", "bot", str(file), "--join", link)
+            done = await trio.run_process(command, capture_stdout=True, capture_stderr=True)
+            view = await host.get(f"{path}/state")
+    assert done.stdout.decode().endswith("The game is over.\n")
+    assert b"Trying again" in done.stderr
+    assert view["gameOver"]
+    assert view["playerNames"]["south"]["username"] == "spades_bot"
+    assert len(turns) == len(set(turns)) > 5, "a move that was lost is resent, not decided again"
+
+
+@pytest.mark.parametrize(
+    ("file", "game", "settings"),
+    [("poker_bot", "poker", POKER), ("random_bot", "poker", POKER), ("random_bot", "arena", ARENA)],
+)
+async def test_examples_play_for_chips(server, file, game, settings):
+    await chip_table(server, game, settings)
+    session = await Session.guest(server)
+    place = await take_seat(session, "T")
+    assert place == ("T", 1, 200)
+    view = await play(server, session, place, load_bot(EXAMPLES / f"{file}.py"), hands=6)
+    assert view["table"]["hands"] >= 6
+
+
+async def test_a_bot_that_loses_its_stack_buys_in_again(server):
+    await chip_table(server, "poker", POKER | {"smallBlind": 20, "bigBlind": 40})
+    session = await Session.guest(server)
+    place = await take_seat(session, "T", buy_in=50)
+    await play(server, session, place, lambda view, prompt: {"type": "fold"}, hands=12)
+    assert (await session.get("/api/wallet"))["balance"] < 10_000 - 50
+
+
+@pytest.mark.parametrize(
+    ("answer", "complaint"),
+    [({"type": "bid", "bid": 99}, "illegal"), (None, "must return"), ({"x": object()}, "not JSON")],
+)
+async def test_a_bad_answer_is_named(server, answer, complaint):
+    host, path, _ = await spades_table(server, ("east", "south", "west"))
+    with pytest.raises(BadBot, match=complaint):
+        await play_as_host(server, host, path, lambda view, prompt: answer)
+
+
+async def test_play_returns_when_the_table_ends(server):
+    host, path, link = await spades_table(server, ())
+    session = await Session.guest(server)
+    place = await take_seat(session, f"  {link}\n", " West")
+    assert place.seat == "west"
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(play, server, session, place, None)
+        await host.post(f"{path}/terminate")
+
+
+async def test_bots_that_come_together_find_different_seats(server):
+    host, path, _ = await spades_table(server, ())
+
+    async def come():
+        await take_seat(await Session.guest(server), path.split("/")[-1])
+
+    async with trio.open_nursery() as nursery:
+        for _ in range(3):
+            nursery.start_soon(come)
+    assert len(set((await host.get(f"{path}/state"))["players"].values())) == 4
+    with pytest.raises(ClientError, match="Every seat is taken"):
+        await come()
+
+
+async def test_a_link_seats_one_even_if_its_answer_is_lost(server):
+    class LosesOneAnswer:
+        lost = False
+
+        async def request(self, method, path, headers, body):
+            answer = await server.request(method, path, headers, body)
+            if method == "POST" and "join-link" in path and not self.lost:
+                self.lost = True
+                raise Unreachable("lost")
+            return answer
+
+    _, _, link = await spades_table(server, ())
+    assert (await take_seat(await Session.guest(LosesOneAnswer()), link)).seat == "east"
+    with pytest.raises(Refused, match="has been used"):
+        await take_seat(await Session.guest(server), link)
+
+
+async def test_a_stopped_bot_takes_its_chips_off_the_table(server):
+    host = await Session.guest(server)
+    await host.post("/api/tables", {"tableId": "T", "gameType": "poker", "settings": POKER})
+    token = (await host.post("/api/auth/token"))["token"]
+    arguments = ["--url", server.url, "--join", "T", "--token", token, "--buy-in", "70"]
+    command = python_command("realtime", "bot", str(EXAMPLES / "poker_bot.py"), *arguments)
+    process = await trio.lowlevel.open_process(command, stdout=subprocess.PIPE)
+    try:
+        assert (await process.stdout.receive_some()).startswith(b"Seated at 0")
+        assert await host.get("/api/wallet") == {"balance": 9930, "atTables": 70}
+    finally:
+        process.send_signal(signal.SIGTERM)
+    assert await process.wait() == 130
+    assert await host.get("/api/wallet") == {"balance": 10_000, "atTables": 0}
+
+
+def test_links_are_read_as_people_paste_them():
+    assert Invitation.parse(" https://a.example/cards/join/abc/?x=1 ") == (
+        "https://a.example/cards",
+        "abc",
+        None,
+    )
+    assert Invitation.parse("my-table") == (None, None, "my-table")
+    with pytest.raises(ClientError, match="neither a join link"):
+        Invitation.parse("https://a.example/spectate/abc")
+
+
+def test_the_command_explains_what_is_wrong():
+    file = str(EXAMPLES / "random_bot.py")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        for arguments, complaint in [
+            ([file, "--join", "T"], "--url"),
+            (["missing.py", "--join", "T", "--url", url], "no file"),
+            ([file, "--join", "T", "--url", url, "--patience", "0"], "Cannot reach"),
+        ]:
+            result = CliRunner().invoke(bot, arguments)
+            assert result.exit_code and complaint in result.output
