@@ -1,0 +1,1 @@
+"""How Tableside's costs grow: `python -m bench.growth`."""

@@ -1,0 +1,104 @@
+// One table's bots. They know nothing of the server, so every server gets the same treatment.
+
+const BID = 6;
+
+function choose(legal) {
+  if (legal[0].type === "bid") return legal.find((action) => action.bid === BID);
+  return legal[Math.floor(Math.random() * legal.length)];
+}
+
+export class Table {
+  /** When each move that has not been sent was due. */
+  owed = [];
+  /** Flat out, a move is due as soon as it can be made. */
+  eager = false;
+  /** Its server is about to be killed. */
+  expectsDrop = false;
+  #open;
+  #tally;
+  #link = null;
+  #prompt = null;
+  #flight = null;
+  #over = false;
+
+  constructor(open, tally) {
+    this.#open = open;
+    this.#tally = tally;
+  }
+
+  get resting() {
+    return this.#prompt !== null && this.#flight === null && this.owed.length === 0;
+  }
+
+  async start(options) {
+    // What a finished game's sockets say, as they close, is of no interest.
+    let current = true;
+    const whileCurrent =
+      (handler) =>
+      (...args) =>
+        current && handler(...args);
+    const link = await this.#open(
+      {
+        prompted: (seat, legal) => {
+          this.#prompt = { seat, legal };
+          this.advance();
+        },
+        sawMove: () => this.#sawMove(),
+        gameEnded: whileCurrent(() => {
+          this.#over = true;
+          this.advance();
+        }),
+        refused: (why) => fail(`A legal move was refused: ${why}`),
+        dropped: whileCurrent((why) => this.expectsDrop || fail(`A socket was lost: ${why}`)),
+      },
+      options,
+    );
+    const replace = () => {
+      current = false;
+      link.close();
+      this.start({ ...options, stored: undefined });
+    };
+    this.#link = { ...link, replace };
+    this.advance();
+  }
+
+  /** Come back to the same seats, on a server that has restarted. */
+  async reconnect(url) {
+    const link = this.#link;
+    this.#link = this.#prompt = this.#flight = null;
+    this.expectsDrop = false;
+    await link.connect(url);
+    this.#link = link;
+    this.advance();
+  }
+
+  advance() {
+    const link = this.#link;
+    if (link === null || this.#flight !== null) return;
+    if (this.#over) {
+      this.#link = null;
+      this.#over = false;
+      this.#tally.games++;
+      link.replace();
+    } else if (this.#prompt !== null && (this.eager || this.owed.length > 0)) {
+      const { seat, legal } = this.#prompt;
+      const action = choose(legal);
+      const due = this.owed.shift() ?? performance.now();
+      this.#prompt = null;
+      this.#flight = { due, isBid: action.type === "bid", unseenBy: link.seats.length };
+      link.seats[seat].send(action);
+    }
+  }
+
+  #sawMove() {
+    if (--this.#flight.unseenBy > 0) return;
+    this.#tally.record(performance.now() - this.#flight.due, this.#flight.isBid);
+    this.#flight = null;
+    this.advance();
+  }
+}
+
+function fail(why) {
+  console.error(why);
+  process.exit(1);
+}

@@ -1,0 +1,94 @@
+"""A comparison, as Markdown."""
+
+from collections.abc import Iterator
+
+from bench import markdown
+from bench.comparison import SEATS, TARGET_LOAD
+from bench.driver import FLAT_OUT, Load, busy_warning
+from bench.markdown import number
+from bench.results import Results
+from bench.servers import TITLES
+
+# The measure, its name, the peers (of which the best counts) and the highest ratio allowed.
+TARGETS = (
+    ("cpu", "CPU per move", ["colyseusSchema"], 0.7),
+    ("cpu", "CPU per move", ["boardgameio"], 0.25),
+    ("cpu", "CPU per move", ["colyseusMessages"], 1.0),
+    ("memory", "Memory per added socket", ["colyseusSchema", "colyseusMessages"], 0.4),
+    ("p99", "p99 latency", ["colyseusSchema"], 1.0),
+)
+PLAY_COLUMNS = {
+    "cpu": "CPU, µs/move",
+    "p50": "p50, ms",
+    "p99": "p99, ms",
+    "bytes": "Bytes/move",
+    "memory": "kB/added socket",
+    "memoryFromEmpty": "kB/socket from empty",
+    "totalMemory": "Total, MB",
+    "driver": "Driver busy, %",
+}
+IDLE_COLUMNS = {"corePercent": "CPU, % of a core", "totalMemory": "Total, MB"}
+
+
+def load_title(load: Load) -> str:
+    if load == FLAT_OUT:
+        return "Flat out"
+    return f"{load:,} moves/s" if load else "Seated and idle"
+
+
+def report(results: Results) -> str:
+    return "\n\n".join(_paragraphs(results))
+
+
+def _paragraphs(results: Results) -> Iterator[str]:
+    plan = results.plan
+    versions = ", ".join(f"{name} {version}" for name, version in results.versions.items())
+    yield (
+        f"{results.setting.sentence()} {plan.tables:,} tables, {plan.tables * SEATS:,} sockets; "
+        f"rounds: {plan.rounds}; windows of {plan.seconds:g} s. From npm: {versions}."
+    )
+    if plan.serve_options:
+        yield f"Tableside ran with `{' '.join(plan.serve_options)}`."
+    yield from (f"**Failed:** {failure}" for failure in results.failures)
+    yield from busy_warning(window for trial in results.trials for window in trial.windows)
+    if rows := list(_targets(results)):
+        yield f"### Targets, as ratios at {load_title(TARGET_LOAD)}"
+        yield markdown.targets(*rows)
+        if short := [TITLES[s] for s in plan.servers if results.fell_short(s, TARGET_LOAD)]:
+            yield f"Measured short of that rate: {'; '.join(short)}."
+    for load in plan.loads:
+        yield f"### {load_title(load)}"
+        yield _load_table(results, load)
+
+
+def _targets(results: Results) -> Iterator[tuple[str, float, float]]:
+    for measure, name, peers, most in TARGETS:
+        ratios = results.ratios(measure)
+        if all(peer in ratios for peer in peers):
+            best = max(peers, key=ratios.__getitem__)
+            yield f"{name} against {TITLES[best]}", ratios[best], most
+
+
+def _load_table(results: Results, load: Load) -> str:
+    columns = PLAY_COLUMNS if load else IDLE_COLUMNS
+    heads = ["Server", *(["Moves/s", "Games ended"] if load else []), *columns.values()]
+    rows = []
+    for server in results.servers_at(load):
+        play = _rate_and_games(results, server, load) if load else []
+        figures = [_figure(results, measure, server, load) for measure in columns]
+        rows.append([TITLES[server], *play, *figures])
+    return markdown.table(heads, rows)
+
+
+def _rate_and_games(results: Results, server: str, load: Load) -> list[str]:
+    windows = [window for _, window in results.windows(server, load)]
+    rate = _figure(results, "rate", server, load)
+    if limits := results.limits(server, load):
+        flag = "limit" if load == FLAT_OUT else "**short**"
+        rate += f"; {flag}: {', '.join(limits)}"
+    return [rate, str(sum(window.games for window in windows))]
+
+
+def _figure(results: Results, measure: str, server: str, load: Load) -> str:
+    middle, low, high = map(number, results.spread(measure, server, load))
+    return middle if low == high else f"{middle} ({low} to {high})"

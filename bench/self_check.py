@@ -1,0 +1,68 @@
+"""That the peers play the same game: `python -m bench.self_check`, and before each comparison."""
+
+import subprocess
+from collections.abc import Iterable
+from random import Random
+from typing import Any
+
+import msgspec
+
+from bench import node
+from bench.processes import BenchError
+from bench.servers import PEERS, TITLES, peer
+from realtime.games.actions import Action, random_action
+from realtime.games.spades import Spades, SpadesSettings
+from realtime.games.spades.cards import card_number
+
+GAMES = 100
+CHECK_SECONDS = 60
+_PEER_BIDS = {"nil": 14, "blind_nil": 15}
+
+
+def check(peers: Iterable[str]) -> None:
+    rng = Random(1)
+    games = [_random_game(rng) for _ in range(GAMES)]
+    _run("The peers' rules", "check-rules.js", given=msgspec.json.encode(games))
+    for name in peers:
+        # boardgame.io logs each move that it refuses.
+        with peer(name, quiet=True) as server:
+            _run(TITLES[name], "check-peer.js", name, server.url)
+
+
+def _run(subject: str, script: str, *args: str, given: bytes = b"") -> None:
+    command = node.node_command(script, *args)
+    done = subprocess.run(command, input=given, capture_output=True, timeout=CHECK_SECONDS)
+    if done.returncode:
+        raise BenchError(f"{subject} failed the self-check:\n{done.stderr.decode()}")
+
+
+def _random_game(rng: Random) -> dict[str, Any]:
+    game = Spades(settings=SpadesSettings())
+    decks, steps = [], []
+    while game.outcome() is None:
+        game.deal(rng)
+        decks.append([card for hand in game.current.hands for card in hand])
+        while due := game.to_act():
+            legal = [game.legal(seat) for seat in range(4)]
+            action = random_action(legal[due[0]], rng)
+            listed = [[_for_peer(one) for one in some if "choose" not in one] for some in legal]
+            steps.append({"seat": due[0], "legal": listed, "action": _for_peer(action)})
+            game.apply(due[0], action)
+    return {"decks": decks, "steps": steps, "scores": game.board.scores}
+
+
+def _for_peer(action: Action) -> Action:
+    match action["type"]:
+        case "bid":
+            return action | {"bid": _PEER_BIDS.get(action["bid"], action["bid"])}
+        case "play":
+            return action | {"card": card_number(action["card"])}
+        case "exchange":
+            return action | {"cards": [card_number(card) for card in action["cards"]]}
+    return action
+
+
+if __name__ == "__main__":
+    node.install()
+    check(PEERS)
+    print("The peers follow Tableside's rules, refuse illegal moves and hide hands.")
