@@ -16,7 +16,7 @@ STILL_SECONDS = 0.5
 CROSSING_SECONDS = 5.0
 # These two bound the memory that a busy table takes.
 LONGEST_WATCH_SECONDS = 60.0
-WATCHED_ENTITIES = 10_000
+WATCHED_ENTITIES = 2000
 
 
 class _Watch(Generic[Writer]):

@@ -23,6 +23,8 @@ class Change(msgspec.Struct):
     seq: int
     player: str
     patch: bytes | Blob
+    # If so, `patch` is only the outline of one that was refused.
+    undone: bool = False
 
 
 class History:
@@ -58,15 +60,14 @@ class History:
             finally:
                 self._staged = None
 
-    def record(self, name: str, player: str, patch: bytes) -> None:
-        """Log the patch that a table has just merged."""
-        change = Change(
-            name, self._archive.entries[name].generation, self._tables[name].seq, player, patch
-        )
+    def record(self, name: str, player: str, patch: bytes, *, undone: bool = False) -> None:
+        """Log the change that a table has just made."""
+        generation, seq = self._archive.entries[name].generation, self._tables[name].seq
+        change = Change(name, generation, seq, player, patch, undone)
         if self._staged and self._staged[0] == patch:
             change.patch = blob = self._staged[1]
             self._blobs.keep(blob)
-            self._large_patches.setdefault(name, {})[change.seq] = blob
+            self._large_patches.setdefault(name, {})[seq] = blob
         self._log.append(name, change)
         self._has_rows.set()
 
@@ -122,8 +123,14 @@ class History:
             table = Table(self._blobs.read(entry.table))
             for change in changes[name]:
                 if change.generation == entry.generation and change.seq > table.seq:
-                    text = change.patch
-                    patch = parse_tree(text if isinstance(text, bytes) else self._blobs.read(text))
-                    table.apply(change.player, patch, table.growth(patch))
+                    self._redo(table, change)
             if table.seq != table.saved_seq:
                 self._archive.replace_table(name, self._blobs.write(table.snapshot()))
+
+    def _redo(self, table: Table, change: Change) -> None:
+        text = change.patch
+        patch = parse_tree(text if isinstance(text, bytes) else self._blobs.read(text))
+        if change.undone:
+            table.note_undone(patch)
+        else:
+            table.apply(change.player, patch, table.growth(patch))

@@ -46,7 +46,7 @@ class Lobbies:
         return {
             "lobbies": len(self._registry.tables),
             "lobbies_stored": len(self._archive.entries),
-            "lobby_sockets": sum(len(room.outlets) for room in self.relay.rooms.values()),
+            "relay_sockets": sum(len(room.outlets) for room in self.relay.rooms.values()),
         }
 
     async def checkpoint(self) -> None:

@@ -10,6 +10,7 @@ from realtime.tabletop.archive import Archive, expired
 from realtime.tabletop.errors import Fault
 from realtime.tabletop.history import History
 from realtime.tabletop.offload import Offload
+from realtime.tabletop.removals import outline_of
 from realtime.tabletop.table import Table, first_snapshot
 from realtime.tabletop.tree import Tree
 
@@ -84,6 +85,13 @@ class Registry:
         self.size += table.footprint
         self.history.record(name, player, text)
         return text
+
+    def note_undone(self, name: str, player: str, patch: Tree) -> None:
+        table, outline = self.tables[name], outline_of(patch)
+        self.size -= table.footprint
+        table.note_undone(outline)
+        self.size += table.footprint
+        self.history.record(name, player, encode_json(outline), undone=True)
 
     def _admit(self, name: str, table: Table) -> None:
         self._make_room_for_a_table(table.footprint)

@@ -29,7 +29,7 @@ class Removals:
         self.size = sum(_size(path, keys) for path, keys in self.entries.items())
 
     def add(self, path: Path, value: Tree | Raw) -> None:
-        outline = _outline(value)
+        outline = outline_of(value)
         if earlier := self.entries.pop(path, None):
             self.size -= _size(path, earlier)
             merge(outline, msgspec.json.decode(earlier))
@@ -54,9 +54,9 @@ def _size(path: Path, keys: bytes) -> int:
     return ENTRY_BYTES + sum(map(len, path)) + len(keys)
 
 
-def _outline(value: Tree | Raw) -> Tree:
+def outline_of(value: Tree | Raw | None) -> Tree:
     """An object's keys, at every depth, without its values."""
-    return {key: _outline(value[key]) for key in value} if isinstance(value, dict) else {}
+    return {key: outline_of(value[key]) for key in value} if isinstance(value, dict) else {}
 
 
 def _absent(outline: Tree, state: Tree) -> Tree:

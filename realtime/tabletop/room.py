@@ -99,7 +99,7 @@ class Room:
             if row and "connected" in row:
                 stored = self._table.state["players"].get(player, {}).get("connected")
                 if row.pop("connected") != stored:
-                    sender.owe_correction({"players": {player: {"connected": None}}})
+                    self._undo(sender, {"players": {player: {"connected": None}}})
                 if not row:
                     del rows[player]
                 if not rows:
@@ -115,6 +115,8 @@ class Room:
 
     def _undo(self, sender: Outlet, patch: Tree) -> None:
         sender.owe_correction(patch)
+        # The sender's link may fail before the correction arrives.
+        self._shared.registry.note_undone(self._name, sender.player, patch)
         self._contests.overruled(sender, patch, trio.current_time())
         self._plan_settling()
 

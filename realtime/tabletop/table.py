@@ -12,7 +12,7 @@ TRUE, FALSE = Raw(b"true"), Raw(b"false")
 
 
 class Snapshot(msgspec.Struct):
-    """`state` is JSON, and `seq` the number of patches that it holds."""
+    """`state` is JSON, and `seq` the number of changes that it holds."""
 
     state: bytes
     seq: int = 0
@@ -58,6 +58,15 @@ class Table:
             self.claims[seat] = player
         merge(self.state, patch, self.removals.add)
         self.size += growth
+        self.seq += 1
+
+    def note_undone(self, outline: Tree) -> None:
+        """Remember the keys of a patch that was not merged, since its sender may keep them."""
+        for name, entities in outline.items():
+            for entity, keys in entities.items():
+                self.removals.add((name, entity), keys)
+            if not entities:
+                self.removals.add((name,), {})
         self.seq += 1
 
     def has_seen(self, player: str) -> bool:

@@ -209,6 +209,15 @@ async def test_a_claim_holds_after_a_crash_and_while_its_player_is_away(server, 
     assert not [name for name in (await bob.stored())["decks"] if "bob" in name]
 
 
+async def test_a_loser_who_never_hears_the_undoing_is_told_on_returning(server, autojump_clock):
+    ann, bob = await join(server, await seated_lobby(server), "ann", "bob")
+    await ann.claim(0)
+    await bob.claim(0)
+    await server.restart()
+    sync, _ = await bob.connect()
+    assert bob.state == sync["value"]
+
+
 async def test_a_seat_is_free_again_if_its_claim_is_abandoned_or_it_is_reset(
     server, autojump_clock
 ):
