@@ -1,0 +1,2 @@
+export { Board, Summary } from "./board.js";
+export { narrate, outcome, replay, scenes } from "./story.js";

@@ -1,0 +1,18 @@
+// How each game is drawn. A game gives:
+//
+//   Board({table})                  the felt
+//   Summary({table})                optional: the top of the side panel
+//   scenes(view, events, before)    optional: one change as several scenes (see table/pacer.js)
+//   narrate(event, name)            a sentence for an event, or nothing
+//   replay(hand)                    a function that takes each event of a finished hand in turn,
+//                                   and gives the picture after it (see table/replay.js)
+//   outcome(hand, name)             a finished hand in a few words
+
+import * as arena from "./arena/index.js";
+import * as plain from "./plain/index.js";
+import * as poker from "./poker/index.js";
+import * as spades from "./spades/index.js";
+
+const GAMES = new Map(Object.entries({ arena, poker, spades }));
+
+export const gameOf = (name) => GAMES.get(name) ?? plain;

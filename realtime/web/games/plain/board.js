@@ -1,0 +1,47 @@
+import { Dock, Hand, Status, Waiting } from "../../table/dock.js";
+import { Plate, Ring } from "../../table/ring.js";
+import { html } from "../../ui/html.js";
+import { label } from "../../ui/words.js";
+import { Actions } from "./actions.js";
+import { Facts, inWords, isRecord } from "./value.js";
+
+// What the table adds to every game's view.
+const TABLE_KEYS = new Set(
+  "tableId gameType gameId name seq mySeat observers isHost hostSeat table status seats players playerNames prompt".split(
+    " ",
+  ),
+);
+const HAND_KEYS = ["hand", "myHand"];
+
+const isCompound = (value) => value !== null && typeof value === "object";
+
+export function Board({ table }) {
+  const { view, prompt, seats } = table;
+  const handKey = HAND_KEYS.find((key) => Array.isArray(view[key]));
+  const entries = Object.entries(view).filter(([key]) => !TABLE_KEYS.has(key) && key !== handKey);
+  const isBySeat = ([, value]) =>
+    isRecord(value) &&
+    Object.keys(value).length === seats.length &&
+    seats.every(({ seat }) => seat in value && !isCompound(value[seat]));
+  const shared = entries.filter((entry) => !isBySeat(entry));
+  const draw = (seat) =>
+    html`<${Plate} table=${table} seat=${seat}>
+      ${entries.filter(isBySeat).map(([key, value]) => html`<p>${label(key)} <b class="said">${inWords(value[seat])}</b></p>`)}
+    <//>`;
+  const hand = view[handKey];
+  return html`<${Facts}
+      entries=${shared.filter(([, value]) => !isCompound(value))}
+      name=${table.name}
+    />
+    <${Ring} table=${table} wide draw=${draw}>
+      <${Facts} entries=${shared.filter(([, value]) => isCompound(value))} name=${table.name} />
+    <//>
+    <${Dock} table=${table}>
+      ${
+        prompt
+          ? html`<${Status} urgent>Your turn<//>
+              <${Actions} key=${prompt.turn} legal=${prompt.legal} hand=${hand} act=${table.act} />`
+          : html`<${Waiting} table=${table} /> ${hand && html`<${Hand} cards=${hand} />`}`
+      }
+    <//>`;
+}

@@ -1,0 +1,75 @@
+import { absence, Idle } from "../../table/chips.js";
+import { Dock } from "../../table/dock.js";
+import { Plate, Ring } from "../../table/ring.js";
+import { Card } from "../../ui/card.js";
+import { classes, html } from "../../ui/html.js";
+import { number, signed } from "../../ui/words.js";
+import { Betting } from "./betting.js";
+import { outcome } from "./story.js";
+
+const BOARD_SIZE = 5;
+
+function Note({ view, place }) {
+  const { seat } = place;
+  if (view.result && place.dealtIn) {
+    const hand = view.result.shown.find((shown) => shown.seat === seat)?.hand;
+    const net = view.result.stacks.find((stack) => stack.seat === seat)?.net;
+    if (view.result.winners.includes(seat))
+      return html`<span class="bet won">${signed(net)}</span>`;
+    return hand ?? absence(place);
+  }
+  const word = place.allIn ? "all in" : (place.lastAction ?? absence(place));
+  return html`${word} ${place.bet > 0 && html`<span class="bet">${number(place.bet)}</span>`}`;
+}
+
+function Seat({ table, seat }) {
+  const { view } = table;
+  const place = view.places[seat];
+  if (!place) return html`<${Plate} table=${table} seat=${seat} dim>leaving<//>`;
+  const mine = seat === view.mySeat;
+  const out = place.folded || !place.dealtIn;
+  const cards =
+    place.dealtIn &&
+    (place.folded && !mine ? [] : (place.cards ?? (view.result ? [] : [null, null])));
+  return html`<div class=${classes("hole", mine && "mine", out && "out", place.cards && "open")}>
+      ${cards && cards.map((card, index) => html`<${Card} key="${view.handNumber}.${index}" card=${card} />`)}
+    </div>
+    <${Plate}
+      table=${table}
+      seat=${seat}
+      marker=${seat === view.button && "Dealer button"}
+      dim=${out}
+      winner=${place.dealtIn && view.result?.winners.includes(seat)}
+    >
+      ${number(place.stack)}
+    <//>
+    <p class="note"><${Note} view=${view} place=${place} /></p>`;
+}
+
+function Pot({ table }) {
+  const { result, pot, pots } = table.view;
+  if (result) return html`<p class="pot">${outcome(result, table.name)}</p>`;
+  const parts = pots.map(({ amount }, index) => `${index ? "side" : "main"} ${number(amount)}`);
+  return html`<p class="pot">
+    ${pot > 0 && html`Pot <b>${number(pot)}</b>`}
+    ${parts.length > 1 && html` <span class="aside">${parts.join(" · ")}</span>`}
+  </p>`;
+}
+
+export function Board({ table }) {
+  const { view, prompt } = table;
+  const slots = Array.from({ length: BOARD_SIZE }, (_, index) => view.board[index]);
+  return html`<${Ring}
+      table=${table}
+      wide
+      draw=${(seat) => html`<${Seat} table=${table} seat=${seat} />`}
+    >
+      <div class="board" role="group" aria-label="Board">
+        ${slots.map((card) => (card ? html`<${Card} card=${card} />` : html`<span class="card slot" />`))}
+      </div>
+      <${Pot} table=${table} />
+    <//>
+    <${Dock} table=${table}>
+      ${prompt ? html`<${Betting} key=${prompt.turn} table=${table} />` : html`<${Idle} table=${table} least=${1} />`}
+    <//>`;
+}

@@ -1,0 +1,48 @@
+import { Status } from "../../table/dock.js";
+import { html } from "../../ui/html.js";
+import { bidWord, partnerOf } from "./teams.js";
+
+/** The question, and what the answer will mean. */
+function explain({ view, name }) {
+  const partner = name(partnerOf(view.mySeat));
+  const theirs = view.bids[partnerOf(view.mySeat)];
+  if (theirs === null) {
+    return [
+      "How many tricks can you take?",
+      `${partner} hears this, then names your team’s total.`,
+    ];
+  }
+  if (typeof theirs === "string") {
+    return [
+      "How many tricks will your team take?",
+      `${partner} bid ${bidWord(theirs)}, so your number is the target.`,
+    ];
+  }
+  return [
+    "How many tricks will your team take?",
+    `${partner} counts on ${theirs}. Add your own, and name the total.`,
+  ];
+}
+
+export function Bidding({ table }) {
+  const { prompt, act } = table;
+  const button = (action, text, style) =>
+    html`<button class=${style} onClick=${() => act(action)}>${text}</button>`;
+  const reveal = prompt.legal.find(({ type }) => type === "reveal");
+  const blind = prompt.legal.find(({ bid }) => bid === "blind_nil");
+  if (reveal) {
+    return html`<${Status} urgent
+        >${blind ? "Bid blind nil, or look first?" : "Look at your cards to bid."}<//
+      >
+      ${blind && html`<p class="aside">Unseen, promise to take no trick: +100 or −100. You then swap two cards with your partner.</p>`}
+      <div class="row">
+        ${button(reveal, "Look at my cards", "go")} ${blind && button(blind, "Blind nil")}
+      </div>`;
+  }
+  const [question, meaning] = explain(table);
+  return html`<${Status} urgent>${question}<//>
+    <p class="aside">${meaning} Nil promises that you take none: +50 or −50.</p>
+    <div class="bids" role="group" aria-label="Bids">
+      ${prompt.legal.map((action) => (action.bid === "nil" ? button(action, "Nil", "nil") : button(action, action.bid)))}
+    </div>`;
+}

@@ -1,0 +1,3 @@
+export { Board } from "./board.js";
+export { Summary } from "./scores.js";
+export { narrate, outcome, replay, scenes } from "./story.js";

@@ -1,0 +1,112 @@
+import { Card } from "../../ui/card.js";
+import { html } from "../../ui/html.js";
+import { count, number, signed } from "../../ui/words.js";
+import { biddersOf, nilsOf, teamName, teamOf, teamsFor, tricksOf } from "./teams.js";
+
+/** With the bag penalty, which `scoreDelta` leaves out. */
+export const change = (hand, team) => hand.scoresAfter[team] - hand.scoresBefore[team];
+
+const contract = (target, bids, team) => [target ?? [], nilsOf(bids, team)].flat().join(" + ");
+
+function progress(view, team) {
+  if (view.phase === "bidding") return "bidding";
+  // A spectator's view has no team bids: they are the last number that each team named.
+  const named = biddersOf(view, team).map((seat) => view.bids[seat]);
+  const target = view.teamBids?.[team] ?? named.findLast(Number.isInteger);
+  const tricks = tricksOf(view.tricksWon, team);
+  return target === undefined ? "double nil" : `${tricks} of ${count(target, "trick")}`;
+}
+
+export function ScoreStrip({ view }) {
+  return html`<div class="score-strip">
+    ${teamsFor(view).map(
+      (team) =>
+        html`<div>
+          <p>${teamName(view, team)} <b>${number(view.scores[team])}</b></p>
+          <p class="aside">${progress(view, team)} · ${count(view.bags[team], "bag")}</p>
+        </div>`,
+    )}
+  </div>`;
+}
+
+export function HandResult({ view }) {
+  const hand = view.handHistory.at(-1);
+  return html`<h2>Hand ${hand.handNumber}</h2>
+    ${teamsFor(view).map(
+      (team) =>
+        html`<div>
+          <p class="large">${teamName(view, team)} ${signed(change(hand, team))}</p>
+          <p class="aside">
+            bid ${contract(hand.teamBids[team], hand.bids, team)}, took
+            ${tricksOf(hand.tricksWon, team)}${hand.bagPenalty[team] > 0 && ", ten bags"}
+          </p>
+        </div>`,
+    )}`;
+}
+
+export function GameResult({ view }) {
+  const winner = view.winner ?? (view.scores.ns > view.scores.ew ? "ns" : "ew");
+  let verdict = `${teamName(view, winner)} win`;
+  if (view.mySeat) verdict = teamOf(view.mySeat) === winner ? "You win" : "They win";
+  return html`<h2 class="large">${verdict}</h2>
+    <p>
+      ${teamsFor(view)
+        .map((team) => number(view.scores[team]))
+        .join(" to ")}
+    </p>`;
+}
+
+function Sheet({ view }) {
+  const teams = teamsFor(view);
+  const cell = (hand, team) =>
+    html`<td>
+      <b>${number(hand.scoresAfter[team])}</b>
+      <span class="hint">${signed(change(hand, team))}</span>
+      <p class="hint">
+        ${tricksOf(hand.tricksWon, team)} of
+        ${contract(hand.teamBids[team], hand.bids, team)}${hand.bagPenalty[team] > 0 && ", bagged"}
+      </p>
+    </td>`;
+  return html`<div class="sheet-scroll" tabindex="0" role="group" aria-label="Scores by hand">
+    <table>
+      <thead>
+        <tr>
+          <th>Hand</th>
+          ${teams.map((team) => html`<th>${teamName(view, team)}</th>`)}
+        </tr>
+      </thead>
+      <tbody>
+        ${view.handHistory.map(
+          (hand) =>
+            html`<tr>
+              <td>${hand.handNumber}</td>
+              ${teams.map((team) => cell(hand, team))}
+            </tr>`,
+        )}
+      </tbody>
+    </table>
+  </div>`;
+}
+
+export function Summary({ table }) {
+  const { view } = table;
+  const last = view.completedTricks?.at(-1);
+  return html`<section class="panel stack" aria-label="Score sheet">
+    <h2>Score sheet</h2>
+    ${
+      view.handHistory.length > 0
+        ? html`<${Sheet} view=${view} />`
+        : html`<p class="hint">
+            Make your team’s bid for 10 points a trick, or miss it and lose as much. Each extra
+            trick is 1 point and a bag. Ten bags cost 100.
+          </p>`
+    }
+    ${
+      last &&
+      html`<div class="last-trick">
+        <p class="hint grow clip">Last trick<br />${table.name(last.winner)}</p>
+        ${last.plays.map(({ card }) => html`<${Card} card=${card} />`)}
+      </div>`
+    }
+  </section>`;
+}

@@ -1,0 +1,82 @@
+// The frame around every screen, and the choice of screen.
+
+import { session } from "./net/api.js";
+import { becomeGuest, refreshIdentity } from "./net/identity.js";
+import { connection, keepConnected } from "./net/socket.js";
+import { Home } from "./pages/home.js";
+import { Inbox } from "./pages/inbox.js";
+import { href, route } from "./state/route.js";
+import { useTask } from "./ui/form.js";
+import { html, render, useEffect } from "./ui/html.js";
+import { lazy, Notice, Sheet } from "./ui/screen.js";
+import { Toasts } from "./ui/toasts.js";
+
+const account = (name) => lazy(() => import("./pages/account.js"), name);
+const Link = lazy(() => import("./pages/link.js"), "Link");
+const Verified = account("Verified");
+
+// These make no guest, so that a link's preview leaves nothing behind.
+const OPEN_SCREENS = new Map([
+  ["join", Link],
+  ["spectate", Link],
+  ["sign-in", account("SignIn")],
+  ["sign-up", account("SignUp")],
+  ["forgot-password", account("ForgotPassword")],
+  ["reset-password", account("ResetPassword")],
+  ["verify-email-success", Verified],
+  ["verify-email-expired", Verified],
+  ["verify-email-error", Verified],
+]);
+const PLAYER_SCREENS = new Map([
+  ["", Home],
+  ["table", lazy(() => import("./table/page.js"), "TablePage")],
+  ["friends", lazy(() => import("./pages/friends.js"), "Friends")],
+  ["profile", lazy(() => import("./pages/profile.js"), "Profile")],
+]);
+
+function NewGuest() {
+  const task = useTask(becomeGuest);
+  useEffect(() => void task.run(), []);
+  if (!task.error) return null;
+  return html`<${Sheet} title="You could not be let in">
+    <p class="muted">${task.error.message}</p>
+    <button class="primary" onClick=${() => task.run()}>Try again</button>
+  <//>`;
+}
+
+function Screen({ me }) {
+  const where = route.use();
+  const address = `${where.screen}/${where.id}`;
+  useEffect(() => void scrollTo(0, 0), [address]);
+  const Open = OPEN_SCREENS.get(where.screen);
+  if (Open) return html`<${Open} key=${address} me=${me} ...${where} />`;
+  const Own = PLAYER_SCREENS.get(where.screen);
+  if (!Own) return html`<${Notice} title="Nothing here">This address leads nowhere.<//>`;
+  if (!me) return html`<${NewGuest} />`;
+  return html`<${Own} key="${address}/${me.playerId}" me=${me} ...${where} />`;
+}
+
+function App() {
+  const me = session.use();
+  return html`<header class="topbar">
+      <a class="brand" href=${href("/")}><span>Tableside</span></a>
+      <nav aria-label="Your pages">
+        ${
+          me &&
+          html`<a href=${href("/friends")}>Friends</a>
+            <a class="clip" href=${href(`/profile/${me.playerId}`)}>${me.username}</a>`
+        }
+        ${(!me || me.isGuest) && html`<a href="#/sign-in">Sign in</a>`}
+      </nav>
+    </header>
+    <div role="status">
+      ${connection.use() === "lost" && html`<p class="reconnecting">Reconnecting…</p>`}
+    </div>
+    ${me && html`<${Inbox} key=${me.playerId} />`}
+    <${Screen} me=${me} />
+    <${Toasts} />`;
+}
+
+keepConnected();
+if (session.get()) refreshIdentity().catch(() => {});
+render(html`<${App} />`, document.getElementById("app"));

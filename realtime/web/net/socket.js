@@ -1,0 +1,105 @@
+// The page's one socket. It follows the session, and comes back by itself.
+
+import { store } from "../state/store.js";
+import { session } from "./api.js";
+import { refreshIdentity } from "./identity.js";
+
+const SIGNED_OUT = 4001;
+const PING_EVERY_MS = 10_000;
+const SILENCE_MS = 8_000;
+const LONGEST_RETRY_MS = 4_000;
+
+/** "idle", "open", or "lost" from a failure until the next success. */
+export const connection = store("idle");
+
+const messages = new EventTarget();
+let socket = null;
+let sessionId = null;
+let failures = 0;
+let timer;
+
+/** Drops the message unless the socket is open: `whenOpen` is the place to say it again. */
+export function send(type, payload = {}) {
+  if (connection.get() === "open") socket.send(JSON.stringify({ type, payload }));
+}
+
+/** Takes handlers by type of message, and gives a function that removes them. */
+export function listen(handlers) {
+  const stop = new AbortController();
+  for (const [type, handler] of Object.entries(handlers)) {
+    messages.addEventListener(type, (event) => handler(event.detail), { signal: stop.signal });
+  }
+  return () => stop.abort();
+}
+
+/** Calls `task` now if the socket is open, and again each time that it opens. */
+export function whenOpen(task) {
+  if (connection.get() === "open") task();
+  return connection.watch((state) => state === "open" && task());
+}
+
+export function keepConnected() {
+  const follow = (current) => {
+    if ((current?.sessionId ?? null) === sessionId) return;
+    sessionId = current?.sessionId ?? null;
+    drop("idle");
+    if (sessionId) connect();
+  };
+  session.watch(follow);
+  follow(session.get());
+  addEventListener("offline", check);
+  addEventListener("online", check);
+  document.addEventListener("visibilitychange", () => document.hidden || check());
+}
+
+function after(delay, task) {
+  clearTimeout(timer);
+  timer = setTimeout(task, delay);
+}
+
+function connect() {
+  const scheme = location.protocol === "https:" ? "wss" : "ws";
+  socket = new WebSocket(`${scheme}://${location.host}/?sessionId=${sessionId}`);
+  after(SILENCE_MS, retry);
+  socket.onopen = () => {
+    failures = 0;
+    after(PING_EVERY_MS, check);
+    connection.set("open");
+  };
+  socket.onmessage = ({ data }) => {
+    after(PING_EVERY_MS, check);
+    const { type, payload } = JSON.parse(data);
+    messages.dispatchEvent(new CustomEvent(type, { detail: payload }));
+  };
+  socket.onclose = ({ code }) => {
+    // A browser hides why a socket was refused, so ask whether the session has ended.
+    if (code === SIGNED_OUT || connection.get() !== "open") refreshIdentity().catch(() => {});
+    retry();
+  };
+}
+
+/** A dead network closes nothing, so only an unanswered ping shows it. */
+function check() {
+  if (connection.get() === "open") {
+    send("PING");
+    after(SILENCE_MS, retry);
+  } else if (sessionId && !socket) {
+    connect();
+  }
+}
+
+function retry() {
+  drop("lost");
+  // Spread out, so that a restarted server does not meet everybody in the same instant.
+  after(Math.min(LONGEST_RETRY_MS, 250 * 2 ** failures++) * (0.5 + Math.random() / 2), connect);
+}
+
+function drop(state) {
+  clearTimeout(timer);
+  if (socket) {
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+    socket = null;
+  }
+  connection.set(state);
+}

@@ -1,0 +1,94 @@
+// Signing in and up, and the screens that mailed links open.
+
+import { post } from "../net/api.js";
+import { signIn, signUp } from "../net/identity.js";
+import { go, goBackToStart } from "../state/route.js";
+import { Field, Form, useTask } from "../ui/form.js";
+import { html } from "../ui/html.js";
+import { Sheet } from "../ui/screen.js";
+import { toast } from "../ui/toasts.js";
+
+const Email = () => html`<${Field} label="Email" name="email" type="email" autocomplete="email" />`;
+
+const NewPassword = ({ name }) =>
+  html`<${Field}
+    label="Password"
+    name=${name}
+    type="password"
+    autocomplete="new-password"
+    hint="At least 8 characters."
+  />`;
+
+function MailForm({ path, submit }) {
+  const task = useTask(async (form) => (await post(path, form)).message);
+  return html`<${Form} task=${task} submit=${submit}><${Email} /><//>`;
+}
+
+export function SignIn({ me }) {
+  const task = useTask((form) => signIn(form).then(goBackToStart));
+  return html`<${Sheet} title="Sign in">
+    <${Form} task=${task} submit="Sign in">
+      <${Email} />
+      <${Field} label="Password" name="password" type="password" autocomplete="current-password" />
+    <//>
+    ${task.error?.status === 403 && html`<a href="#/verify-email-expired">Send the link again</a>`}
+    <p class="row">
+      <a class="grow" href="#/sign-up">Create an account</a>
+      <a href="#/forgot-password">Forgot your password?</a>
+    </p>
+    ${
+      me?.isGuest &&
+      html`<p class="hint">
+        Signing in leaves ${me.username}’s tables and chips behind. A new account keeps them.
+      </p>`
+    }
+  <//>`;
+}
+
+export function SignUp({ me }) {
+  const task = useTask(async (form) => (await signUp(form)) ?? goBackToStart());
+  return html`<${Sheet} title="Create an account">
+    <p class="muted">
+      Play from any device.${me?.isGuest && " You keep your tables, chips and friends."}
+    </p>
+    <${Form} task=${task} submit="Create account">
+      <${Field} label="Name" name="username" autocomplete="nickname" />
+      <${Email} />
+      <${NewPassword} name="password" />
+    <//>
+    <a href="#/sign-in">I have an account</a>
+  <//>`;
+}
+
+export function ForgotPassword() {
+  return html`<${Sheet} title="Reset your password">
+    <${MailForm} path="/auth/forgot-password" submit="Send me a link" />
+  <//>`;
+}
+
+export function ResetPassword({ query }) {
+  const task = useTask(async (form) => {
+    const token = query.get("token") ?? "";
+    toast((await post("/auth/reset-password", { ...form, token })).message);
+    go("/sign-in", { replace: true });
+  });
+  return html`<${Sheet} title="Choose a new password">
+    <${Form} task=${task} submit="Set password"><${NewPassword} name="newPassword" /><//>
+    ${task.error && html`<a href="#/forgot-password">Get a new link</a>`}
+  <//>`;
+}
+
+export function Verified({ screen }) {
+  if (screen.endsWith("success")) {
+    return html`<${Sheet} title="Your address is confirmed">
+      <a class="button primary" href="#/sign-in">Sign in</a>
+    <//>`;
+  }
+  const why = screen.endsWith("expired")
+    ? "That link has expired."
+    : "That link is incomplete, or has been used.";
+  return html`<${Sheet} title="Confirm your address">
+    <p class="muted">${why} Ask for a new one here.</p>
+    <${MailForm} path="/auth/resend-verification" submit="Send a new link" />
+  <//>`;
+}

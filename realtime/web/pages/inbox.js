@@ -1,0 +1,74 @@
+// Invites and friend requests, which wait above any screen until they are answered.
+
+import { post } from "../net/api.js";
+import { useRemote } from "../net/remote.js";
+import { listen } from "../net/socket.js";
+import { go } from "../state/route.js";
+import { store } from "../state/store.js";
+import { html, useEffect, useState } from "../ui/html.js";
+import { attempt, toast } from "../ui/toasts.js";
+import { label } from "../ui/words.js";
+
+const MOST_SHOWN = 3;
+
+/** Set to a new object when this page has changed a friendship, of which the socket says nothing. */
+export const friendsChanged = store();
+
+export function useFriends(seconds) {
+  const on = ["FRIEND_REQUEST_RECEIVED", "FRIEND_REQUEST_ACCEPTED"];
+  const remote = useRemote("/friends", { on, seconds });
+  useEffect(() => friendsChanged.watch(remote.reload), []);
+  return remote.data;
+}
+
+function Request({ children, onAccept, onDecline }) {
+  return html`<div class="request">
+    <p class="grow">${children}</p>
+    <button class="small primary" onClick=${attempt(onAccept)}>Accept</button>
+    <button class="small" onClick=${attempt(onDecline)}>Decline</button>
+  </div>`;
+}
+
+export function Inbox() {
+  const invites = useRemote("/invites", { on: ["INVITE_RECEIVED"], seconds: 60 });
+  const friends = useFriends();
+  // An invite stays open on the server until its holder sits down.
+  const [accepted, setAccepted] = useState([]);
+  useEffect(
+    () =>
+      listen({
+        INVITE_DECLINED: ({ declinedBy }) => toast(`${declinedBy.username} declined your invite.`),
+        FRIEND_REQUEST_ACCEPTED: ({ fromUsername }) => toast(`${fromUsername} is now your friend.`),
+      }),
+    [],
+  );
+
+  const invite = ({ inviteId, tableId, tableName, gameType, invitedBy }) => {
+    const accept = () => {
+      setAccepted([...accepted, inviteId]);
+      go(`/table/${tableId}`);
+    };
+    const decline = () => post(`/invites/${inviteId}/decline`).finally(invites.reload);
+    return html`<${Request} key=${inviteId} onAccept=${accept} onDecline=${decline}>
+      <b>${invitedBy.username}</b> invites you to
+      ${label(gameType)}${tableName && ` at ${tableName}`}.
+    <//>`;
+  };
+  const friendship = ({ playerId, username }) => {
+    const answer = (verb) => () =>
+      post(`/friends/${verb}`, { playerId }).finally(() => friendsChanged.set({}));
+    return html`<${Request}
+      key=${playerId}
+      onAccept=${answer("accept")}
+      onDecline=${answer("decline")}
+    >
+      <b>${username}</b> would like to be your friend.
+    <//>`;
+  };
+
+  const open = (invites.data?.invites ?? []).filter(({ inviteId }) => !accepted.includes(inviteId));
+  const requests = [...open.map(invite), ...(friends?.pending ?? []).map(friendship)];
+  return html`<section class="inbox" aria-label="Requests" aria-live="polite">
+    ${requests.slice(0, MOST_SHOWN)}
+  </section>`;
+}

@@ -1,0 +1,83 @@
+import { createTable } from "../net/tables.js";
+import { go } from "../state/route.js";
+import { JOIN_POLICIES, VISIBILITIES } from "../table/access.js";
+import { Dialog } from "../ui/dialog.js";
+import { Choice, Field, Form, useTask } from "../ui/form.js";
+import { html, useState } from "../ui/html.js";
+import { label } from "../ui/words.js";
+import { readSettings, SettingField, settingsOf } from "./setting-fields.js";
+
+const OPTIONS = ["name", "visibility", "joinPolicy"];
+
+export function NewTable({ games, onClose }) {
+  const [game, setGame] = useState(games[0]);
+  const [visibility, setVisibility] = useState("public");
+  const settings = settingsOf(game);
+  const task = useTask(async (form) => {
+    const { name, joinPolicy, spectating } = form;
+    const options = { name, visibility, joinPolicy, spectating: Boolean(spectating) };
+    const tableId = await createTable(game.name, readSettings(settings, form), options).catch(
+      (error) => {
+        throw Object.assign(error, { game });
+      },
+    );
+    go(`/table/${tableId}`);
+  });
+
+  const error = task.error?.game === game ? task.error : undefined;
+  const issues = error?.issues ?? [];
+  const errorAt = (name) => issues.find(({ path }) => path[0] === name)?.message;
+  const fields = [...OPTIONS, ...settings.map(({ name }) => name)];
+  const unplaced = issues.filter(({ path }) => !fields.includes(path[0]));
+  const grid = (list) =>
+    list.length > 0 &&
+    html`<div class="fields" key=${game.name}>
+      ${list.map((setting) => html`<${SettingField} setting=${setting} error=${errorAt(setting.name)} />`)}
+    </div>`;
+  const rare = settings.filter((setting) => setting.rare);
+  const policies = JOIN_POLICIES.slice(VISIBILITIES.findIndex(([value]) => value === visibility));
+
+  return html`<${Dialog} title="Create a table" onClose=${onClose}>
+    <${Form} task=${{ ...task, error }} submit="Create">
+      <${Choice}
+        label="Game"
+        options=${games.map((one) => [one, label(one.name)])}
+        value=${game}
+        onChange=${setGame}
+      />
+      <${Field}
+        label="Table name"
+        name="name"
+        placeholder="Optional"
+        autocomplete="off"
+        error=${errorAt("name")}
+      />
+      <div class="fields">
+        <${Field}
+          label="Who can find it"
+          options=${VISIBILITIES}
+          value=${visibility}
+          error=${errorAt("visibility")}
+          onChange=${(event) => setVisibility(event.target.value)}
+        />
+        <${Field}
+          key=${visibility}
+          label="Who can sit"
+          name="joinPolicy"
+          options=${policies}
+          error=${errorAt("joinPolicy")}
+        />
+      </div>
+      <${Field} type="checkbox" label="Allow spectators" name="spectating" defaultChecked />
+      ${grid(settings.filter((setting) => !setting.rare))}
+      ${
+        rare.length > 0 &&
+        html`<details open=${rare.some(({ name }) => errorAt(name))}>
+          <summary>Rake and more</summary>
+          ${grid(rare)}
+        </details>`
+      }
+      ${unplaced.map(({ message }) => html`<p class="error">${message}</p>`)}
+    <//>
+  <//>`;
+}

@@ -1,0 +1,88 @@
+import { post, remove } from "../net/api.js";
+import { renameGuest, signOut } from "../net/identity.js";
+import { useRemote } from "../net/remote.js";
+import { go } from "../state/route.js";
+import { Field, Form, useTask } from "../ui/form.js";
+import { html } from "../ui/html.js";
+import { Notice, Sheet } from "../ui/screen.js";
+import { attempt } from "../ui/toasts.js";
+import { label, number } from "../ui/words.js";
+import { AddFriend, Relation, Unblock } from "./friends.js";
+import { useFriends } from "./inbox.js";
+
+const Figure = ({ name, value }) =>
+  html`<div>
+    <dt class="hint">${name}</dt>
+    <dd>${number(value)}</dd>
+  </div>`;
+
+function Own({ me }) {
+  const rename = useTask(({ username }) =>
+    renameGuest(username).then(() => "Your name is changed."),
+  );
+  if (!me.isGuest) {
+    return html`<button onClick=${attempt(() => signOut().then(() => go("/")))}>Sign out</button>`;
+  }
+  return html`<${Form} task=${rename} submit="Change name">
+      <${Field}
+        label="Your name"
+        name="username"
+        autocomplete="nickname"
+        defaultValue=${me.username}
+      />
+    <//>
+    <p class="hint">
+      You are a guest, known to this browser alone. <a href="#/sign-up">Create an account</a> to
+      play from anywhere.
+    </p>`;
+}
+
+function Other({ playerId }) {
+  const friends = useFriends()?.friends;
+  const { data, reload } = useRemote("/players/blocked");
+  if (!friends || !data) return null;
+  const among = (people) => people.some((person) => person.playerId === playerId);
+  if (among(data.blocked))
+    return html`<div class="row"><${Unblock} playerId=${playerId} then=${reload} /></div>`;
+  return html`<div class="row">
+    ${
+      among(friends)
+        ? html`<${Relation} text="Remove friend" call=${() => remove(`/friends/${playerId}`)} />`
+        : html`<${AddFriend} playerId=${playerId} />`
+    }
+    <${Relation} text="Block" call=${() => post(`/players/${playerId}/block`)} then=${reload} />
+  </div>`;
+}
+
+function RecentGame({ gameType, playedAt, won, seat, scoreNs, scoreEw }) {
+  const scores = ["north", "south"].includes(seat) ? [scoreNs, scoreEw] : [scoreEw, scoreNs];
+  return html`<li>
+    <span class=${won ? "badge good" : "badge"}>${won ? "Won" : "Lost"}</span>
+    <span class="grow"
+      >${label(gameType)}${scoreNs !== undefined && `, ${scores.map(number).join(" to ")}`}</span
+    >
+    <span class="hint">${new Date(playedAt).toLocaleDateString([], { dateStyle: "medium" })}</span>
+  </li>`;
+}
+
+export function Profile({ id, me }) {
+  const own = id === me.playerId;
+  const { data, error } = useRemote(`/profile/${id}`);
+  const wallet = useRemote(own && "/wallet").data;
+  if (!data) return error && html`<${Notice} title="No profile">${error.message}<//>`;
+  return html`<${Sheet} title=${own ? me.username : data.username}>
+    <dl class="figures">
+      <${Figure} name="Games won" value=${data.career.wins} />
+      <${Figure} name="Games lost" value=${data.career.losses} />
+      ${wallet && html`<${Figure} name="Chips" value=${wallet.balance + wallet.atTables} />`}
+    </dl>
+    ${own ? html`<${Own} me=${me} />` : html`<${Other} playerId=${id} />`}
+    ${
+      data.recentGames.length > 0 &&
+      html`<h2>Recent games</h2>
+        <ul class="list">
+          ${data.recentGames.map(RecentGame)}
+        </ul>`
+    }
+  <//>`;
+}

@@ -1,0 +1,75 @@
+// What the games with chips share: a seat's standing between hands, topping up and sitting out.
+
+import { useRemote } from "../net/remote.js";
+import { html, useEffect } from "../ui/html.js";
+import { attempt } from "../ui/toasts.js";
+import { number } from "../ui/words.js";
+import { Status, Waiting } from "./dock.js";
+import { FillSeats } from "./waiting.js";
+
+const myPlace = ({ view }) => view.places?.[view.mySeat];
+const topUp = (table) =>
+  table.buyIn(table.view.mySeat, myPlace(table) ? myPlace(table).stack + myPlace(table).topUp : 0);
+
+/** Why a seat has no part in the hand, in a word. */
+export const absence = (place) => (place.leaving ? "leaving" : place.sittingOut && "sitting out");
+
+/** The dock of somebody who is not asked to move. `least` is the stack that a deal takes. */
+export function Idle({ table, least }) {
+  const { view } = table;
+  const place = myPlace(table);
+  const inPlay = view.pot > 0;
+  if (place?.sittingOut) {
+    return html`<${Status}>You are sitting out.<//>
+      <button class="go" onClick=${attempt(() => table.call("sit-in"))}>Deal me in</button>`;
+  }
+  if (place && place.stack + place.topUp < least && !(inPlay && place.dealtIn)) {
+    return html`<${Status}>You need more chips to be dealt in.<//>
+      <button class="go" onClick=${() => topUp(table)}>Top up</button>`;
+  }
+  const ready = view.places.filter(
+    (other) => other && !other.sittingOut && other.stack + other.topUp >= least,
+  );
+  if (!inPlay && ready.length < 2) {
+    return html`<${Status}
+        >${!place && "Pick a seat to buy in. "}Play starts when two players have chips.<//
+      >
+      <${FillSeats} table=${table} />`;
+  }
+  if (place && inPlay && !place.dealtIn) return html`<${Status}>You are in from the next deal.<//>`;
+  return html`<${Waiting} table=${table} />`;
+}
+
+export function Stack({ table }) {
+  const place = myPlace(table);
+  const { data: wallet, reload } = useRemote("/wallet");
+  const brought = place ? `${place.topUp} ${table.view.pot > 0 || place.stack}` : "";
+  useEffect(reload, [brought]);
+  if (!place) return null;
+  const full = place.stack + place.topUp >= table.view.settings.maxBuyIn;
+  return html`<section class="panel stack" aria-label="Your chips">
+    <dl class="figures">
+      <div>
+        <dt class="hint">At the table</dt>
+        <dd>${number(place.stack)}</dd>
+      </div>
+      ${
+        wallet &&
+        html`<div>
+          <dt class="hint">In your wallet</dt>
+          <dd>${number(wallet.balance)}</dd>
+        </div>`
+      }
+    </dl>
+    ${place.topUp > 0 && html`<p class="hint">${number(place.topUp)} more will be added when this pot is won.</p>`}
+    <div class="row">
+      <button class="small" disabled=${full} onClick=${() => topUp(table)}>Top up</button>
+      <button
+        class="small"
+        onClick=${attempt(() => table.call(place.sittingOut ? "sit-in" : "sit-out"))}
+      >
+        ${place.sittingOut ? "Sit back in" : "Sit out"}
+      </button>
+    </div>
+  </section>`;
+}

@@ -1,0 +1,92 @@
+// The screen of one table. Its parts all take the `table` object that is made here.
+
+import { gameOf } from "../games/index.js";
+import { post } from "../net/api.js";
+import { useRemote } from "../net/remote.js";
+import { seatList } from "../net/tables.js";
+import { go } from "../state/route.js";
+import { ConfirmButton } from "../ui/confirm.js";
+import { html, useState } from "../ui/html.js";
+import { Notice, useTitle } from "../ui/screen.js";
+import { count, playerLabel, tableTitle, terms } from "../ui/words.js";
+import { BuyIn } from "./buy-in.js";
+import { useFeed } from "./feed.js";
+import { Side } from "./side.js";
+import { WaitingRoom } from "./waiting.js";
+
+function Leave({ table, feed }) {
+  const { view, chips, seats, call } = table;
+  const seated = view.mySeat !== null;
+  const others = seats.some(
+    ({ seat, occupant }) => occupant && !occupant.isBot && seat !== view.mySeat,
+  );
+  async function leave() {
+    feed.leaving = true;
+    if (seated || view.observers.some(({ playerId }) => playerId === table.me.playerId))
+      await call("leave");
+    // Nobody else could find this table again, so it would only clutter its host's list.
+    const forsaken = view.table.visibility === "private" && !others && !view.observers.length;
+    if (chips && view.isHost && forsaken) await call("terminate");
+    go("/");
+  }
+  let warning;
+  if (seated && chips && view.places?.[view.mySeat]?.dealtIn && view.pot > 0) {
+    warning = "You give up what you have in the pot. The rest goes back to your wallet.";
+  } else if (seated && view.table.status === "playing" && !view.table.finished) {
+    warning = others ? "A bot takes your seat for the rest of the game." : "This ends the game.";
+  }
+  return html`<${ConfirmButton}
+    class="small"
+    text="Leave table"
+    warning=${warning}
+    onConfirm=${leave}
+  />`;
+}
+
+export function TablePage({ id, me }) {
+  const { feed, prompt } = useFeed(id);
+  const games = useRemote("/games").data?.games;
+  const [buying, setBuying] = useState();
+  const { view, gone } = feed;
+  useTitle(
+    gone ? "Away from the table" : view && `${prompt ? "Your turn · " : ""}${tableTitle(view)}`,
+  );
+  if (gone) return feed.leaving ? null : html`<${Notice} title="Away from the table">${gone}<//>`;
+  if (!view || !games) return null;
+
+  const game = gameOf(view.gameType);
+  const occupants = view.playerNames ?? view.seats;
+  const table = {
+    id,
+    me,
+    view,
+    prompt,
+    game,
+    act: feed.act,
+    chat: feed.chat,
+    info: games.find(({ name }) => name === view.gameType),
+    chips: view.table.status === "active",
+    seats: seatList(occupants),
+    name: (seat) => playerLabel(seat, occupants[seat]),
+    call: (action, body) => post(`/tables/${id}/${action}`, body),
+    buyIn: (seat, stack) => setBuying({ seat, stack }),
+  };
+  const Board = view.table.status === "waiting" ? WaitingRoom : game.Board;
+  const watchers = view.observers.length > 0 && `${count(view.observers.length, "spectator")}`;
+  const news = feed.events.map((event) => game.narrate(event, table.name)).filter(Boolean);
+  return html`<main class="table-page">
+    <div class="stage">
+      <div class="table-head">
+        <h1 class="clip">${tableTitle(view)}</h1>
+        <p class="hint clip grow">
+          ${[...terms(view.table.settings), watchers].filter(Boolean).join(" · ")}
+        </p>
+        <${Leave} table=${table} feed=${feed} />
+      </div>
+      <div class="felt ${view.gameType}-felt" data-seq=${view.seq}><${Board} table=${table} /></div>
+      <p class="unseen" aria-live="polite">${news.join(" ")}</p>
+    </div>
+    <${Side} table=${table} />
+    ${buying && html`<${BuyIn} tableId=${id} settings=${view.table.settings} ...${buying} onClose=${() => setBuying(null)} />`}
+  </main>`;
+}

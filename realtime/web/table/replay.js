@@ -1,0 +1,73 @@
+// Stepping through a finished hand.
+//
+// A game's picture of a moment is `{middle: {cards, note}, seats: {SEAT: {cards, note}}}`.
+
+import { useRemote } from "../net/remote.js";
+import { Dialog } from "../ui/dialog.js";
+import { html, useMemo, useState } from "../ui/html.js";
+import { Face } from "./dock.js";
+
+function stepsOf(game, hand, name) {
+  const picture = game.replay(hand);
+  return hand.events
+    .map((event) => ({ ...structuredClone(picture(event)), caption: game.narrate(event, name) }))
+    .filter(({ caption }) => caption);
+}
+
+const Cards = ({ cards = [] }) =>
+  html`<div class="cards">${cards.map((card) => html`<${Face} card=${card} />`)}</div>`;
+
+function Steps({ game, hand, name }) {
+  const steps = useMemo(() => stepsOf(game, hand, name), [hand]);
+  const [at, setAt] = useState(0);
+  if (!steps.length) return html`<p class="empty">Nothing was announced in this hand.</p>`;
+  const { caption, middle, seats } = steps[at];
+  const move = (by) => setAt((now) => Math.min(steps.length - 1, Math.max(0, now + by)));
+  const onKeyDown = ({ key, target }) =>
+    target.matches("input") || move({ ArrowLeft: -1, ArrowRight: 1 }[key] ?? 0);
+  return html`<div class="row" onKeyDown=${onKeyDown}>
+      <button onClick=${() => move(-1)}>Back</button>
+      <input
+        class="grow"
+        type="range"
+        aria-label="Step"
+        max=${steps.length - 1}
+        value=${at}
+        onInput=${(event) => setAt(+event.target.value)}
+      />
+      <button class="primary" ref=${focusOnce} onClick=${() => move(1)}>Next</button>
+    </div>
+    <p class="caption" aria-live="polite">
+      <span class="hint">${at + 1}/${steps.length}</span> ${caption}
+    </p>
+    <div class="felt">
+      <div class="replay-middle">
+        <${Cards} cards=${middle.cards} />
+        <p>${middle.note}</p>
+      </div>
+      ${
+        Object.keys(seats).length > 0 &&
+        hand.dealtIn.map(
+          ({ seat }) =>
+            html`<div class="replay-seat">
+              <div>
+                <p class="clip"><b>${name(seat)}</b></p>
+                <p class="aside">${seats[seat]?.note}</p>
+              </div>
+              <${Cards} cards=${seats[seat]?.cards} />
+            </div>`,
+        )
+      }
+    </div>`;
+}
+
+// Preact calls a ref again only when the function changes, and this one never does.
+const focusOnce = (element) => queueMicrotask(() => element?.focus());
+
+export function Replay({ table, number, name, onClose }) {
+  const { data, error } = useRemote(`/tables/${table.id}/hands/${number}`);
+  return html`<${Dialog} title="Hand ${number}" class="replay" onClose=${onClose}>
+    ${error && html`<p class="error">${error.message}</p>`}
+    ${data && html`<${Steps} game=${table.game} hand=${data} name=${name} />`}
+  <//>`;
+}

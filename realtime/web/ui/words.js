@@ -1,0 +1,35 @@
+// How values are written for people.
+
+export const number = (value) => value.toLocaleString("en").replace("-", "−");
+export const signed = (value) => (value > 0 ? "+" : "") + number(value);
+export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+/** "turnTimeSec" and "CARD_PLAYED" become "Turn time sec" and "Card played". */
+export function label(name) {
+  const words = String(name)
+    .replace(/([a-z\d])([A-Z])/g, "$1 $2")
+    .replace(/[_-]/g, " ")
+    .toLowerCase();
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+export const seatLabel = (seat) => (typeof seat === "number" ? `Seat ${seat + 1}` : label(seat));
+
+/** Every bot has the same username, so its seat tells it apart. */
+export function playerLabel(seat, occupant) {
+  if (!occupant?.isBot) return occupant?.username ?? seatLabel(seat);
+  return typeof seat === "number" ? `Bot ${seat + 1}` : `${label(seat)} bot`;
+}
+
+export const tableTitle = ({ name, gameType }) => name ?? `${label(gameType)} table`;
+
+/** The few settings that decide whether somebody wants to sit down. */
+export function terms({ smallBlind, bigBlind, minBuyIn, scoreTarget, ...rest }) {
+  const timed = rest.turnTimeSec && rest.turnTimerEnabled !== false;
+  return [
+    bigBlind && `blinds ${number(smallBlind)}/${number(bigBlind)}`,
+    scoreTarget && minBuyIn && `stake ${number(minBuyIn)}`,
+    rest.rakePercent && rest.rakeCap && `rake ${rest.rakePercent}%`,
+    timed && `${number(rest.turnTimeSec)}\u00a0s a turn`,
+  ].filter(Boolean);
+}
