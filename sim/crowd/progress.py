@@ -1,0 +1,45 @@
+"""How far play has come at one table, by the news that any of its tabs has had."""
+
+import trio
+
+from sim.findings import Findings
+from sim.invariants.secrecy import Json
+from sim.invariants.tables import Prompt, Viewer
+from sim.scripts import Script
+
+
+class Progress:
+    def __init__(self, findings: Findings, script: Script, games: int) -> None:
+        self._findings = findings
+        self.script = script
+        self.games_left = games if script.chips else 1
+        self.over = trio.Event()
+        self.made_at = trio.current_time()
+        self._turn = 0
+        self._last_end = 0
+        self._answered: dict[Viewer, int] = {}
+
+    def note_turn(self, turn: int) -> None:
+        if turn > self._turn:
+            self._turn, self.made_at = turn, trio.current_time()
+
+    def note_view(self, view: Json) -> None:
+        if view["table"]["finished"]:
+            self.game_ended_at(view["seq"])
+        elif self.script.chips and self.script.end_event is None:
+            self.game_ended_at(view["table"]["hands"])
+
+    def game_ended_at(self, mark: int) -> None:
+        """`mark` is any number that grows from one end to the next."""
+        if mark > self._last_end and not self.over.is_set():
+            self._last_end, self.made_at = mark, trio.current_time()
+            self._findings.games += 1
+            self.games_left -= 1
+            if self.games_left <= 0:
+                self.over.set()
+
+    def is_new_move(self, viewer: Viewer, prompt: Prompt) -> bool:
+        """Two tabs of one player may both answer one prompt."""
+        if fresh := prompt.turn > self._answered.get(viewer, 0):
+            self._answered[viewer] = prompt.turn
+        return fresh

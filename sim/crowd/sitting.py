@@ -1,0 +1,133 @@
+"""One table from its creation to its end, with nothing going on but play."""
+
+from collections.abc import Sequence
+
+import trio
+
+from realtime.client.session import Session
+from sim import invariants
+from sim.crowd.progress import Progress
+from sim.crowd.stage import Stage
+from sim.crowd.tab import Tab
+from sim.crowd.table import Table, attempt
+from sim.invariants import chips
+from sim.invariants.tables import Viewer
+from sim.scripts import Script
+
+QUIET_SECONDS = 5.0
+# Well under the hour after which an idle seat is cashed out.
+ROUSE_SECONDS = 300.0
+
+
+class Sitting:
+    """`players[0]` is the host. `games` counts hands or matches, at a table with chips."""
+
+    def __init__(
+        self,
+        stage: Stage,
+        script: Script,
+        players: Sequence[Session],
+        spectators: Sequence[Session],
+        games: int,
+    ) -> None:
+        self.stage = stage
+        self.players = players
+        self.spectators = spectators
+        self.table = Table(stage, script, players[0])
+        self.progress = Progress(stage.findings, script, games)
+        self.tabs: list[Tab] = []
+        self.leavers = 0
+
+    async def play(self) -> None:
+        async with self.stage.doorway:
+            if self.stage.halted:
+                return
+            before = await self._count_chips()
+            await self.table.create()
+        async with trio.open_nursery() as self.nursery:
+            with self.stage.until_halted():
+                await self._gather()
+                self.stage.tables_open += 1
+                try:
+                    await self.stage.begun.wait()
+                    await self.carry_on()
+                finally:
+                    self.stage.tables_open -= 1
+            for tab in self.tabs:
+                tab.close()
+            self.nursery.cancel_scope.cancel()
+        await self.clear_up()
+        if self.table.script.chips:
+            hands = await chips.hands_played(self.table.host, self.table.id)
+            rake = self.table.script.rake_between(hands, self.leavers)
+            after = await chips.chips_held(self.players)
+            chips.check_takings(self.stage.findings, self.table.id, before, after, rake)
+
+    async def fill_seats(self) -> None:
+        waiting = [player for player in self.players if player not in self.table.seated]
+        for player, seat in zip(waiting, self.table.free_seats(), strict=True):
+            await self.table.sit(player, seat)
+
+    async def seat_spectators(self) -> None:
+        for spectator in self.spectators:
+            await self.table.do(spectator, "arrive")
+            self.open_tab(spectator, Viewer(spectator.player_id, None))
+
+    async def carry_on(self) -> None:
+        """Wait for the end of play."""
+        progress, quiet_seconds = self.progress, QUIET_SECONDS + 2 * self.stage.think_seconds
+        roused_at = progress.made_at = trio.current_time()
+        while True:
+            with trio.move_on_after(quiet_seconds):
+                return await progress.over.wait()
+            now = trio.current_time()
+            quiet = now - progress.made_at
+            if quiet > self.stage.stuck_seconds:
+                self.table.witness.violate(invariants.NOT_STUCK, f"no turn for {quiet:.0f} s")
+                return None
+            if self.stage.last_round:
+                progress.games_left = 1
+            if self.table.script.chips and (
+                quiet > quiet_seconds or now > roused_at + ROUSE_SECONDS
+            ):
+                roused_at = now
+                await self.rouse()
+
+    async def rouse(self) -> None:
+        """Bring back whoever has run out of chips or of time."""
+        for player in list(self.table.seated):
+            await self.bring_back(player)
+
+    async def bring_back(self, player: Session) -> None:
+        await attempt(self.table.deposit(player, self.table.script.top_up), 400, 409)
+        await self.table.do(player, "sit-in")
+
+    async def clear_up(self) -> None:
+        await self.table.terminate()
+
+    def open_tab(self, player: Session, viewer: Viewer, *, views: bool = False) -> Tab:
+        tab = Tab(self.stage, player, viewer, self.table.witness, self.progress, views=views)
+        self.tabs.append(tab)
+        self.nursery.start_soon(tab.run)
+        return tab
+
+    def open_missing_tabs(self) -> None:
+        served = [tab.viewer for tab in self.tabs]
+        for player, viewer in self.table.seated.items():
+            if viewer not in served and not viewer.going:
+                self.open_tab(player, viewer)
+
+    async def _gather(self) -> None:
+        async with self.stage.doorway:
+            await self.fill_seats()
+            self.open_missing_tabs()
+            await self.seat_spectators()
+            for tab in self.tabs:
+                await tab.ready.wait()
+
+    async def _count_chips(self) -> int:
+        if not self.table.script.chips:
+            return 0
+        for player in self.players:
+            await attempt(player.post("/api/wallet/refill"), 409)
+        return await chips.chips_held(self.players)

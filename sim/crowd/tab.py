@@ -1,0 +1,139 @@
+"""One socket of a player or a spectator. It shows the witness all that it is sent."""
+
+from dataclasses import dataclass
+
+import msgspec
+import trio
+
+from realtime.client.session import Session
+from sim.crowd.line import Line
+from sim.crowd.progress import Progress
+from sim.crowd.stage import Stage
+from sim.invariants.secrecy import Json
+from sim.invariants.tables import Payload, Prompt, TableWitness, Viewer
+
+RESEND_SECONDS = 3.0
+# What a move can rightly meet, when it crosses with a time-out, another tab or a departure.
+_LATE = ("STALE_TURN", "NOT_SEATED", "TABLE_NOT_FOUND")
+
+
+class _Message(msgspec.Struct, gc=False):
+    type: str
+    payload: Payload
+
+
+_decode = msgspec.json.Decoder(_Message).decode
+
+
+@dataclass(slots=True)
+class _Decision:
+    prompt: Prompt
+    due: float = 0.0
+    sent: float = 0.0
+    message: Json | None = None
+
+
+class Tab(Line):
+    def __init__(
+        self,
+        stage: Stage,
+        session: Session,
+        viewer: Viewer,
+        witness: TableWitness,
+        progress: Progress,
+        *,
+        views: bool,
+    ) -> None:
+        super().__init__(stage, "/", session.headers)
+        self.viewer = viewer
+        self._witness = witness
+        self._progress = progress
+        self._script = progress.script
+        self._views = views or not self._script.move_events
+        self._seq: int | None = None
+        self._seen_when_joining = 0
+        self._hand: list[Json] = []
+        self._decision: _Decision | None = None
+
+    def greet(self) -> None:
+        self._seen_when_joining = self._witness.seq
+        options = {"batch": True, "since": self._seq, "views": self._views}
+        self.send({"type": "JOIN", "payload": {"tableId": self._witness.table_id, **options}})
+
+    def received(self, text: bytes) -> None:
+        message = _decode(text)
+        payload = message.payload
+        if message.type == "UPDATE":
+            events = self._witness.update(self.viewer, payload, self._seq)
+            self._read_events(events, payload.seq)
+            self._catch_up(payload)
+        elif message.type == "SNAPSHOT":
+            assert payload.view is not None
+            self._witness.view(self.viewer, payload.view, self._seen_when_joining)
+            self._catch_up(payload)
+            self.ready.set()
+        elif message.type in ("LEFT", "JOIN_DENIED"):
+            self._witness.put_out(self.viewer, payload.reason)
+            self.close()
+        elif message.type == "ERROR" and payload.code not in _LATE:
+            self._stage.findings.error(f"A socket was sent the error {payload.code}.")
+        elif self._decision and self._decision.prompt.turn == payload.turn:
+            self._settle(accepted=message.type == "ACK")
+
+    def close(self) -> None:
+        super().close()
+        if self._decision and self._decision.sent and not self._stage.patience:
+            # The wait for an answer that never came is part of the latency.
+            self._stage.on_move(self._decision.due, self._decision.sent)
+        self._settle(accepted=False)
+
+    def _read_events(self, events: list[Json], seq: int) -> None:
+        for event in events:
+            kind, payload = event["type"], event["payload"]
+            if kind in self._script.move_events and payload["seat"] == self.viewer.seat:
+                self._settle(accepted=True)
+            if kind == self._script.end_event:
+                self._progress.game_ended_at(seq)
+            elif kind in ("HAND_DEALT", "HAND_REVEALED") and "myHand" in payload:
+                self._hand = payload["myHand"]
+
+    def _catch_up(self, payload: Payload) -> None:
+        self._seq = payload.seq
+        if (view := payload.view) is not None:
+            self._progress.note_view(view)
+            self._hand = view.get("myHand", self._hand)
+            if "prompt" not in view:
+                self._settle(accepted=True)
+        prompt = payload.prompt
+        if prompt is not None and not (
+            self._decision and self._decision.prompt.turn == prompt.turn
+        ):
+            self._settle(accepted=True)
+            self._progress.note_turn(prompt.turn)
+            self._decision = _Decision(prompt)
+            self._think()
+
+    def _think(self) -> None:
+        if self._decision is not None:
+            self._decision.due = self._stage.think_then(self._act, self._think)
+
+    def _act(self) -> None:
+        stage, decision = self._stage, self._decision
+        if decision is None:
+            return
+        if decision.message is None:
+            action = self._script.choose(decision.prompt.legal, self._hand, stage.style, stage.rng)
+            move = {"tableId": self._witness.table_id, "turn": decision.prompt.turn}
+            decision.message = {"type": "ACT", "payload": move | {"action": action}}
+            decision.sent = trio.current_time()
+        if stage.patience:
+            stage.timers.set(self._act, trio.current_time() + RESEND_SECONDS)
+        self.send(decision.message)
+
+    def _settle(self, *, accepted: bool) -> None:
+        decision, self._decision = self._decision, None
+        if decision is None:
+            return
+        self._stage.timers.cancel(self._act)
+        if accepted and decision.sent and self._progress.is_new_move(self.viewer, decision.prompt):
+            self._stage.moved(decision.due, decision.sent)

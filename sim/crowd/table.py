@@ -1,0 +1,101 @@
+"""The requests that bots make about one table. Every answer goes to the witness."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, TypeVar
+
+import trio
+
+from realtime.client.errors import Refused
+from realtime.client.seating import Place, SeatName, sit, table_path
+from realtime.client.session import Session
+from sim.crowd.stage import Stage
+from sim.invariants.secrecy import Json
+from sim.invariants.tables import TableWitness, Viewer
+from sim.scripts import Script
+
+Result = TypeVar("Result")
+
+
+async def attempt(request: Awaitable[object], *tolerated: int) -> int:
+    """The status of a request, with 200 for any success. Raises any other refusal."""
+    try:
+        await request
+    except Refused as refusal:
+        if refusal.status not in tolerated:
+            raise
+        return refusal.status
+    return 200
+
+
+async def together(calls: Sequence[Callable[[], Awaitable[Result]]]) -> list[Result]:
+    """Start them all in one turn of the loop."""
+    results: dict[int, Result] = {}
+
+    async def run(index: int) -> None:
+        results[index] = await calls[index]()
+
+    async with trio.open_nursery() as nursery:
+        for index in range(len(calls)):
+            nursery.start_soon(run, index)
+    return [results[index] for index in range(len(calls))]
+
+
+class Table:
+    def __init__(self, stage: Stage, script: Script, host: Session) -> None:
+        self._stage = stage
+        self.script = script
+        self.host = host
+        self.id = stage.new_name(host)
+        self.path = table_path(self.id)
+        self.witness = TableWitness(stage.findings, self.id, script.secrecy)
+        self.seated: dict[Session, Viewer] = {}
+
+    async def create(self, **settings: object) -> None:
+        body = self.script.creation(self.id, self._stage.style)
+        body["settings"] |= settings
+        await self.once(self.host.post("/api/tables", body), 409)
+        if not self.script.chips:
+            self._seat(self.host, self.script.seats[0], None)
+
+    async def once(self, request: Awaitable[object], if_repeated: int) -> None:
+        """For a request that is refused if a first try, whose answer was lost, went through."""
+        await attempt(request, *([if_repeated] if self._stage.patience else []))
+
+    async def do(self, player: Session, action: str, body: Json | None = None) -> Any:
+        return await player.post(f"{self.path}/{action}", body)
+
+    def free_seats(self) -> list[SeatName]:
+        taken = [viewer.seat for viewer in self.seated.values()]
+        return [seat for seat in self.script.seats if seat not in taken]
+
+    async def link(self, kind: str = "join") -> str:
+        token: str = (await self.do(self.host, f"{kind}-link"))["token"]
+        return token
+
+    async def sit(self, player: Session, seat: SeatName, link: str | None = None) -> None:
+        place = Place(self.id, seat, self.script.buy_in)
+        await sit(player, place, link, self._stage.new_name(player))
+        self._seat(player, seat, link)
+
+    async def deposit(self, player: Session, amount: int) -> None:
+        body = {"tableId": self.id, "amount": amount}
+        await player.post("/api/deposit", body, once_as=self._stage.new_name(player))
+
+    async def leave(self, player: Session, viewer: Viewer) -> None:
+        viewer.going = True
+        await self.once(self.do(player, "leave"), 409)
+        self.seated.pop(player, None)
+
+    async def look(self, player: Session, viewer: Viewer) -> Json:
+        seen = self.witness.seq
+        view: Json = await player.get(f"{self.path}/state")
+        self.witness.view(viewer, view, seen)
+        return view
+
+    async def terminate(self) -> None:
+        self.witness.closing = True
+        await self.once(self.do(self.host, "terminate"), 404)
+
+    def _seat(self, player: Session, seat: SeatName, link: str | None) -> None:
+        viewer = self.seated[player] = Viewer(player.player_id, seat)
+        self.witness.granted(viewer, link)

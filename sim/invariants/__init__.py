@@ -1,0 +1,19 @@
+"""The server's promises. Every mode checks them with this package, from what clients were told."""
+
+ONE_PER_SEAT = "one player per seat"
+LINK_ONCE = "a link is used at most once"
+OBSERVER_CAP = "at most 20 observers"
+NO_GAP = "no gap in seq"
+NOTHING_LOST = "nothing that was seen is lost"
+NOTHING_HIDDEN_SEEN = "no hidden card is seen"
+NOT_STUCK = "no table is stuck"
+NOTHING_OUTLIVES = "nothing outlives its lifetime"
+CHIPS_CONSERVED = "chips are conserved"
+COPIES_AGREE = "every copy of a tabletop ends equal to the server's"
+SERIAL_OUTCOME = "a race ends as some serial order would"
+NO_GROWTH = "nothing grows that the live tables do not explain"
+
+# The documented figures, on purpose not imported from the code that is under test.
+MAX_OBSERVERS = 20
+INVITE_SECONDS = 600
+IDLE_TABLE_SECONDS = 3600

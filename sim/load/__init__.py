@@ -1,0 +1,1 @@
+"""A crowd on real sockets, to measure what a server holds."""

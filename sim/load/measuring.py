@@ -1,0 +1,127 @@
+"""Ramp up, play, and work out the figures."""
+
+import math
+from collections.abc import Sequence
+
+import trio
+
+from realtime.commands.interrupts import until_interrupted
+from sim.invariants.growth import MEGABYTE
+from sim.invariants.secrecy import Json
+from sim.load.crew import Crew
+from sim.load.messages import Job
+from sim.running import Trial
+
+SAMPLE_SECONDS = 1.0
+# A process of bots that is busier than this cannot keep to its schedule.
+BUSY_PERCENT = 85
+# Below this, lateness is the operating system's and not worth a warning.
+LATE_MS = 20
+
+
+class Measurement:
+    def __init__(self, trial: Trial, jobs: Sequence[Job], seconds: float | None) -> None:
+        self._trial = trial
+        self._report = trial.report
+        self._seconds = seconds or math.inf
+        self._crew = Crew(jobs, trial.report.findings)
+        # (seconds of play, moves, the server's status)
+        self._samples: list[tuple[float, int, Json | None]] = []
+        self._began = math.inf
+
+    async def run(self) -> None:
+        async with trio.open_nursery() as nursery:
+            with until_interrupted() as interruption:
+                with trio.CancelScope(shield=True):
+                    await nursery.start(self._crew.run)
+                await self._ramp_up()
+                await self._play()
+            played = trio.current_time() - self._began
+            await self._crew.halt()
+            self._trial.show("Ending the tables")
+        self._trial.note_interruption(interruption)
+        if played > 0:
+            self._work_out_bots(played)
+            self._work_out_server()
+
+    async def _ramp_up(self) -> None:
+        crew, started = self._crew, trio.current_time()
+        while not crew.ready.is_set():
+            self._trial.show(f"Ramping up: {crew.tables:,} tables, {crew.sockets:,} sockets")
+            with trio.move_on_after(SAMPLE_SECONDS):
+                await crew.ready.wait()
+        self._report.figures["rampSeconds"] = round(trio.current_time() - started, 1)
+
+    async def _play(self) -> None:
+        crew = self._crew
+        self._samples.append((0.0, 0, await self._trial.operator.status()))
+        await crew.begin()
+        self._began = trio.current_time()
+        end = self._began + self._seconds
+        while not crew.done.is_set() and trio.current_time() < end:
+            # Half way between two bulletins, so that each sample takes in exactly one.
+            with trio.move_on_at(
+                min(end, self._began + (len(self._samples) + 0.5) * SAMPLE_SECONDS)
+            ):
+                await crew.done.wait()
+            await self._sample()
+
+    async def _sample(self) -> None:
+        report, crew = self._report, self._crew
+        status = await self._trial.operator.status()
+        now, moves = trio.current_time() - self._began, report.findings.moves
+        then, moves_then, status_then = self._samples[-1]
+        self._samples.append((now, moves, status))
+        line = f"{now:.0f} s, {crew.sockets:,} sockets: {report.findings}"
+        report.plot("Sockets", now, crew.sockets)
+        report.plot("Moves a second", now, (moves - moves_then) / max(now - then, SAMPLE_SECONDS))
+        if crew.recent_latency:
+            latency = crew.recent_latency.milliseconds()
+            crew.recent_latency.take()
+            report.plot("Latency p50, ms", now, latency["p50"])
+            report.plot("Latency p99, ms", now, latency["p99"])
+            line += f"; p99 {latency['p99']:.0f} ms"
+        if status and status_then:
+            cpu = _cpu_between(status_then, status)
+            report.plot("Server CPU, % of a core", now, 100 * cpu / (now - then))
+            report.plot("Server memory, MB", now, status["process"]["rssBytes"] / MEGABYTE)
+        self._trial.show(line)
+
+    def _work_out_bots(self, played: float) -> None:
+        crew, report = self._crew, self._report
+        latency, lateness = crew.latency.milliseconds(), crew.lateness.milliseconds()
+        busy = round(100 * crew.busiest_cpu_seconds / played)
+        late = lateness["p99"] > max(LATE_MS, latency["p99"] / 2)
+        report.figures |= {
+            "tables": crew.peak_tables,
+            "sockets": crew.peak_sockets,
+            "seconds": round(played, 1),
+            "movesPerSecond": round(report.findings.moves / played, 1),
+            "latencyMs": latency,
+            "botLatenessMs": lateness,
+            "botCpuPercent": busy,
+            "botsWereBottleneck": busy > BUSY_PERCENT or late,
+        }
+        if report.figures["botsWereBottleneck"]:
+            report.notes.append(
+                f"The bots, not the server, were the bottleneck: their busiest process used "
+                f"{busy}% of a core, and 1 move in 100 left over {lateness['p99']:.0f} ms late. "
+                "Give them more cores with --workers or another machine with --url, or raise --think."
+            )
+
+    def _work_out_server(self) -> None:
+        statuses = [status for _, _, status in self._samples if status]
+        if len(statuses) < 2:
+            return
+        cpu, moves = _cpu_between(statuses[0], statuses[-1]), statuses[-1]["moves"]
+        moves -= statuses[0]["moves"]
+        memory = max(status["process"]["rssBytes"] for status in statuses)
+        self._report.figures |= {
+            "serverCpuPercent": round(100 * cpu / self._samples[-1][0], 1),
+            "serverCpuMicrosecondsPerMove": round(1e6 * cpu / moves) if moves else None,
+            "serverMemoryMb": round(memory / MEGABYTE, 1),
+        }
+
+
+def _cpu_between(earlier: Json, later: Json) -> float:
+    return float(later["process"]["cpuSeconds"] - earlier["process"]["cpuSeconds"])

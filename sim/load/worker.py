@@ -1,0 +1,125 @@
+"""One process of bots.
+
+Its argument is a `Job`. A line of input starts play, and the end of input ends it, so it
+cannot outlive its parent. It prints a `Bulletin` every second.
+"""
+
+import gc
+import os
+import sys
+import time
+from random import Random
+from typing import TextIO
+
+import msgspec
+import trio
+
+from sim.crowd.parties import calm_party
+from sim.crowd.stage import Stage
+from sim.findings import Findings
+from sim.load.messages import Bulletin, Durations, Job
+from sim.running import CLEAR_UP_SECONDS
+from sim.scripts import Repertoire, Script, Style
+from sim.target import open_network
+
+BULLETIN_SECONDS = 1.0
+LOOK_SECONDS = 0.05
+
+
+class _Worker:
+    def __init__(self, job: Job, stage: Stage, parent: TextIO) -> None:
+        self._job = job
+        self._parent = parent
+        self._stage = stage
+        stage.on_move = self._record
+        self._latency, self._lateness = Durations(), Durations()
+        self._parties = len(range(*job.table_numbers))
+        self._cpu_from: float | None = None
+        self._cpu_seconds = 0.0
+
+    async def run(self) -> None:
+        games = Repertoire.of(self._job.games)
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._stage.run)
+            nursery.start_soon(self._report_forever)
+            async with trio.open_nursery() as parties:
+                nursery.start_soon(self._obey, parties.cancel_scope)
+                for number in range(*self._job.table_numbers):
+                    parties.start_soon(self._party, games.at(number))
+            if parties.cancel_scope.cancelled_caught:
+                self._stage.findings.error("The server was too slow to end every table.")
+            self._report()
+            nursery.cancel_scope.cancel()
+
+    async def _party(self, script: Script | None) -> None:
+        await calm_party(self._stage, script, self._job.spectators, self._job.endless)
+        self._parties -= 1
+
+    async def _obey(self, parties: trio.CancelScope) -> None:
+        async with trio.lowlevel.FdStream(os.dup(0)) as orders:
+            async for _ in orders:
+                # A full collection over thousands of sockets would pass for the server's stall.
+                gc.freeze()
+                self._cpu_from = time.process_time()
+                self._stage.begin()
+        self._read_cpu()
+        self._cpu_from = None
+        self._stage.halt()
+        parties.deadline = trio.current_time() + CLEAR_UP_SECONDS
+
+    def _record(self, due: float, sent: float) -> None:
+        self._latency.record(trio.current_time() - due)
+        self._lateness.record(sent - due)
+
+    @property
+    def _ready(self) -> bool:
+        return self._stage.tables_open >= self._parties
+
+    async def _report_forever(self) -> None:
+        while True:
+            with trio.move_on_after(BULLETIN_SECONDS):
+                await (trio.sleep_forever() if self._stage.begun.is_set() else self._ramp_up())
+            self._report()
+
+    async def _ramp_up(self) -> None:
+        await trio.sleep(LOOK_SECONDS)
+        while not self._ready:
+            await trio.sleep(LOOK_SECONDS)
+
+    def _read_cpu(self) -> None:
+        if self._cpu_from is not None:
+            self._cpu_seconds = time.process_time() - self._cpu_from
+
+    def _report(self) -> None:
+        stage = self._stage
+        self._read_cpu()
+        bulletin = Bulletin(
+            stage.findings.take(),
+            self._latency.take(),
+            self._lateness.take(),
+            stage.tables_open,
+            stage.sockets,
+            self._ready,
+            self._cpu_seconds,
+        )
+        print(msgspec.json.encode(bulletin).decode(), file=self._parent, flush=True)
+
+
+async def _main(job: Job, parent: TextIO) -> None:
+    async with open_network(job.url) as network:
+        stage = Stage(
+            network,
+            Random(job.seed),
+            Findings(),
+            style=Style.CALM,
+            think_seconds=job.think_seconds,
+            patience=0,
+        )
+        await _Worker(job, stage, parent).run()
+
+
+if __name__ == "__main__":
+    gc.set_threshold(50_000, 20, 100)
+    # A plug-in may print.
+    to_parent, sys.stdout = sys.stdout, sys.stderr
+    trio.run(_main, msgspec.json.decode(sys.argv[1], type=Job), to_parent)

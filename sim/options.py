@@ -1,0 +1,104 @@
+"""The options that the modes share."""
+
+import math
+import secrets
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from realtime.commands.options import HttpUrl
+from realtime.games.catalogue import BadPlugin
+from sim.scripts import Repertoire
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+SETTINGS = {"show_default": True}
+
+
+class Amount(click.FloatRange):
+    """Click's own range lets `nan` through."""
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail(f"{value!r} is not a number.", param, ctx)
+        return number
+
+
+def _repertoire(ctx: click.Context, param: click.Parameter, given: Sequence[str]) -> Repertoire:
+    try:
+        return Repertoire.of(given)
+    except BadPlugin as error:
+        raise click.BadParameter(str(error)) from None
+
+
+def _report_path(ctx: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
+    """Better to hear of a wrong folder now than after a long run."""
+    if path is not None and not path.parent.is_dir():
+        raise click.BadParameter(f"There is no folder {path.parent}.")
+    return path
+
+
+def _all_of(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def think_option(default: float) -> Callable[[Command], Command]:
+    return click.option(
+        "--think",
+        "think_seconds",
+        metavar="MS",
+        type=Amount(0, 20_000),
+        default=default,
+        callback=lambda ctx, param, milliseconds: milliseconds / 1000,
+        help="The mean time that a bot takes over a move, in milliseconds.",
+    )
+
+
+def common_options(default_games: Sequence[str]) -> Callable[[Command], Command]:
+    return _all_of(
+        click.option(
+            "--game",
+            "games",
+            multiple=True,
+            default=default_games,
+            callback=_repertoire,
+            help="A game's name, or a plug-in FILE.py. Repeat it for a mix.",
+        ),
+        click.option(
+            "--seed",
+            type=click.IntRange(0, 2**53),
+            default=lambda: secrets.randbits(32),
+            show_default="random",
+            help="Seeds the bots' choices.",
+        ),
+        click.option("--json", "as_json", is_flag=True, help="Print only one JSON object."),
+        click.option(
+            "--report",
+            "report_path",
+            metavar="FILE.html",
+            type=click.Path(dir_okay=False, writable=True, path_type=Path),
+            callback=_report_path,
+            help="Also write a page with plots.",
+        ),
+    )
+
+
+def server_options(command: Command) -> Command:
+    return _all_of(
+        click.option("--url", type=HttpUrl(), help="Use this server, and do not start one."),
+        click.option(
+            "--admin-token",
+            envvar="ADMIN_TOKEN",
+            show_envvar=True,
+            help="With --url: lets the run read the server's own figures.",
+        ),
+    )(command)

@@ -1,0 +1,1 @@
+"""Crowds released at one instant. Each outcome must be one that some serial order gives."""

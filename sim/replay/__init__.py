@@ -1,0 +1,1 @@
+"""The real core in one process, on a mock clock, with every fault drawn from a seed."""

@@ -1,0 +1,97 @@
+"""`tableside sim replay`."""
+
+import hashlib
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from sim.options import SETTINGS, Amount, common_options, think_option
+from sim.replay.run import Plan, Run, run_seed
+from sim.report import Report
+from sim.report.terminal import conclude, live_progress
+from sim.scripts import BUILT_IN, Repertoire
+
+
+@click.command(context_settings=SETTINGS)
+@click.option("--runs", type=click.IntRange(1, 10**6), default=1, help="Seeds to try, in a row.")
+@click.option(
+    "--hours", type=Amount(0.001, 24 * 7), default=1.0, help="Simulated hours of play under faults."
+)
+@click.option("--tables", type=click.IntRange(1, 1000), default=10, help="Tables to keep in play.")
+@think_option(5000)
+@common_options(BUILT_IN)
+def replay(
+    runs: int,
+    hours: float,
+    tables: int,
+    think_seconds: float,
+    games: Repertoire,
+    seed: int,
+    as_json: bool,
+    report_path: Path | None,
+) -> None:
+    """Run the real core on a mock clock, with faults drawn from a seed.
+
+    One seed always gives the same run. It stops at the first seed that fails.
+    """
+    plan, report = Plan(games, tables, hours, think_seconds), Report("replay", seed)
+    totals = _Totals(report, plan, runs)
+    with live_progress() as show:
+
+        def show_run(run: Run) -> None:
+            minutes = run.played_seconds / 60
+            show(f"Run {run.seed - seed + 1} of {runs}, minute {minutes:.0f}: {run.findings}")
+
+        try:
+            for number in range(runs):
+                totals.add(run_seed(plan, seed + number, show_run))
+                if not report.findings.ok:
+                    break
+        except* KeyboardInterrupt:
+            report.figures["interrupted"] = True
+    conclude(report, as_json, report_path)
+
+
+class _Totals:
+    def __init__(self, report: Report, plan: Plan, runs: int) -> None:
+        self._report = report
+        self._plan = plan
+        self._several = runs > 1
+        self._runs = 0
+        self._played = self._wall = 0.0
+        self._faults: Counter[str] = Counter()
+        self._digest = hashlib.sha256()
+
+    def add(self, run: Run) -> None:
+        report, plan = self._report, self._plan
+        self._runs += 1
+        self._played += run.played_seconds
+        self._wall += run.wall_seconds
+        self._faults += run.trace.faults
+        self._digest.update(run.trace.digest)
+        report.findings.add(run.findings)
+        report.figures |= {
+            "runs": self._runs,
+            "digest": self._digest.hexdigest()[:32],
+            "simulatedHours": round(self._played / 3600, 2),
+            "seconds": round(self._wall, 2),
+            "speedup": round(self._played / self._wall),
+            "faults": dict(sorted(self._faults.items())),
+        }
+        if self._several:
+            report.x_label = "run"
+            report.plot("Moves", self._runs, run.findings.moves)
+            report.plot("Faults", self._runs, run.trace.faults.total())
+        else:
+            report.x_label = "simulated minutes"
+            for seconds, moves, faults in run.samples:
+                report.plot("Moves so far", seconds / 60, moves)
+                report.plot("Faults so far", seconds / 60, faults)
+        if not run.findings.ok:
+            report.last_steps = run.trace.last_steps()
+            report.figures["repeatWith"] = (
+                f"tableside sim replay --seed {run.seed} --hours {plan.hours} "
+                f"--tables {plan.tables} --think {1000 * plan.think_seconds:.12g} "
+                f"{plan.games.arguments}"
+            )

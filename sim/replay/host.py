@@ -1,0 +1,114 @@
+"""The machine that the core runs on: its disk, its clock, and its ways of dying."""
+
+import sqlite3
+from collections.abc import Callable
+from enum import Enum
+from random import Random
+from typing import NoReturn, TypeVar, TypeVarTuple
+
+import trio
+
+from realtime.config import Config
+from realtime.core import Core
+from realtime.runtime.clock import SimulatedClock
+from realtime.runtime.context import Runtime
+from realtime.runtime.refusal import OperatorError
+from realtime.runtime.store import Store
+from realtime.runtime.workers import Busy, InlineWorkers
+from sim.replay.faults import LONGEST_COMMIT_SECONDS, Faults
+from sim.replay.trace import Trace
+
+Args = TypeVarTuple("Args")
+Result = TypeVar("Result")
+
+# Some are longer than the reconnect window.
+DOWNTIMES_SECONDS = (0.1, 1, 5, 20, 90)
+# A bot's search is slow, so the pool is nearly always too busy for it.
+SEARCH_CHANCE = 0.01
+
+
+class Death(Enum):
+    BEFORE_COMMIT = "crash before a commit"
+    AFTER_COMMIT = "crash after a commit"
+    FAILED_COMMIT = "failed commit"
+    CLEAN = "clean restart"
+
+
+class Host(InlineWorkers):
+    """It stands in for the core's workers, and so has a hand in every commit."""
+
+    def __init__(self, config: Config, rng: Random, faults: Faults, trace: Trace) -> None:
+        super().__init__()
+        self._config = config
+        self._rng = rng
+        self.faults = faults
+        self._trace = trace
+        self.store = Store(None)
+        self.clock = SimulatedClock()
+        self._true_offset = self.clock.offset
+        self.core: Core | None = None
+        # Called when the process is gone.
+        self.on_death: list[Callable[[], None]] = []
+        self._doom: Death | None = None
+        self._life = trio.CancelScope()
+
+    async def run(self) -> NoReturn:
+        while True:
+            self.core = Core(Runtime(self._config, self.store, self, self.clock, self._rng))
+            with trio.CancelScope() as self._life:
+                try:
+                    await self.core.run()
+                except* OperatorError:
+                    self._die()
+            await trio.sleep(self._rng.choice(DOWNTIMES_SECONDS))
+
+    async def crash_now_and_then(self, seconds: float) -> NoReturn:
+        while True:
+            await trio.sleep(self._rng.expovariate(self.faults.crashes / seconds))
+            death = self._rng.choices(list(Death), (3, 3, 1, 1))[0]
+            if death is not Death.CLEAN:
+                self._doom = death
+            elif self.core is not None and self._doom is None:
+                self._trace.fault(death.value)
+                with trio.CancelScope(shield=True):
+                    await self.core.stop()
+                self._die()
+
+    async def jump_now_and_then(self, seconds: float) -> None:
+        while self.faults.clock_jumps:
+            await trio.sleep(self._rng.expovariate(self.faults.clock_jumps / seconds))
+            self._trace.fault("clock jump")
+            self.clock.offset = self._true_offset + self.faults.clock_seconds * self._rng.uniform(
+                -1, 1
+            )
+
+    def heal(self) -> None:
+        self.faults, self._doom = Faults(), None
+
+    async def in_thread(self, function: Callable[[*Args], Result], *args: *Args) -> Result:
+        """Only commits come here, since the bots have no passwords to hash."""
+        doom, self._doom = self._doom, None
+        if doom or self._rng.random() < self.faults.slow_commit:
+            self._trace.fault("slow commit")
+            await trio.sleep(self._rng.uniform(0, LONGEST_COMMIT_SECONDS))
+        if doom is None:
+            return await super().in_thread(function, *args)
+        self._trace.fault(doom.value)
+        # A commit that reports failure may still have reached the disk.
+        if doom is Death.AFTER_COMMIT or (doom is Death.FAILED_COMMIT and self._rng.random() < 0.5):
+            function(*args)
+        if doom is Death.FAILED_COMMIT:
+            raise sqlite3.OperationalError("disk I/O error")
+        self._die()
+        return await trio.sleep_forever()
+
+    async def in_process(self, function: Callable[[*Args], Result], *args: *Args) -> Result:
+        if self._rng.random() > SEARCH_CHANCE:
+            raise Busy
+        return await super().in_thread(function, *args)
+
+    def _die(self) -> None:
+        self.core = None
+        self._life.cancel()
+        for hook in self.on_death:
+            hook()

@@ -1,0 +1,180 @@
+"""A network in memory. Like TCP it keeps each socket's messages in order, or loses the socket."""
+
+import itertools
+from collections import deque
+from collections.abc import Callable, Mapping
+from random import Random
+from typing import NoReturn
+
+import trio
+
+from realtime.client.errors import Refused, Unreachable
+from realtime.core import Core
+from realtime.runtime.expiry import Deadlines
+from realtime.runtime.wire import Reply, SocketHandler
+from realtime.transport.inline import InlineConnection, inline_request
+from sim.network import Listener
+from sim.replay.faults import LONGEST_DELAY_SECONDS
+from sim.replay.host import Host
+from sim.replay.trace import Trace
+
+# Only these are safe to lose or repeat on a live socket: a client resends them until answered.
+_MOVE = b'{"type":"ACT"'
+
+
+class InlineNetwork:
+    """`after_step` runs each time that a client has been told something."""
+
+    def __init__(
+        self, host: Host, rng: Random, trace: Trace, after_step: Callable[[], None]
+    ) -> None:
+        self.host = host
+        self.rng = rng
+        self.trace = trace
+        self.after_step = after_step
+        self.deliveries: Deadlines[_Pipe] = Deadlines(trio.current_time, _Pipe.drain)
+        self._numbers = itertools.count(1)
+        self._sockets: dict[_Socket, None] = {}
+        self._requests: dict[trio.CancelScope, None] = {}
+        host.on_death.append(self._lose_everything)
+
+    def happens(self, chance: float, fault: str) -> bool:
+        if chance and self.rng.random() < chance:
+            self.trace.fault(fault)
+            return True
+        return False
+
+    def delay(self) -> float:
+        late = self.happens(self.host.faults.delay, "delayed message")
+        return self.rng.uniform(0, LONGEST_DELAY_SECONDS) if late else 0.0
+
+    async def request(
+        self, method: str, path: str, headers: Mapping[str, str], body: bytes
+    ) -> tuple[int, bytes]:
+        self.after_step()
+        await self._travel()
+        core = self._core()
+        self.trace.step(f"-> {method} {path}".encode(), body)
+        with trio.CancelScope() as scope:
+            self._requests[scope] = None
+            try:
+                reply = await core.api.handle(inline_request(method, path, headers, body))
+            finally:
+                del self._requests[scope]
+        if scope.cancelled_caught:
+            raise Unreachable("The server died.")
+        await self._travel()
+        self.trace.step(f"<- {reply.status} {path}".encode(), reply.body)
+        return reply.status, reply.body
+
+    async def talk(self, path: str, headers: Mapping[str, str], listener: Listener) -> NoReturn:
+        await self._travel()
+        core = self._core()
+        handler = await core.api.connect(inline_request("GET", path, headers))
+        if core is not self._core():
+            raise Unreachable("The server died.")
+        if isinstance(handler, Reply):
+            raise Refused(handler.status, handler.body)
+        socket = _Socket(self, next(self._numbers), handler, listener)
+        self._sockets[socket] = None
+        try:
+            listener.opened(socket)
+            await socket.lost.wait()
+        finally:
+            del self._sockets[socket]
+            socket.cut()
+        raise Unreachable("The socket was lost.")
+
+    async def _travel(self) -> None:
+        if seconds := self.delay():
+            await trio.sleep(seconds)
+        if self.happens(self.host.faults.drop, "dropped message"):
+            raise Unreachable("The message was lost.")
+
+    def _core(self) -> Core:
+        if self.host.core is None:
+            raise Unreachable("The server is down.")
+        return self.host.core
+
+    def _lose_everything(self) -> None:
+        for socket in self._sockets:
+            # A dead process runs no handler.
+            socket.connection.open = False
+            socket.cut()
+        for scope in self._requests:
+            scope.cancel()
+
+
+class _Pipe:
+    """One direction of a socket."""
+
+    def __init__(
+        self, network: InlineNetwork, label: str, deliver: Callable[[bytes], None]
+    ) -> None:
+        self._network = network
+        self._label = label.encode()
+        self._deliver = deliver
+        self._waiting: deque[bytes] = deque()
+        self._held = False
+        self._open = True
+
+    def put(self, text: bytes) -> None:
+        if self._open:
+            self._waiting.append(text)
+            self.hold(self._network.delay())
+            if not self._held:
+                self.drain()
+
+    def hold(self, seconds: float) -> None:
+        if seconds and not self._held:
+            self._held = True
+            self._network.deliveries.set(self, trio.current_time() + seconds)
+
+    def drain(self) -> None:
+        self._held = False
+        while self._waiting:
+            text = self._waiting.popleft()
+            self._network.trace.step(self._label, text)
+            self._deliver(text)
+            self._network.after_step()
+
+    def close(self) -> None:
+        self._open = False
+        self._waiting.clear()
+        self._network.deliveries.cancel(self)
+
+
+class _Socket:
+    def __init__(
+        self, network: InlineNetwork, number: int, handler: SocketHandler, listener: Listener
+    ) -> None:
+        self._network = network
+        self.lost = trio.Event()
+        self._down = _Pipe(network, f"<- socket {number}", listener.received)
+        self.connection = InlineConnection(handler, self._from_server, lambda code: self.cut())
+        self._up = _Pipe(network, f"-> socket {number}", self.connection.deliver)
+
+    def send(self, text: bytes) -> None:
+        network, faults = self._network, self._network.host.faults
+        if text.startswith(_MOVE):
+            if network.happens(faults.drop, "dropped message"):
+                return
+            if network.happens(faults.repeat, "repeated message"):
+                self._up.put(text)
+        self._up.put(text)
+
+    def stall(self, seconds: float) -> None:
+        self._down.hold(seconds)
+
+    def cut(self) -> None:
+        """Whatever is on its way, in either direction, is lost."""
+        self._up.close()
+        self._down.close()
+        self.lost.set()
+        self.connection.close()
+
+    def _from_server(self, text: bytes) -> None:
+        if self._network.happens(self._network.host.faults.cut, "cut socket"):
+            self.cut()
+        else:
+            self._down.put(text)

@@ -1,0 +1,183 @@
+"""One seed: play under faults, heal them, finish every game, and let everything expire."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from random import Random
+
+import msgspec
+import trio
+import trio.testing
+from trio._core import _run as scheduler
+
+from realtime.api.admin.chips import count_chips
+from realtime.config import Config
+from realtime.runtime.clock import DAY, HOUR, MINUTE
+from sim import invariants
+from sim.crowd.parties import churning_parties
+from sim.crowd.stage import Stage
+from sim.findings import Findings
+from sim.invariants.chips import check_ledger
+from sim.invariants.lifetimes import check_counts
+from sim.replay.faults import Faults
+from sim.replay.host import Host
+from sim.replay.network import InlineNetwork
+from sim.replay.trace import Trace
+from sim.scripts import Repertoire, Style
+
+PATIENCE_SECONDS = 10 * MINUTE
+FINISH_SECONDS = 6 * HOUR
+SAMPLES = 60
+# A guest can be kept for an empty table, and that table's history is kept after it.
+MONTHS_TO_FORGET = 3
+# Stored once, however many come and go.
+_PERMANENT_RECORDS = ("ledger", "signing_key", "log")
+
+
+@dataclass(frozen=True)
+class Plan:
+    games: Repertoire
+    tables: int
+    hours: float
+    think_seconds: float
+
+
+@dataclass
+class Run:
+    seed: int
+    findings: Findings = field(default_factory=Findings)
+    trace: Trace = field(default_factory=Trace)
+    # Until the last game ended. The idle months after that are not counted.
+    played_seconds: float = 0.0
+    wall_seconds: float = 0.0
+    # (simulated seconds, moves so far, faults so far)
+    samples: list[tuple[float, int, int]] = field(default_factory=list)
+
+
+def run_seed(plan: Plan, seed: int, on_progress: Callable[[Run], object] = lambda run: None) -> Run:
+    run, started = Run(seed), time.perf_counter()
+    clock = trio.testing.MockClock(autojump_threshold=0)
+    with _seeded_scheduler(seed), _logged_errors_into(run.findings):
+        try:
+            trio.run(lambda: _World(plan, run, on_progress).live(), clock=clock)
+        except* Exception as group:
+            run.findings.failed(group)
+    run.wall_seconds = time.perf_counter() - started
+    return run
+
+
+class _World:
+    def __init__(self, plan: Plan, run: Run, on_progress: Callable[[Run], object]) -> None:
+        self._plan = plan
+        self._run = run
+        self._on_progress = on_progress
+        self._findings = run.findings
+        rng = Random(run.seed)
+        faults = Faults.drawn_from(rng)
+        config = Config(rate_limits=False, game_files=plan.games.files)
+        self._host = Host(config, rng, faults, run.trace)
+        self._network = InlineNetwork(self._host, rng, run.trace, self._stop_if_failed)
+        self._stage = Stage(
+            self._network,
+            rng,
+            run.findings,
+            style=Style.WILD,
+            think_seconds=plan.think_seconds,
+            patience=PATIENCE_SECONDS,
+            clock_slack=2 * faults.clock_seconds + 1,
+        )
+        self._everything = trio.CancelScope()
+
+    async def live(self) -> None:
+        with self._everything:
+            async with trio.open_nursery() as nursery:
+                for task in (self._host.run, self._network.deliveries.run):
+                    nursery.start_soon(task)
+                async with trio.open_nursery() as bots:
+                    bots.start_soon(self._stage.run)
+                    await self._play()
+                    bots.cancel_scope.cancel()
+                await self._wait_out_every_lifetime()
+                nursery.cancel_scope.cancel()
+        self._host.store.close()
+
+    def _stop_if_failed(self) -> None:
+        if not self._findings.ok:
+            self._run.trace.frozen = True
+            self._everything.cancel()
+
+    async def _play(self) -> None:
+        stage, seconds = self._stage, self._plan.hours * HOUR
+        stage.begin()
+        async with trio.open_nursery() as parties:
+            parties.start_soon(churning_parties, stage, self._plan.games, self._plan.tables)
+            async with trio.open_nursery() as faults:
+                faults.start_soon(self._host.crash_now_and_then, seconds)
+                faults.start_soon(self._host.jump_now_and_then, seconds)
+                for sample in range(1, SAMPLES + 1):
+                    await trio.sleep_until(seconds * sample / SAMPLES)
+                    self._sample()
+                faults.cancel_scope.cancel()
+            self._host.heal()
+            stage.style, stage.last_round = Style.HASTY, True
+            parties.cancel_scope.deadline = trio.current_time() + FINISH_SECONDS
+        if parties.cancel_scope.cancelled_caught:
+            self._findings.violate(invariants.NOT_STUCK, "Some games never ended.")
+        self._sample()
+
+    def _sample(self) -> None:
+        run = self._run
+        run.played_seconds = trio.current_time()
+        run.samples.append((run.played_seconds, self._findings.moves, run.trace.faults.total()))
+        self._on_progress(run)
+        self._stop_if_failed()
+        if (core := self._host.core) is not None:
+            ledger = count_chips(core.players.wallets, core.tables.directory)
+            check_ledger(self._findings, msgspec.to_builtins(ledger))
+
+    async def _wait_out_every_lifetime(self) -> None:
+        await trio.sleep(4 * HOUR)
+        # Counted before any probe, since a look-up does the work of a reaper that has not.
+        assert self._host.core is not None
+        short_lived = ("tables", "links", "invites", "lobbies", "online")
+        counts = self._host.core.statistics()
+        check_counts(self._findings, counts, dict.fromkeys(short_lived, 0), "hours after play")
+        await self._stage.lifetimes.probe()
+        for _ in range(MONTHS_TO_FORGET):
+            self._host.clock.offset += 31 * DAY
+            await trio.sleep(2 * HOUR)
+        stored = self._host.store.counts()
+        counts = self._host.core.statistics() | {
+            f"stored {kind}": stored[kind] for kind in stored if kind not in _PERMANENT_RECORDS
+        }
+        check_counts(self._findings, counts, dict.fromkeys(counts, 0), "months after play")
+
+
+@contextmanager
+def _seeded_scheduler(seed: int) -> Iterator[None]:
+    """Trio shuffles the tasks that are ready. These private names make it do so from our seed."""
+    names = vars(scheduler)
+    before = names["_ALLOW_DETERMINISTIC_SCHEDULING"], names["_r"]
+    names["_ALLOW_DETERMINISTIC_SCHEDULING"], names["_r"] = True, Random(seed)
+    try:
+        yield
+    finally:
+        names["_ALLOW_DETERMINISTIC_SCHEDULING"], names["_r"] = before
+
+
+@contextmanager
+def _logged_errors_into(findings: Findings) -> Iterator[None]:
+    """The server contains a fault by logging it."""
+
+    class Handler(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            findings.error(f"The server logged: {self.format(record)}")
+
+    logger, handler = logging.getLogger("realtime"), Handler(logging.ERROR)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)

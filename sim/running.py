@@ -1,0 +1,51 @@
+"""What the modes that use a real server do alike, before and after their own work."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+import trio
+
+from sim.invariants.chips import check_ledger
+from sim.report import Report
+from sim.report.terminal import ShowProgress, live_progress
+from sim.scripts import Repertoire
+from sim.target import NO_STATUS_NOTE, Operator, Target, open_network, open_target
+
+# For ending every table, once a run is over.
+CLEAR_UP_SECONDS = 120.0
+
+
+@dataclass(frozen=True)
+class Trial:
+    report: Report
+    games: Repertoire
+    target: Target
+    operator: Operator
+    show: ShowProgress
+
+    def note_interruption(self, scope: trio.CancelScope) -> None:
+        self.report.figures["interrupted"] = scope.cancelled_caught or None
+
+
+def run_trial(
+    report: Report,
+    games: Repertoire,
+    url: str | None,
+    admin_token: str | None,
+    work: Callable[[Trial], Awaitable[None]],
+) -> None:
+    async def run() -> None:
+        async with open_network(target.url) as network:
+            operator = Operator(target, network)
+            await operator.check_server(games)
+            await work(Trial(report, games, target, operator, show))
+            if status := await operator.status(chips=True):
+                check_ledger(report.findings, status["chips"])
+            else:
+                report.notes.append(NO_STATUS_NOTE)
+
+    with live_progress() as show, open_target(url, admin_token, games, report.findings) as target:
+        try:
+            trio.run(run)
+        except* Exception as group:
+            report.findings.failed(group)

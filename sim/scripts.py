@@ -1,0 +1,173 @@
+"""What the simulator knows of each game: how to set it up, play it, and tell that it has ended.
+
+`Script` alone is enough for any plug-in, since it reads everything from views. The built-in games
+are followed by their events, as a frugal client would follow them.
+"""
+
+import shlex
+from collections.abc import Sequence
+from enum import Enum, auto
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+from realtime.client.seating import SeatName
+from realtime.games.actions import Action, random_action
+from realtime.games.catalogue import BadPlugin, load_game_file, load_games
+from realtime.games.chip_game import ChipGame
+from realtime.games.game import Game
+from realtime.games.sample import sample_game
+from sim.invariants import secrecy
+from sim.invariants.secrecy import Json
+
+TABLETOP = "tabletop"
+BUILT_IN = ("spades", "poker", "arena", TABLETOP)
+# Leaves a wallet enough for several sittings.
+MOST_BUY_IN = 1000
+
+
+class Style(Enum):
+    # Sensibly, so that games last as long as people's do, and nobody times out.
+    CALM = auto()
+    # With odd moves, so that rare rules are reached.
+    WILD = auto()
+    # So that the game ends soon.
+    HASTY = auto()
+
+
+class Script:
+    # The events that say, by their `seat`, who has moved. With none, bots ask for views.
+    move_events: frozenset[str] = frozenset()
+    # The event that ends a game. At a table with chips it is a hand, or a match.
+    end_event: str | None = None
+    calm_settings: dict[str, Any] = {}
+
+    def __init__(self, kind: type[Game]) -> None:
+        game = sample_game(kind)
+        self.name = kind.name
+        self.seats: Sequence[SeatName] = game.seat_names()
+        self.settings: dict[str, Any] = {}
+        self.buy_in: int | None = None
+        self.top_up = 0
+        if isinstance(game, ChipGame):
+            least, most = game.buy_in_range(0)
+            self.settings = game.sample_settings()
+            self.buy_in, self.top_up = max(least, min(most, MOST_BUY_IN)), least
+        self.secrecy = self._secrecy(kind)
+
+    @property
+    def chips(self) -> bool:
+        return self.buy_in is not None
+
+    def creation(self, table_id: str, style: Style) -> Json:
+        settings = self.settings | (self.calm_settings if style is Style.CALM else {})
+        return {"tableId": table_id, "gameType": self.name, "settings": settings}
+
+    def choose(self, legal: list[Action], hand: list[Json], style: Style, rng: Random) -> Action:
+        return random_action(legal, rng)
+
+    def rake_between(self, hands: list[Json], leavers: int) -> tuple[int, float]:
+        """The least and the most that the house can have taken, by a table's history."""
+        return 0, float("inf")
+
+    def _secrecy(self, kind: type[Game]) -> secrecy.Secrecy:
+        return secrecy.LearnedSecrecy(kind)
+
+
+class SpadesScript(Script):
+    move_events = frozenset({"BID_PLACED", "CARD_PLAYED", "HAND_REVEALED"})
+    end_event = "GAME_OVER"
+
+    def choose(self, legal: list[Action], hand: list[Json], style: Style, rng: Random) -> Action:
+        if legal[0]["type"] != "bid":
+            return random_action(legal, rng)
+        if style is Style.HASTY:
+            return {"type": "bid", "bid": rng.choice((11, 13))}
+        if style is Style.WILD and rng.random() < 0.3:
+            # Nil, blind nil and reveal come last.
+            return rng.choice(legal[-3:])
+        if legal[-1]["type"] == "reveal":
+            return legal[-1]
+        # A total for the team, since the second bid is one: our sure tricks and a usual partner's.
+        honours = sum(card["rank"] in ("A", "K") for card in hand)
+        spades = sum(card["suit"] == "spades" for card in hand)
+        return {"type": "bid", "bid": 3 + (honours + spades) // 2}
+
+    def _secrecy(self, kind: type[Game]) -> secrecy.Secrecy:
+        return secrecy.SpadesSecrecy()
+
+
+class PokerScript(Script):
+    move_events = frozenset({"PLAYER_ACTED"})
+    end_event = "HAND_ENDED"
+    calm_settings = {"turnTimerEnabled": False}
+
+    def choose(self, legal: list[Action], hand: list[Json], style: Style, rng: Random) -> Action:
+        fold, stay, *raises = legal
+        roll = rng.random()
+        if style is not Style.CALM and roll > 0.9:
+            return random_action(legal, rng)
+        if raises and roll < 0.1:
+            return {"type": "raise", "amount": raises[0]["min"]}
+        return fold if stay["type"] == "call" and roll < 0.4 else stay
+
+    def rake_between(self, hands: list[Json], leavers: int) -> tuple[int, float]:
+        rake = sum(hand["rake"] for hand in hands)
+        return rake, rake
+
+    def _secrecy(self, kind: type[Game]) -> secrecy.Secrecy:
+        return secrecy.PokerSecrecy()
+
+
+class ArenaScript(Script):
+    move_events = frozenset({"BID_SEALED"})
+    end_event = "MATCH_ENDED"
+    calm_settings = {"turnTimerEnabled": False, "minBuyIn": 2}
+
+    def rake_between(self, hands: list[Json], leavers: int) -> tuple[int, float]:
+        settled = {hand["matchNumber"]: hand["result"] for hand in hands}.values()
+        rake = sum(result["rake"] for result in settled if result)
+        # Leaving between two cycles can end a match, and the history lists only cycles.
+        unlisted = min(leavers, sum(result is None for result in settled))
+        return rake, rake + unlisted * self.settings["rakeCap"]
+
+    def _secrecy(self, kind: type[Game]) -> secrecy.Secrecy:
+        return secrecy.ArenaSecrecy()
+
+
+_SCRIPTS = {"spades": SpadesScript, "poker": PokerScript, "arena": ArenaScript}
+
+
+class Repertoire(NamedTuple):
+    """The games of one run."""
+
+    # As `--game` takes them.
+    given: Sequence[str]
+    scripts: list[Script]
+    tabletop: bool
+    files: tuple[Path, ...]
+
+    @classmethod
+    def of(cls, given: Sequence[str]) -> "Repertoire":
+        """Raises `BadPlugin` for what is neither a game's name nor a file of games."""
+        words = list(dict.fromkeys(word.strip() for word in given))
+        files = tuple(Path(word) for word in words if word.lower().endswith(".py"))
+        games = load_games(files)
+        names = [word.lower() for word in words if not word.lower().endswith(".py")]
+        names += [kind.name for file in files for kind in load_game_file(file)]
+        for name in names:
+            if name not in games and name != TABLETOP:
+                known = ", ".join([*games, TABLETOP])
+                raise BadPlugin(f"No game is named {name!r}. Give {known} or FILE.py.")
+        refereed = [name for name in dict.fromkeys(names) if name != TABLETOP]
+        scripts = [_SCRIPTS.get(name, Script)(games[name]) for name in refereed]
+        return cls(words, scripts, TABLETOP in names, files)
+
+    def at(self, table_number: int) -> Script | None:
+        """Tables take the games in turn. None is the tabletop."""
+        turns: list[Script | None] = [*self.scripts, *[None] * self.tabletop]
+        return turns[table_number % len(turns)]
+
+    @property
+    def arguments(self) -> str:
+        return " ".join(f"--game {shlex.quote(word)}" for word in self.given)

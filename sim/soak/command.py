@@ -1,0 +1,57 @@
+"""`tableside sim soak`."""
+
+import math
+from pathlib import Path
+
+import click
+
+from sim.crowd.parties import sockets_for
+from sim.options import SETTINGS, Amount, common_options, server_options, think_option
+from sim.report import Report
+from sim.report.terminal import conclude
+from sim.running import Trial, run_trial
+from sim.scripts import BUILT_IN, Repertoire
+from sim.soak.soaking import Soak
+from sim.target import require_descriptors
+
+# Second tabs and spectators at one table.
+EXTRA_SOCKETS = 4
+
+
+@click.command(context_settings=SETTINGS)
+@click.option(
+    "--seconds", type=Amount(0, min_open=True), help="How long. Without it, until Ctrl-C."
+)
+@click.option(
+    "--kill-every",
+    type=Amount(0.5, 86_400),
+    help="SIGKILL the server after about this many seconds of running, again and again.",
+)
+@click.option("--tables", type=click.IntRange(1, 2000), default=20, help="Tables to keep in play.")
+@think_option(50)
+@common_options(BUILT_IN)
+@server_options
+def soak(
+    seconds: float | None,
+    kill_every: float | None,
+    tables: int,
+    think_seconds: float,
+    games: Repertoire,
+    seed: int,
+    as_json: bool,
+    report_path: Path | None,
+    url: str | None,
+    admin_token: str | None,
+) -> None:
+    """Play on and on while people come, go and stall, and watch for leaks."""
+    if kill_every and url:
+        raise click.UsageError("--kill-every needs a server of our own. Leave --url out.")
+    sockets = sum(sockets_for(games.at(number), EXTRA_SOCKETS) for number in range(tables))
+    require_descriptors(sockets, ", or use fewer --tables")
+
+    async def run(trial: Trial) -> None:
+        await Soak(trial, seconds or math.inf, kill_every).run(tables, think_seconds)
+
+    report = Report("soak", seed)
+    run_trial(report, games, url, admin_token, run)
+    conclude(report, as_json, report_path)

@@ -1,0 +1,123 @@
+"""One soak: the crowd, the killer and the sampler."""
+
+import contextlib
+from random import Random
+from typing import NoReturn
+
+import trio
+
+from realtime.client.errors import Unreachable
+from realtime.commands.interrupts import until_interrupted
+from sim.crowd.parties import churning_parties
+from sim.crowd.stage import Stage
+from sim.invariants.chips import check_ledger
+from sim.invariants.growth import GAUGES, SHORTEST_SECONDS, Sample, check_growth
+from sim.invariants.lifetimes import check_counts
+from sim.running import CLEAR_UP_SECONDS, Trial
+from sim.scripts import Style
+from sim.server_process import ServerProcess
+from sim.target import open_network
+
+PATIENCE_SECONDS = 120.0
+MOST_SAMPLES = 2000
+# For the server to notice that the bots' sockets have closed.
+SETTLE_SECONDS = 15.0
+
+
+class Soak:
+    def __init__(self, trial: Trial, seconds: float, kill_every: float | None) -> None:
+        self._trial = trial
+        self._report = trial.report
+        self._seconds = seconds
+        self._kill_every = kill_every
+        self._rng = Random(trial.report.seed)
+        self._samples: list[Sample] = []
+        self._kills = 0
+        self._began = trio.current_time()
+
+    async def run(self, tables: int, think_seconds: float) -> None:
+        trial, findings = self._trial, self._report.findings
+        async with open_network(trial.target.url) as network, trio.open_nursery() as nursery:
+            stage = Stage(
+                network,
+                self._rng,
+                findings,
+                style=Style.WILD,
+                think_seconds=think_seconds,
+                patience=PATIENCE_SECONDS,
+            )
+            stage.begin()
+            nursery.start_soon(stage.run)
+            async with trio.open_nursery() as parties:
+                parties.start_soon(churning_parties, stage, trial.games, tables)
+                with until_interrupted() as interruption:
+                    await self._watch()
+                played = trio.current_time() - self._began
+                stage.halt()
+                parties.cancel_scope.deadline = trio.current_time() + CLEAR_UP_SECONDS
+            if parties.cancel_scope.cancelled_caught:
+                findings.error("The server was too slow to end every table.")
+            nursery.cancel_scope.cancel()
+        trial.note_interruption(interruption)
+        self._report.figures |= {"tables": tables, "seconds": round(played), "kills": self._kills}
+        self._judge_growth(played)
+        if trial.target.process is not None and findings.ok:
+            await self._check_leftovers(stage.tables_abandoned)
+
+    async def _watch(self) -> None:
+        """Until the time is up, or something has gone wrong."""
+        with trio.move_on_after(self._seconds):
+            async with trio.open_nursery() as nursery:
+                if self._kill_every and (process := self._trial.target.process):
+                    nursery.start_soon(self._kill_forever, process, self._kill_every)
+                while self._report.findings.ok:
+                    await trio.sleep(max(1, (trio.current_time() - self._began) / MOST_SAMPLES))
+                    with contextlib.suppress(Unreachable):
+                        await self._sample()
+                nursery.cancel_scope.cancel()
+
+    async def _kill_forever(self, process: ServerProcess, seconds: float) -> NoReturn:
+        while True:
+            await trio.sleep(seconds * self._rng.uniform(0.5, 1.5))
+            await trio.to_thread.run_sync(process.restart)
+            self._kills += 1
+
+    async def _sample(self) -> None:
+        report, now = self._report, trio.current_time() - self._began
+        self._trial.show(f"{now:.0f} s, {self._kills} kills: {report.findings}")
+        report.plot("Moves so far", now, report.findings.moves)
+        if status := await self._trial.operator.status(chips=True):
+            check_ledger(report.findings, status["chips"])
+            self._samples.append(sample := Sample(now, report.findings.moves, status))
+            for gauge in GAUGES:
+                report.plot(gauge.name, now, gauge.read(sample) / gauge.unit)
+            report.plot(
+                "Tables and lobbies", now, status["counts"]["tables"] + status["counts"]["lobbies"]
+            )
+
+    def _judge_growth(self, played: float) -> None:
+        report = self._report
+        if not self._samples:
+            return
+        peaks = {gauge: max(map(gauge.read, self._samples)) for gauge in GAUGES}
+        report.figures["peak"] = {g.key: round(peak / g.unit, 1) for g, peak in peaks.items()}
+        if played >= SHORTEST_SECONDS and len(self._samples) >= 4:
+            report.figures["growth"] = check_growth(report.findings, self._samples)
+        else:
+            report.notes.append(f"Growth is judged only in a soak of {SHORTEST_SECONDS} s or more.")
+
+    async def _check_leftovers(self, abandoned: int) -> None:
+        """Nobody else uses our own server, so it should now hold only the abandoned tables."""
+        deadline = trio.current_time() + SETTLE_SECONDS
+        while status := await self._trial.operator.status():
+            counts = status["counts"] | {"sockets": status["sockets"]}
+            if not counts["sockets"] or trio.current_time() > deadline:
+                allowed = dict.fromkeys(("sockets", "online", "turn_timers", "deal_timers"), 0)
+                allowed |= {
+                    "reconnect_windows": 0,
+                    "tables": abandoned,
+                    "table_lifetimes": abandoned,
+                }
+                check_counts(self._report.findings, counts, allowed, "after the soak")
+                return
+            await trio.sleep(0.2)
