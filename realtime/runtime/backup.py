@@ -60,6 +60,9 @@ def _opened(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
             raise OperatorError(f"{path} was written by a newer Tableside. Upgrade to open it.")
         if not (version and {"records", "log"} <= tables):
             raise OperatorError(f"{path} is not a Tableside database.")
+        # SQLite would read zeros in place of the end of its last page.
+        if path.stat().st_size % db.execute("PRAGMA page_size").fetchone()[0]:
+            raise OperatorError(f"{path} has been cut short.")
         yield db
 
 
