@@ -1,0 +1,52 @@
+import { html, render, useEffect, useMemo, useState } from "../ui/html.js";
+import { Figures } from "./figures.js";
+import { Ledger } from "./ledger.js";
+import { connect, keepToken, takeToken } from "./operator.js";
+import { Lobbies, Tables } from "./tables.js";
+
+function App() {
+  const [{ token, reason }, setAccess] = useState(() => ({ token: takeToken() }));
+  const change = (token, reason) => {
+    keepToken(token);
+    setAccess({ token, reason });
+  };
+  useEffect(() => addEventListener("hashchange", () => change(takeToken())), []);
+  const call = useMemo(() => token && connect(token, (why) => change(null, why)), [token]);
+  return html`<header class="topbar">
+      <a class="brand" href="/">Tableside</a>
+      <a class="button quiet small" href="/api-docs">API</a>
+      ${token && html`<button class="quiet small" onClick=${() => change(null)}>Lock</button>`}
+    </header>
+    ${token
+      ? html`<main class="dashboard stack" key=${token}>
+          <${Figures} call=${call}>
+            <${Tables} call=${call} />
+            <div class="halves"><${Lobbies} call=${call} /><${Ledger} call=${call} /></div>
+          <//>
+        </main>`
+      : html`<${Gate} reason=${reason} onToken=${change} />`}`;
+}
+
+function Gate({ reason, onToken }) {
+  const submit = (event) => {
+    event.preventDefault();
+    onToken(event.target.querySelector("input").value.trim());
+  };
+  return html`<main class="gate">
+    <form class="panel stack" onSubmit=${submit}>
+      <h1>Dashboard</h1>
+      <p class="muted">
+        Run <code>tableside admin</code> on the server and open the link that it prints, or give the
+        token here.
+      </p>
+      <div class="field">
+        <label for="token">Operator's token</label>
+        <input id="token" type="password" required autocomplete="off" />
+      </div>
+      ${reason && html`<p class="error" role="alert">${reason}</p>`}
+      <button class="primary">Open</button>
+    </form>
+  </main>`;
+}
+
+render(html`<${App} />`, document.body);

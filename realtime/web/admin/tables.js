@@ -1,0 +1,151 @@
+// The lists of tables and of tabletop lobbies.
+
+import { Dialog } from "../ui/dialog.js";
+import { html, useEffect, useState } from "../ui/html.js";
+import { bytes, duration, whole } from "./format.js";
+import { usePolling } from "./operator.js";
+
+const POLL_SECONDS = 3;
+const PAGE_ROWS = 20;
+
+const titleOf = (table) => table.name ?? `${table.host.username}'s table`;
+
+/** One page of a list, kept fresh, with the controls that turn it. */
+function usePage(call, list, filter = {}, inputs = []) {
+  const [offset, setOffset] = useState(0);
+  const query = String(new URLSearchParams({ ...filter, offset, limit: PAGE_ROWS }));
+  const read = () => call(`${list}?${query}`);
+  const { value: page } = usePolling(read, POLL_SECONDS, [call, query, ...inputs]);
+  const total = page?.total ?? 0;
+  useEffect(() => setOffset(0), Object.values(filter));
+  useEffect(() => {
+    if (offset && offset >= total) setOffset(offset - PAGE_ROWS);
+  }, [offset, total]);
+  const end = Math.min(total, offset + PAGE_ROWS);
+  const turn = (label, rows, disabled) =>
+    html`<button class="small" disabled=${disabled} onClick=${() => setOffset(offset + rows)}>
+      ${label}
+    </button>`;
+  const pager =
+    total > PAGE_ROWS &&
+    html`<div class="row">
+      <span class="hint grow">${whole(offset + 1)} to ${whole(end)} of ${whole(total)}</span>
+      ${turn("Newer", -PAGE_ROWS, !offset)} ${turn("Older", PAGE_ROWS, end === total)}
+    </div>`;
+  return [page, pager];
+}
+
+export function Tables({ call }) {
+  const [search, setSearch] = useState("");
+  const [ending, setEnding] = useState(null);
+  const [page, pager] = usePage(call, "tables", { search }, [ending]);
+  if (!page) return null;
+  return html`<section class="panel stack" aria-label="Table list">
+    <div class="row">
+      <h2 class="grow">Tables</h2>
+      <input
+        type="search"
+        maxlength="100"
+        aria-label="Find a table"
+        placeholder="Name or id"
+        onInput=${(event) => setSearch(event.target.value)}
+      />
+    </div>
+    ${page.setAside.length > 0 &&
+    html`<p class="error wrap">
+      Set aside, with their data kept: ${page.setAside.join(", ")}. The server's log says why.
+    </p>`}
+    ${page.total
+      ? html`<table class="tables">
+          <thead>
+            <tr>
+              <th>Table</th>
+              <th class="game">Game</th>
+              <th class="wide">Seated</th>
+              <th class="wide count">Sockets</th>
+              <th class="wide count">Hands</th>
+              <th class="wide count">Idle</th>
+              <th class="action"><span class="unseen">Action</span></th>
+            </tr>
+          </thead>
+          <tbody>
+            ${page.tables.map(
+              (table) => html`<${Row} key=${table.tableId} table=${table} onEnd=${setEnding} />`,
+            )}
+          </tbody>
+        </table>`
+      : html`<p class="muted">${search ? "No table matches." : "There are no tables."}</p>`}
+    ${pager}
+    ${ending && html`<${EndTable} call=${call} table=${ending} onClose=${() => setEnding(null)} />`}
+  </section>`;
+}
+
+function Row({ table, onEnd }) {
+  const seated = table.seats.filter(Boolean);
+  return html`<tr>
+    <td>
+      <div class="clip"><bdi>${titleOf(table)}</bdi></div>
+      <div class="clip hint"><code>${table.tableId}</code></div>
+    </td>
+    <td>
+      <div class="clip">${table.gameType}</div>
+      <div class="clip hint">${table.status}<span class="wide">, ${table.visibility}</span></div>
+    </td>
+    <td class="wide">
+      <div>${seated.length} of ${table.seats.length}</div>
+      <div class="clip hint">
+        ${seated.map(({ username }, index) => html`${index ? ", " : ""}<bdi>${username}</bdi>`)}
+      </div>
+    </td>
+    <td class="wide count">${table.sockets}</td>
+    <td class="wide count">${whole(table.hands)}</td>
+    <td class="wide count">${duration((Date.now() - Date.parse(table.activeAt)) / 1000)}</td>
+    <td class="action">
+      <button class="small danger" onClick=${() => onEnd(table)}>End table</button>
+    </td>
+  </tr>`;
+}
+
+function EndTable({ call, table, onClose }) {
+  const [error, setError] = useState(null);
+  const end = () =>
+    call(`tables/${table.tableId}/terminate`, "POST").then(onClose, ({ refused, message }) =>
+      setError(refused ? message : "The server did not answer."),
+    );
+  return html`<${Dialog} title="End this table?" onClose=${onClose}>
+    <p><strong><bdi>${titleOf(table)}</bdi></strong> ends for everybody, and cannot be reopened.</p>
+    <p class="muted">Any chips go back, with those put into an unfinished hand.</p>
+    ${error && html`<p class="error" role="alert">${error}</p>`}
+    <button class="danger" onClick=${end}>End table</button>
+  <//>`;
+}
+
+export function Lobbies({ call }) {
+  const [page, pager] = usePage(call, "lobbies");
+  if (!page) return null;
+  return html`<section class="panel stack" aria-label="Tabletop lobbies">
+    <h2>Tabletop lobbies</h2>
+    ${page.total
+      ? html`<table class="tables">
+          <thead>
+            <tr>
+              <th>Lobby</th>
+              <th class="count">Sockets</th>
+              <th class="count">Size</th>
+            </tr>
+          </thead>
+          <tbody>
+            ${page.lobbies.map(
+              (lobby) =>
+                html`<tr key=${lobby.lobby}>
+                  <td class="clip"><a href=${lobby.url}>${lobby.lobby}</a></td>
+                  <td class="count">${lobby.sockets}</td>
+                  <td class="count">${bytes(lobby.stateBytes)}</td>
+                </tr>`,
+            )}
+          </tbody>
+        </table>`
+      : html`<p class="muted">None is in use.</p>`}
+    ${pager}
+  </section>`;
+}
