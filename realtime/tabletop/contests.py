@@ -4,6 +4,7 @@ A client applies its own write at once, and the other's when that arrives. So th
 can end up showing the earlier value. Once the entity is still, both are sent what is stored.
 """
 
+import math
 from collections.abc import Hashable, Iterator
 from typing import Generic, TypeVar
 
@@ -34,9 +35,8 @@ class _Watch(Generic[Writer]):
 class Contests(Generic[Writer]):
     def __init__(self) -> None:
         self._watches: dict[tuple[str, str | None], _Watch[Writer]] = {}
-
-    def __len__(self) -> int:
-        return len(self._watches)
+        # When to call `settle` next. A table with no contest has no need to wake twice a second.
+        self.settle_at = math.inf
 
     def wrote(self, writer: Writer, patch: Tree, now: float) -> None:
         for watch, fields in self._watch(patch, now):
@@ -45,15 +45,18 @@ class Contests(Generic[Writer]):
                     watch.doubtful |= {other: None, writer: None}
             watch.fields.setdefault(writer, set()).update(fields)
             watch.due = watch.due or writer in watch.doubtful
+            self._plan(watch, now)
 
     def overruled(self, writer: Writer, patch: Tree, now: float) -> None:
         """Note a patch that is being undone: the writer's next one may cross with the undoing."""
         for watch, _ in self._watch(patch, now):
             watch.doubtful[writer] = None
+            self._plan(watch, now)
 
     def settle(self, now: float) -> list[tuple[Writer, Touched]]:
-        """Who must now be sent which stored values. Call it every STILL_SECONDS."""
+        """Who must now be sent which stored values."""
         owed = []
+        self.settle_at = math.inf
         for entity, watch in list(self._watches.items()):
             too_long = now - watch.first_at >= LONGEST_WATCH_SECONDS
             if watch.due and (too_long or now - watch.last_at >= STILL_SECONDS):
@@ -62,7 +65,13 @@ class Contests(Generic[Writer]):
                 watch.due, watch.last_at = False, now
             if too_long or now - watch.last_at >= CROSSING_SECONDS:
                 del self._watches[entity]
+            else:
+                self._plan(watch, now)
         return owed
+
+    def _plan(self, watch: _Watch[Writer], now: float) -> None:
+        wanted = now if watch.due else watch.last_at + CROSSING_SECONDS
+        self.settle_at = min(self.settle_at, max(wanted, now + STILL_SECONDS))
 
     def _watch(self, patch: Tree, now: float) -> Iterator[tuple[_Watch[Writer], set[str | None]]]:
         """For each entity that the patch writes, its watch and the fields written."""

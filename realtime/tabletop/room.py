@@ -1,5 +1,6 @@
 """A lobby while somebody is in it: who hears what, and in which order."""
 
+import math
 from collections.abc import Callable
 
 import trio
@@ -8,7 +9,7 @@ from msgspec import Raw
 from realtime.runtime.wire import Connection
 from realtime.tabletop import limits
 from realtime.tabletop.claims import claims_in, drop_claim
-from realtime.tabletop.contests import STILL_SECONDS, Contests
+from realtime.tabletop.contests import Contests
 from realtime.tabletop.messages import Incoming, envelope
 from realtime.tabletop.outlet import Outlet, Shared
 from realtime.tabletop.table import FALSE, TRUE, Table
@@ -121,8 +122,8 @@ class Room:
         self._plan_settling()
 
     def _plan_settling(self) -> None:
-        if self._contests and self._settle not in self._shared.timers:
-            self._shared.timers.set(self._settle, trio.current_time() + STILL_SECONDS)
+        if self._contests.settle_at < math.inf:
+            self._shared.timers.set(self._settle, self._contests.settle_at)
 
     def _settle(self) -> None:
         for outlet, touched in self._contests.settle(trio.current_time()):
