@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 import httpx
@@ -67,9 +67,13 @@ def lobby(
 
 def _read(file: Path) -> Any:
     try:
-        return json.loads(file.read_bytes())
+        return json.loads(file.read_bytes(), parse_constant=_not_a_number)
     except (OSError, ValueError, RecursionError) as error:
         raise click.ClickException(f"Cannot read {file} as JSON: {error}.") from None
+
+
+def _not_a_number(word: str) -> NoReturn:
+    raise ValueError(f"{word} is not a number that JSON allows")
 
 
 def _place_every_piece(packs: list[Any]) -> list[dict[str, Any]]:

@@ -159,7 +159,8 @@ def test_the_command_reads_a_pack_however_it_was_saved(url, tmp_path, encoding):
 
 def test_the_command_names_the_file_at_fault(url, tmp_path):
     file = tmp_path / "pack.json"
-    for text, words in (("{,", "line 1 column 2"), ('{"tbpp": 1}', "id is required")):
+    faults = {"{,": "line 1 column 2", "[NaN]": "NaN is not", '{"tbpp": 1}': "id is required"}
+    for text, words in faults.items():
         file.write_text(text)
         result = run(url, HEARTS, file, "--layout", "duel-2p")
         assert result.exit_code == 1
