@@ -24,7 +24,8 @@ class Trial:
     show: ShowProgress
 
     def note_interruption(self, scope: trio.CancelScope) -> None:
-        self.report.figures["interrupted"] = scope.cancelled_caught or None
+        if scope.cancelled_caught:
+            self.report.figures["interrupted"] = True
 
 
 def run_trial(

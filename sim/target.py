@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import trio
 
 from realtime.client.errors import ClientError, Refused
+from realtime.client.retrying import FIRST_WAIT_SECONDS
 from realtime.client.session import Session
 from realtime.runtime.open_files import raise_open_file_limit
 from realtime.runtime.refusal import OperatorError
@@ -76,7 +77,9 @@ class Operator:
     def __init__(self, target: Target, network: TcpNetwork) -> None:
         headers = {"authorization": f"Bearer {target.admin_token}"}
         self._network = network
-        self._session = Session(network, headers, patience=0) if target.admin_token else None
+        # One more try, since a connection that we have kept may be to a server that was killed.
+        session = Session(network, headers, patience=FIRST_WAIT_SECONDS)
+        self._session = session if target.admin_token else None
 
     async def check_server(self, games: Repertoire) -> None:
         """Fail at once, and once only, if the run cannot work."""

@@ -8,7 +8,7 @@ from random import Random
 import trio
 
 from realtime.client.session import Session
-from realtime.runtime.expiry import Deadlines
+from sim.crowd.timers import Call, Timers
 from sim.findings import Findings
 from sim.invariants.lifetimes import Lifetimes
 from sim.network import Network
@@ -16,8 +16,6 @@ from sim.scripts import Style
 
 # Tables that are being set up at one time. This is the ramp.
 OPENING_AT_ONCE = 16
-
-Call = Callable[[], object]
 
 
 class Stage:
@@ -47,7 +45,7 @@ class Stage:
         self.stuck_seconds = 60 + patience + 4 * think_seconds
         self.lifetimes = Lifetimes(findings, clock_slack)
         self.doorway = trio.Semaphore(OPENING_AT_ONCE)
-        self.timers: Deadlines[Call] = Deadlines(trio.current_time, self._call)
+        self.timers = Timers()
         # Hears of each accepted move: when it was due, and when it was sent.
         self.on_move: Callable[[float, float], object] = lambda due, sent: None
         self.begun = trio.Event()
@@ -108,9 +106,3 @@ class Stage:
                 yield
             finally:
                 del self._haltable[scope]
-
-    def _call(self, call: Call) -> None:
-        try:
-            call()
-        except Exception as error:
-            self.findings.failed(error)

@@ -106,7 +106,7 @@ class Measurement:
             report.notes.append(
                 f"The bots, not the server, were the bottleneck: their busiest process used "
                 f"{busy}% of a core, and 1 move in 100 left over {lateness['p99']:.0f} ms late. "
-                "Give them more cores with --workers or another machine with --url, or raise --think."
+                "Give them more cores (--workers) or their own machine (--url), or raise --think."
             )
 
     def _work_out_server(self) -> None:

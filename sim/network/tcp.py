@@ -6,6 +6,7 @@ clients that the bot kit uses.
 
 import contextlib
 import errno
+import os
 import ssl
 from collections.abc import Iterator, Mapping
 from typing import NoReturn
@@ -123,10 +124,13 @@ class TcpNetwork:
             yield
         except (OSError, trio.BrokenResourceError, trio.TooSlowError, h11.ProtocolError) as error:
             cause = next(leaves(error.__cause__ or error))
-            if getattr(cause, "errno", None) == errno.EADDRNOTAVAIL:
+            number = getattr(cause, "errno", None)
+            if number == errno.EADDRNOTAVAIL:
                 raise ClientError(
                     "This machine has no local port left. Widen net.ipv4.ip_local_port_range, "
                     "or run bots on several machines."
                 ) from error
             reason = getattr(cause, "strerror", None) or "no answer"
+            if isinstance(cause, ConnectionError) and number:
+                reason = os.strerror(number)
             raise Unreachable(f"Cannot reach {self._url}: {reason}.") from error

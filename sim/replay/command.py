@@ -1,5 +1,6 @@
 """`tableside sim replay`."""
 
+import gc
 import hashlib
 from collections import Counter
 from pathlib import Path
@@ -36,6 +37,8 @@ def replay(
     One seed always gives the same run. It stops at the first seed that fails.
     """
     plan, report = Plan(games, tables, hours, think_seconds), Report("replay", seed)
+    # The collector would otherwise walk every imported module again and again.
+    gc.freeze()
     totals = _Totals(report, plan, runs)
     with live_progress() as show:
 

@@ -92,7 +92,7 @@ class Host(InlineWorkers):
             self._trace.fault("slow commit")
             await trio.sleep(self._rng.uniform(0, LONGEST_COMMIT_SECONDS))
         if doom is None:
-            return await super().in_thread(function, *args)
+            return function(*args)
         self._trace.fault(doom.value)
         # A commit that reports failure may still have reached the disk.
         if doom is Death.AFTER_COMMIT or (doom is Death.FAILED_COMMIT and self._rng.random() < 0.5):

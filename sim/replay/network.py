@@ -10,9 +10,9 @@ import trio
 
 from realtime.client.errors import Refused, Unreachable
 from realtime.core import Core
-from realtime.runtime.expiry import Deadlines
 from realtime.runtime.wire import Reply, SocketHandler
 from realtime.transport.inline import InlineConnection, inline_request
+from sim.crowd.timers import Timers
 from sim.network import Listener
 from sim.replay.faults import LONGEST_DELAY_SECONDS
 from sim.replay.host import Host
@@ -32,7 +32,7 @@ class InlineNetwork:
         self.rng = rng
         self.trace = trace
         self.after_step = after_step
-        self.deliveries: Deadlines[_Pipe] = Deadlines(trio.current_time, _Pipe.drain)
+        self.deliveries = Timers()
         self._numbers = itertools.count(1)
         self._sockets: dict[_Socket, None] = {}
         self._requests: dict[trio.CancelScope, None] = {}
@@ -119,29 +119,34 @@ class _Pipe:
         self._open = True
 
     def put(self, text: bytes) -> None:
-        if self._open:
-            self._waiting.append(text)
+        if not self._open:
+            return
+        if not self._held:
             self.hold(self._network.delay())
-            if not self._held:
-                self.drain()
+        if self._held:
+            self._waiting.append(text)
+        else:
+            self._pass_on(text)
 
     def hold(self, seconds: float) -> None:
         if seconds and not self._held:
             self._held = True
-            self._network.deliveries.set(self, trio.current_time() + seconds)
+            self._network.deliveries.set(self.drain, trio.current_time() + seconds)
 
     def drain(self) -> None:
-        self._held = False
         while self._waiting:
-            text = self._waiting.popleft()
-            self._network.trace.step(self._label, text)
-            self._deliver(text)
-            self._network.after_step()
+            self._pass_on(self._waiting.popleft())
+        self._held = False
+
+    def _pass_on(self, text: bytes) -> None:
+        self._network.trace.step(self._label, text)
+        self._deliver(text)
+        self._network.after_step()
 
     def close(self) -> None:
         self._open = False
         self._waiting.clear()
-        self._network.deliveries.cancel(self)
+        self._network.deliveries.cancel(self.drain)
 
 
 class _Socket:

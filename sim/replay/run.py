@@ -47,8 +47,8 @@ class Plan:
 @dataclass
 class Run:
     seed: int
+    trace: Trace
     findings: Findings = field(default_factory=Findings)
-    trace: Trace = field(default_factory=Trace)
     # Until the last game ended. The idle months after that are not counted.
     played_seconds: float = 0.0
     wall_seconds: float = 0.0
@@ -57,8 +57,8 @@ class Run:
 
 
 def run_seed(plan: Plan, seed: int, on_progress: Callable[[Run], object] = lambda run: None) -> Run:
-    run, started = Run(seed), time.perf_counter()
     clock = trio.testing.MockClock(autojump_threshold=0)
+    run, started = Run(seed, Trace(clock.current_time)), time.perf_counter()
     with _seeded_scheduler(seed), _logged_errors_into(run.findings):
         try:
             trio.run(lambda: _World(plan, run, on_progress).live(), clock=clock)

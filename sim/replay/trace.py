@@ -3,8 +3,7 @@
 import hashlib
 import struct
 from collections import Counter, deque
-
-import trio
+from collections.abc import Callable
 
 KEPT_STEPS = 30
 LINE_LENGTH = 200
@@ -13,7 +12,8 @@ _pack_time = struct.Struct("d").pack
 
 
 class Trace:
-    def __init__(self) -> None:
+    def __init__(self, now: Callable[[], float]) -> None:
+        self._now = now
         self._hash = hashlib.sha256()
         self._steps: deque[tuple[float, bytes, bytes]] = deque(maxlen=KEPT_STEPS)
         self.faults: Counter[str] = Counter()
@@ -21,7 +21,7 @@ class Trace:
 
     def step(self, who: bytes, what: bytes) -> None:
         if not self.frozen:
-            now = trio.current_time()
+            now = self._now()
             self._hash.update(_pack_time(now) + who + what)
             self._steps.append((now, who, what))
 

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import trio
 
-from realtime.client.errors import Unreachable
+from realtime.client.errors import ClientError
 from realtime.commands.interrupts import until_interrupted
 from sim.crowd.parties import churning_parties
 from sim.crowd.stage import Stage
@@ -72,7 +72,7 @@ class Soak:
                     nursery.start_soon(self._kill_forever, process, self._kill_every)
                 while self._report.findings.ok:
                     await trio.sleep(max(1, (trio.current_time() - self._began) / MOST_SAMPLES))
-                    with contextlib.suppress(Unreachable):
+                    with contextlib.suppress(ClientError):
                         await self._sample()
                 nursery.cancel_scope.cancel()
 

@@ -1,0 +1,216 @@
+"""The harness can fail: each test breaks the server, and a mode must name the broken promise."""
+
+import dataclasses
+import json
+
+import pytest
+import trio
+
+from realtime.api.tables import seats
+from realtime.api.tables.lookups import AtSeat, SeatChoice
+from realtime.games.poker import Poker
+from realtime.games.spades import Spades
+from realtime.players.player import Player
+from realtime.players.roster import PLAYER_RECORDS
+from realtime.players.sessions import Sessions
+from realtime.players.wallets import Wallets
+from realtime.runtime.journal import Journal
+from realtime.runtime.records import Records
+from realtime.tables import links, observing, progress
+from realtime.tables.autoplay import Autoplay
+from realtime.tables.cashier import Cashier
+from realtime.tables.lifetimes import Lifetimes
+from realtime.tables.seating import Seating, check_free, seat_named
+from realtime.tables.service import Tables
+from realtime.tables.storage import Storage
+from realtime.tables.stream import Stream
+from realtime.tables.table import Table
+from realtime.tabletop.contests import Contests
+from realtime.tabletop.removals import Removals
+from sim import invariants
+from sim.replay.run import Plan, run_seed
+from sim.scripts import Repertoire
+from sim.server_process import python_command
+from tests.sim.kit import HEARTS
+
+SEEDS = 20
+
+
+def wrap(patch, owner, name, replacement):
+    """`replacement` gets the real function first."""
+    real = getattr(owner, name)
+    patch.setattr(owner, name, lambda *args, **options: replacement(real, *args, **options))
+
+
+def await_between_check_and_change(patch):
+    async def sit(player: Player, table: Table, tables: Tables, body: SeatChoice) -> AtSeat:
+        seat = seat_named(table, body.seat)
+        if table.seat_of(player.id) != seat:
+            check_free(table, seat)
+            await trio.sleep(0.05)
+            tables.seating.place(table, player.id, seat, None)
+            tables.seating._seat_filled(table, seat)
+        return AtSeat(table.id, body.seat)
+
+    routes = [
+        dataclasses.replace(route, handler=sit) if route.handler is seats.sit else route
+        for route in seats.routes.routes
+    ]
+    patch.setattr(seats.routes, "routes", routes)
+
+
+def reply_before_its_commit(patch):
+    async def commit(real, journal, batch):
+        await journal._release(batch)
+        batch.outbox.clear()
+        await real(journal, batch)
+
+    wrap(patch, Journal, "_commit", commit)
+
+
+def moves_are_not_stored(patch):
+    patch.setattr(Storage, "append", lambda *_: None)
+
+
+def players_are_not_stored(patch):
+    def put(real, records, *args, **options):
+        return None if records._kind == PLAYER_RECORDS else real(records, *args, **options)
+
+    wrap(patch, Records, "put", put)
+
+
+def private_events_go_to_everybody(patch):
+    patch.setattr(progress, "_address", lambda table, item: getattr(item, "json", item))
+
+
+def spectators_get_a_players_view(patch):
+    for game in (Spades, Poker):
+        wrap(patch, game, "view", lambda real, game, seat: real(game, seat or 0))
+
+
+def players_get_norths_hand(patch):
+    def view(real, game, seat):
+        norths = real(game, 0)
+        shown = {"myHand": norths["myHand"]} if seat is not None and "myHand" in norths else {}
+        return real(game, seat) | shown
+
+    wrap(patch, Spades, "view", view)
+
+
+def a_link_is_not_spent(patch):
+    wrap(patch, Seating, "place", lambda real, *args: real(*args[:-1], None))
+
+
+def one_observer_too_many(patch):
+    patch.setattr(observing, "MAX_OBSERVERS", 21)
+
+
+def a_resume_skips_an_update(patch):
+    wrap(patch, Stream, "after", lambda real, *args: real(*args)[1:])
+
+
+def the_table_reaper_is_forgotten(patch):
+    patch.setattr(Lifetimes, "_due", lambda *_: None)
+
+
+def the_session_reaper_is_forgotten(patch):
+    patch.setattr(Sessions, "run", lambda _: trio.sleep_forever())
+
+
+def invites_last_too_long(patch):
+    patch.setattr(links, "INVITE_SECONDS", 3000)
+
+
+def nobody_moves_for_a_leaver(patch):
+    patch.setattr(Autoplay, "_play", lambda *_: None)
+
+
+def the_pot_is_kept_when_a_table_ends(patch):
+    def refund_stacks(cashier, table, game):
+        for seat, occupant in table.humans():
+            cashier._pay(occupant, game.stack(seat))
+            # The ledger still adds up: only the players' wallets can tell.
+            cashier._wallets.collect_rake(game.chips_of(seat) - game.stack(seat))
+
+    patch.setattr(Cashier, "refund_all", refund_stacks)
+
+
+def the_rake_vanishes(patch):
+    patch.setattr(Wallets, "collect_rake", lambda *_: None)
+
+
+def a_returning_client_keeps_deleted_cards(patch):
+    patch.setattr(Removals, "nulls", lambda *_: {})
+
+
+def crossed_writes_are_not_repaired(patch):
+    patch.setattr(Contests, "wrote", lambda *_: None)
+
+
+BUGS = [
+    (await_between_check_and_change, "spades", invariants.ONE_PER_SEAT),
+    (reply_before_its_commit, "spades", invariants.NOTHING_LOST),
+    (reply_before_its_commit, "tabletop", invariants.NOTHING_LOST),
+    (moves_are_not_stored, "poker", invariants.NOTHING_LOST),
+    (players_are_not_stored, "poker", invariants.NOTHING_LOST),
+    (private_events_go_to_everybody, "spades", invariants.NOTHING_HIDDEN_SEEN),
+    (private_events_go_to_everybody, "poker", invariants.NOTHING_HIDDEN_SEEN),
+    (private_events_go_to_everybody, "arena", invariants.NOTHING_HIDDEN_SEEN),
+    (private_events_go_to_everybody, HEARTS, invariants.NOTHING_HIDDEN_SEEN),
+    (spectators_get_a_players_view, "spades", invariants.NOTHING_HIDDEN_SEEN),
+    (spectators_get_a_players_view, "poker", invariants.NOTHING_HIDDEN_SEEN),
+    (players_get_norths_hand, "spades", invariants.NOTHING_HIDDEN_SEEN),
+    (a_link_is_not_spent, "spades", invariants.LINK_ONCE),
+    (one_observer_too_many, "arena", invariants.OBSERVER_CAP),
+    (a_resume_skips_an_update, "arena", invariants.NO_GAP),
+    (the_table_reaper_is_forgotten, "spades", invariants.NOTHING_OUTLIVES),
+    (the_session_reaper_is_forgotten, "poker", invariants.NOTHING_OUTLIVES),
+    (invites_last_too_long, "spades", invariants.NOTHING_OUTLIVES),
+    (nobody_moves_for_a_leaver, "spades", invariants.NOT_STUCK),
+    (the_pot_is_kept_when_a_table_ends, "poker", invariants.CHIPS_CONSERVED),
+    (the_rake_vanishes, "arena", invariants.CHIPS_CONSERVED),
+    (a_returning_client_keeps_deleted_cards, "tabletop", invariants.COPIES_AGREE),
+    (crossed_writes_are_not_repaired, "tabletop", invariants.COPIES_AGREE),
+]
+
+
+@pytest.mark.parametrize(
+    ("plant", "game", "invariant"),
+    BUGS,
+    ids=[f"{plant.__name__}-{game.rpartition('/')[2]}" for plant, game, _ in BUGS],
+)
+def test_replay_catches(plant, game, invariant, monkeypatch):
+    plant(monkeypatch)
+    slow = plant is invites_last_too_long
+    plan = Plan(
+        Repertoire.of([game]), tables=3, hours=0.5 if slow else 0.1, think_seconds=10 if slow else 2
+    )
+    runs = (run_seed(plan, seed).findings for seed in range(SEEDS))
+    caught = next((findings for findings in runs if not findings.ok), None)
+    assert caught, f"{SEEDS} seeds passed"
+    assert invariant in [violation.invariant for violation in caught.violations], caught
+
+
+@pytest.mark.parametrize(
+    ("plant", "mode", "invariant"),
+    [
+        (await_between_check_and_change, "race", invariants.ONE_PER_SEAT),
+        (spectators_get_a_players_view, "load", invariants.NOTHING_HIDDEN_SEEN),
+        (a_link_is_not_spent, "soak", invariants.LINK_ONCE),
+    ],
+)
+async def test_a_mode_on_real_sockets_catches(plant, mode, invariant, monkeypatch, live_server):
+    plant(monkeypatch)
+    size = {"race": "--rounds=1", "load": "--tables=1", "soak": "--tables=10"}[mode]
+    arguments = [size, "--game=spades", "--seed=1", "--json"]
+    arguments += {
+        "race": [],
+        "load": ["--spectators=1", "--seconds=0.1"],
+        "soak": ["--seconds=60"],
+    }[mode]
+    async with live_server(rate_limits=False) as server:
+        command = python_command("realtime", "sim", mode, "--url", server.url, *arguments)
+        done = await trio.run_process(command, capture_stdout=True, check=False)
+    result = json.loads(done.stdout)
+    assert (done.returncode, result["ok"]) == (1, False)
+    assert invariant in [violation["invariant"] for violation in result["violations"]]

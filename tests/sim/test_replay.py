@@ -1,0 +1,77 @@
+import os
+import shlex
+from collections import Counter
+
+import pytest
+from click.testing import CliRunner
+
+from realtime.tables.storage import Storage
+from sim.cli import sim
+from sim.replay.host import Death
+from sim.replay.run import Plan, run_seed
+from sim.scripts import BUILT_IN, Repertoire
+from tests.sim.kit import EVERY_GAME, HEARTS, run_sim
+
+SEEDS = int(os.environ.get("REPLAY_SEEDS", "24"))
+
+
+def test_short_seeds_pass_and_reach_every_fault():
+    plan = Plan(Repertoire.of(BUILT_IN), tables=4, hours=0.05, think_seconds=5)
+    faults = Counter()
+    for seed in range(SEEDS):
+        run = run_seed(plan, seed)
+        assert run.findings.ok, (seed, run.findings)
+        assert run.findings.games >= 4
+        faults += run.trace.faults
+    messages = {f"{fate} message" for fate in ("dropped", "delayed", "repeated")}
+    others = {"cut socket", "slow commit", "clock jump"}
+    assert faults.keys() == {death.value for death in Death} | messages | others
+
+
+def test_one_seed_gives_one_digest_in_any_process():
+    def digest(seed, hash_seed):
+        arguments = [f"--seed={seed}", "--hours=0.05", "--tables=5", *EVERY_GAME]
+        environment = os.environ | {"PYTHONHASHSEED": hash_seed}
+        return run_sim("replay", *arguments, env=environment)["digest"]
+
+    assert digest(7, "1") == digest(7, "2") != digest(8, "1")
+
+
+def test_a_plug_in_with_chips_needs_nothing_but_its_file(tmp_path):
+    file = tmp_path / "holdem.py"
+    file.write_text(
+        "from typing import ClassVar\n"
+        "from realtime.games import poker\n"
+        "class Holdem(poker.Poker, kw_only=True):\n"
+        "    name: ClassVar[str] = 'holdem'\n"
+    )
+    findings = run_seed(Plan(Repertoire.of([str(file)]), 2, 0.1, 2), 1).findings
+    assert findings.ok and findings.games > 2, findings
+
+
+def test_a_failure_shows_its_last_steps_and_how_to_repeat_it(monkeypatch, tmp_path):
+    monkeypatch.setattr(Storage, "append", lambda *_: None)
+    page = tmp_path / "report.html"
+    arguments = f"replay --seed 1 --runs 20 --hours 0.1 --tables 2 --game {shlex.quote(HEARTS)}"
+    first = CliRunner().invoke(sim, f"{arguments} --report {shlex.quote(str(page))}")
+    assert first.exit_code == 1
+    steps, _, summary = first.output.partition("sim replay FAILED")
+    assert "socket" in steps and "Broken: nothing that was seen is lost" in summary
+    assert "&quot;type&quot;" in page.read_text()
+    command = summary.partition("tableside sim ")[2].splitlines()[0]
+    assert CliRunner().invoke(sim, command).output.startswith(steps)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ("replay --game chess", "No game is named 'chess'"),
+        ("replay --game missing.py", "Cannot load missing.py"),
+        ("replay --hours nan", "not a number"),
+        ("replay --report no/such/folder/r.html", "no folder"),
+        ("load --spectators 21", "--spectators"),
+    ],
+)
+def test_bad_options_are_named(arguments, complaint):
+    result = CliRunner().invoke(sim, arguments)
+    assert result.exit_code == 2 and complaint in result.output
