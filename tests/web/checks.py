@@ -1,5 +1,7 @@
 """What must hold on any screen."""
 
+from itertools import combinations
+
 from axe_playwright_python.sync_playwright import Axe
 
 
@@ -18,3 +20,17 @@ def assert_fits(page):
     """Nothing scrolls sideways."""
     excess = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
     assert page.evaluate(excess) <= 0
+
+
+def assert_laid_out(page):
+    """On the felt, no seat covers another or the middle, and the whole dock is on screen."""
+    assert_fits(page)
+    parts = page.locator(".seat, .middle, .dock, .score-strip > div")
+    boxes = parts.evaluate_all(
+        "all => all.map(e => ({name: e.className, ...e.getBoundingClientRect().toJSON()}))"
+    )
+    for one, other in combinations(boxes, 2):
+        across = min(one["right"], other["right"]) - max(one["left"], other["left"])
+        down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
+        assert across < 1 or down < 1, f"{one['name']} overlaps {other['name']}"
+    assert max(box["bottom"] for box in boxes) <= page.viewport_size["height"]

@@ -1,6 +1,8 @@
+import json
 import os
 import re
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.web.site import Site
 
+HERE = Path(__file__).parent
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}
 WAIT_MS = 30_000
@@ -33,26 +36,18 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
+def site():
     """A server that tests share, and so never stop."""
-    flags = ["--no-rate-limits", "--test-mode", "--game", "examples/hearts.py"]
-    shared = Site(tmp_path_factory.mktemp("site"), flags)
-    yield shared
-    shared.close()
+    games = ["--game", str(HERE.parents[1] / "examples/hearts.py"), "--game", str(HERE / "nim.py")]
+    with Site(["--no-rate-limits", "--test-mode", "--tick-ms", "0", *games]) as shared:
+        yield shared
 
 
 @pytest.fixture
-def start_site(tmp_path_factory):
+def start_site():
     """Starts a server of the test's own, with these flags of `tableside serve`."""
-    sites = []
-
-    def start(*flags):
-        sites.append(Site(tmp_path_factory.mktemp("site"), flags))
-        return sites[-1]
-
-    yield start
-    for started in sites:
-        started.close()
+    with ExitStack() as sites:
+        yield lambda *flags: sites.enter_context(Site(flags))
 
 
 # It asks for start_site so that pages close before their servers do.
@@ -91,3 +86,18 @@ def open_page(browser, start_site):
     for context in contexts:
         context.close()
     assert not errors, "\n".join(map(str, errors))
+
+
+@pytest.fixture
+def visit(open_page):
+    """Opens the client at a site's path, as a newcomer or as `player`, with no pauses in play."""
+
+    def visit_(site, path="/", player=None, pace="instant", **options):
+        saved = {"tableside.pace": pace}
+        if player:
+            saved["tableside.session"] = {"isGuest": True, **player}
+        items = [{"name": name, "value": json.dumps(value)} for name, value in saved.items()]
+        state = {"cookies": [], "origins": [{"origin": site.url, "localStorage": items}]}
+        return open_page(site.url + path.removeprefix(site.url), storage_state=state, **options)
+
+    return visit_

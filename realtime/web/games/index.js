@@ -1,7 +1,7 @@
 // How each game is drawn. A game gives:
 //
 //   Board({table})                  the felt
-//   Summary({table})                optional: the top of the side panel
+//   Summary({table})                the top of the side panel
 //   scenes(view, events, before)    optional: one change as several scenes (see table/pacer.js)
 //   narrate(event, name)            a sentence for an event, or nothing
 //   replay(hand)                    a function that takes each event of a finished hand in turn,

@@ -5,6 +5,7 @@ import { session } from "./api.js";
 import { refreshIdentity } from "./identity.js";
 
 const SIGNED_OUT = 4001;
+const NEW_SESSION_MS = 2_000;
 const PING_EVERY_MS = 10_000;
 const SILENCE_MS = 8_000;
 const LONGEST_RETRY_MS = 4_000;
@@ -47,7 +48,7 @@ export function keepConnected() {
   };
   session.watch(follow);
   follow(session.get());
-  addEventListener("offline", check);
+  addEventListener("offline", () => socket && retry());
   addEventListener("online", check);
   document.addEventListener("visibilitychange", () => document.hidden || check());
 }
@@ -72,8 +73,13 @@ function connect() {
     messages.dispatchEvent(new CustomEvent(type, { detail: payload }));
   };
   socket.onclose = ({ code }) => {
+    if (code === SIGNED_OUT) {
+      drop("idle");
+      // Signing up ends a guest's session too, and the new one is then on its way.
+      return after(NEW_SESSION_MS, () => session.set(null));
+    }
     // A browser hides why a socket was refused, so ask whether the session has ended.
-    if (code === SIGNED_OUT || connection.get() !== "open") refreshIdentity().catch(() => {});
+    if (connection.get() !== "open") refreshIdentity().catch(() => {});
     retry();
   };
 }

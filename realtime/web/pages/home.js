@@ -43,8 +43,9 @@ export function Home() {
   if (!data) return error && html`<p class="empty">${error.message}</p>`;
   const { games } = data;
   return html`<main class="page">
-    <div>
+    <div class="welcome">
       <h1>Take a seat</h1>
+      <button class="primary" onClick=${() => setDialog("new")}>Create a table</button>
       <p class="muted">Play against bots now, or make a table and send friends the link.</p>
     </div>
     <div class="tiles">
@@ -52,32 +53,32 @@ export function Home() {
         name="spades"
         games=${games}
         title="Play Spades"
-        text="You and a bot against two"
+        text="With three bots"
         art=${faces("Qs", "Ks", "As")}
       />
       <${BotTile}
         name="poker"
         games=${games}
         title="Play poker"
-        text="Hold’em against five bots"
+        text="No-limit hold’em"
         art=${faces("Ad", "Ac")}
       />
       <${BotTile}
         name="arena"
         games=${games}
         title="Play arena"
-        text="Outbid two bots in secret"
+        text="Outbid bots in secret"
         art=${numbers(7, 13)}
       />
       <${Tile}
         title="Tabletop"
-        text="Any cards, your own rules"
+        text="Any cards, your rules"
         art=${faces(null, null, "Jh")}
         onClick=${() => setDialog("tabletop")}
       />
     </div>
     <${MyTables} />
-    <${Lobby} games=${games} onCreate=${() => setDialog("new")} />
+    <${Lobby} games=${games} />
     <footer class="hint">
       Chips are for play and have no value. <a href="/api-docs">API for bots</a>
     </footer>

@@ -48,10 +48,10 @@ export function Inbox() {
       setAccepted([...accepted, inviteId]);
       go(`/table/${tableId}`);
     };
+    const where = label(gameType) + (tableName ? ` at ${tableName}` : "");
     const decline = () => post(`/invites/${inviteId}/decline`).finally(invites.reload);
     return html`<${Request} key=${inviteId} onAccept=${accept} onDecline=${decline}>
-      <b>${invitedBy.username}</b> invites you to
-      ${label(gameType)}${tableName && ` at ${tableName}`}.
+      <b>${invitedBy.username}</b> invites you to ${where}.
     <//>`;
   };
   const friendship = ({ playerId, username }) => {

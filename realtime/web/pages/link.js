@@ -88,13 +88,13 @@ export function Link({ screen, id: token, me }) {
     const title = error.status ? "This link does not work" : "The table cannot be reached";
     return html`<${Notice} title=${title}>
       ${error.message}
-      ${me && sitting && "If you sat down with it, your seat is under “My tables” in the lobby."}
+      ${me && sitting && " If you sat down with it, your seat is under “My tables” in the lobby."}
     <//>`;
   }
   if (!data) return null;
-  const game = [label(data.gameType), ...terms(data.settings)].join(" · ");
+  const game = [label(data.gameType), ...terms(data.settings)].join(", ");
   return html`<${Sheet} title=${tableTitle(data)}>
-    <p class="muted">You are invited to ${sitting ? "play" : "watch"} ${game}</p>
+    <p class="muted">You are invited to ${sitting ? "play" : "watch"} ${game}.</p>
     <${Arrival} table=${data} ...${{ path, token, sitting, me, reload }} />
   <//>`;
 }

@@ -17,7 +17,7 @@ const holdsMe = (row) =>
     ({ occupant }) => (occupant?.playerId ?? occupant) === session.get()?.playerId,
   );
 
-export function Lobby({ games, onCreate }) {
+export function Lobby({ games }) {
   const [gameType, setGameType] = useState("all");
   const [search, setSearch] = useState("");
   const [hasSeats, setHasSeats] = useState(false);
@@ -38,10 +38,7 @@ export function Lobby({ games, onCreate }) {
   }
 
   return html`<section class="panel stack" aria-label="Open tables">
-    <div class="row">
-      <h2 class="grow">Open tables</h2>
-      <button class="primary" onClick=${onCreate}>Create a table</button>
-    </div>
+    <h2>Open tables</h2>
     <div class="row filters">
       <${Choice}
         label="Game"

@@ -37,7 +37,7 @@ export function NewTable({ games, onClose }) {
   const rare = settings.filter((setting) => setting.rare);
   const policies = JOIN_POLICIES.slice(VISIBILITIES.findIndex(([value]) => value === visibility));
 
-  return html`<${Dialog} title="Create a table" onClose=${onClose}>
+  return html`<${Dialog} title="Create a table" class="pinned" onClose=${onClose}>
     <${Form} task=${{ ...task, error }} submit="Create">
       <${Choice}
         label="Game"
@@ -73,7 +73,7 @@ export function NewTable({ games, onClose }) {
       ${
         rare.length > 0 &&
         html`<details open=${rare.some(({ name }) => errorAt(name))}>
-          <summary>Rake and more</summary>
+          <summary>More settings</summary>
           ${grid(rare)}
         </details>`
       }

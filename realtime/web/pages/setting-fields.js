@@ -18,7 +18,7 @@ const LABELS = {
   hostedOnly: "Bots only",
   showHands: "Spectators see all cards",
 };
-const RARELY_CHANGED = /^(rake.*|hostedOnly|showHands)$/;
+const RARELY_CHANGED = /^(ante|rake.*|hostedOnly|showHands)$/;
 
 export function settingsOf({ settingsSchema: root, sampleSettings }) {
   const resolve = (schema) => root.$defs?.[schema.$ref?.split("/").pop()] ?? schema;
@@ -35,11 +35,24 @@ export function settingsOf({ settingsSchema: root, sampleSettings }) {
     });
 }
 
+const labelOf = (name) => LABELS[name] ?? label(name);
+
+/** The server's message, with the form's words for the settings that it names. */
+const plainly = (message) =>
+  message.replace(/\b[a-z]+[A-Z]\w*/g, (name, at) =>
+    at ? labelOf(name).toLowerCase() : labelOf(name),
+  );
+
 const fieldName = ({ name }) => `settings.${name}`;
 
 export function SettingField({ setting, error }) {
   const { name, type, values, start, optional, hint } = setting;
-  const shared = { label: LABELS[name] ?? label(name), name: fieldName(setting), hint, error };
+  const shared = {
+    label: labelOf(name),
+    name: fieldName(setting),
+    hint,
+    error: error && plainly(error),
+  };
   if (type === "boolean")
     return html`<${Field} type="checkbox" defaultChecked=${start} ...${shared} />`;
   if (values) {

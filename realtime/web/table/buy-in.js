@@ -33,7 +33,7 @@ export function useBuyIn({ minBuyIn = 1, maxBuyIn }, stack, hasWallet) {
 }
 
 /** Sits down with chips or, given the `stack` that is there, tops it up. */
-export function BuyIn({ tableId, settings, seat, stack, onClose, onDone = onClose }) {
+export function BuyIn({ tableId, settings, seat, stack, onClose, onDone }) {
   const { field, amount } = useBuyIn(settings, stack ?? 0, true);
   const task = useTask(() => deposit({ tableId, seat, amount }).then(() => void onDone()));
   const seated = stack !== undefined;

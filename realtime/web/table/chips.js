@@ -7,7 +7,7 @@ import { number } from "../ui/words.js";
 import { Status, Waiting } from "./dock.js";
 import { FillSeats } from "./waiting.js";
 
-const myPlace = ({ view }) => view.places?.[view.mySeat];
+const myPlace = ({ view, chips }) => chips && view.places?.[view.mySeat];
 const topUp = (table) =>
   table.buyIn(table.view.mySeat, myPlace(table) ? myPlace(table).stack + myPlace(table).topUp : 0);
 
@@ -37,16 +37,17 @@ export function Idle({ table, least }) {
       <${FillSeats} table=${table} />`;
   }
   if (place && inPlay && !place.dealtIn) return html`<${Status}>You are in from the next deal.<//>`;
+  if (view.result && !view.revealed) return html`<${Status}>The next deal is coming.<//>`;
   return html`<${Waiting} table=${table} />`;
 }
 
 export function Stack({ table }) {
   const place = myPlace(table);
-  const { data: wallet, reload } = useRemote("/wallet");
+  const { data: wallet, reload } = useRemote(table.chips && "/wallet");
   const brought = place ? `${place.topUp} ${table.view.pot > 0 || place.stack}` : "";
   useEffect(reload, [brought]);
   if (!place) return null;
-  const full = place.stack + place.topUp >= table.view.settings.maxBuyIn;
+  const full = place.stack + place.topUp >= table.view.table.settings.maxBuyIn;
   return html`<section class="panel stack" aria-label="Your chips">
     <dl class="figures">
       <div>

@@ -11,8 +11,11 @@ export function Dock({ table, children }) {
   // The dock itself takes the focus, not a button: a stray Enter must not make a move.
   useLayoutEffect(() => {
     const busy =
-      document.activeElement.closest(".side, .inbox") || document.querySelector("dialog[open]");
-    if (table.prompt && !busy) element.current.focus({ preventScroll: true });
+      document.activeElement.closest(".side :is(input, select)") ||
+      document.querySelector("dialog[open]");
+    if (!table.prompt || busy) return;
+    element.current.focus({ preventScroll: true });
+    element.current.scrollIntoView({ block: "nearest" });
   }, [table.prompt?.turn]);
 
   function onKeyDown(event) {

@@ -29,7 +29,7 @@ function follow(tableId, changed) {
 
   const handlers = {
     SNAPSHOT({ view }) {
-      scenes.clear();
+      scenes.skip();
       set({ view, events: [], latest: view, gone: null });
       // A move that was lost with the connection is still wanted.
       if (feed.answer && feed.answer.turn === view.prompt?.turn) send("ACT", feed.answer);
@@ -63,6 +63,14 @@ function follow(tableId, changed) {
     set({ answer: { tableId, turn, action } });
     send("ACT", feed.answer);
   };
+  feed.leave = () => {
+    feed.leaving = true;
+    return post(`/tables/${tableId}/leave`).catch((error) => {
+      set({ leaving: false });
+      throw error;
+    });
+  };
+  feed.catchUp = scenes.skip;
   feed.start = () => {
     const ours = ([type, handler]) => [
       type,
@@ -71,14 +79,14 @@ function follow(tableId, changed) {
     const stops = [
       listen(Object.fromEntries(Object.entries(handlers).map(ours))),
       whenOpen(() => feed.gone || join()),
-      scenes.clear,
+      scenes.skip,
     ];
     return () => {
       stops.forEach((stop) => stop());
       send("LEAVE", { tableId });
       // Places for spectators are few, so one who walks away gives theirs up.
       const watching = feed.latest?.mySeat === null && !feed.latest.isHost && !feed.gone;
-      if (watching && !feed.leaving) post(`/tables/${tableId}/leave`).catch(() => {});
+      if (watching && !feed.leaving) feed.leave().catch(() => {});
     };
   };
   return feed;

@@ -53,8 +53,10 @@ export function pacer(show) {
       }
       advance();
     },
-    clear() {
+    /** Goes straight to the newest scene. */
+    skip() {
       clearTimeout(timer);
+      if (queue.length) show(queue.at(-1));
       queue = [];
       last = { hold: 0, at: 0 };
     },

@@ -21,9 +21,8 @@ function Leave({ table, feed }) {
     ({ seat, occupant }) => occupant && !occupant.isBot && seat !== view.mySeat,
   );
   async function leave() {
-    feed.leaving = true;
     if (seated || view.observers.some(({ playerId }) => playerId === table.me.playerId))
-      await call("leave");
+      await feed.leave();
     // Nobody else could find this table again, so it would only clutter its host's list.
     const forsaken = view.table.visibility === "private" && !others && !view.observers.length;
     if (chips && view.isHost && forsaken) await call("terminate");
@@ -68,7 +67,8 @@ export function TablePage({ id, me }) {
     chips: view.table.status === "active",
     seats: seatList(occupants),
     name: (seat) => playerLabel(seat, occupants[seat]),
-    call: (action, body) => post(`/tables/${id}/${action}`, body),
+    // What the player has just asked for must not wait behind the bots' moves.
+    call: (action, body) => post(`/tables/${id}/${action}`, body).finally(feed.catchUp),
     buyIn: (seat, stack) => setBuying({ seat, stack }),
   };
   const Board = view.table.status === "waiting" ? WaitingRoom : game.Board;
@@ -87,6 +87,18 @@ export function TablePage({ id, me }) {
       <p class="unseen" aria-live="polite">${news.join(" ")}</p>
     </div>
     <${Side} table=${table} />
-    ${buying && html`<${BuyIn} tableId=${id} settings=${view.table.settings} ...${buying} onClose=${() => setBuying(null)} />`}
+    ${
+      buying &&
+      html`<${BuyIn}
+        tableId=${id}
+        settings=${view.table.settings}
+        ...${buying}
+        onClose=${() => setBuying(null)}
+        onDone=${() => {
+          setBuying(null);
+          feed.catchUp();
+        }}
+      />`
+    }
   </main>`;
 }

@@ -4,7 +4,7 @@
 
 import { useRemote } from "../net/remote.js";
 import { Dialog } from "../ui/dialog.js";
-import { html, useMemo, useState } from "../ui/html.js";
+import { classes, html, useMemo, useState } from "../ui/html.js";
 import { Face } from "./dock.js";
 
 function stepsOf(game, hand, name) {
@@ -22,6 +22,7 @@ function Steps({ game, hand, name }) {
   const [at, setAt] = useState(0);
   if (!steps.length) return html`<p class="empty">Nothing was announced in this hand.</p>`;
   const { caption, middle, seats } = steps[at];
+  const longHands = Object.values(steps[0].seats).some(({ cards }) => cards?.length > 2);
   const move = (by) => setAt((now) => Math.min(steps.length - 1, Math.max(0, now + by)));
   const onKeyDown = ({ key, target }) =>
     target.matches("input") || move({ ArrowLeft: -1, ArrowRight: 1 }[key] ?? 0);
@@ -45,19 +46,21 @@ function Steps({ game, hand, name }) {
         <${Cards} cards=${middle.cards} />
         <p>${middle.note}</p>
       </div>
-      ${
-        Object.keys(seats).length > 0 &&
-        hand.dealtIn.map(
-          ({ seat }) =>
-            html`<div class="replay-seat">
-              <div>
-                <p class="clip"><b>${name(seat)}</b></p>
-                <p class="aside">${seats[seat]?.note}</p>
-              </div>
-              <${Cards} cards=${seats[seat]?.cards} />
-            </div>`,
-        )
-      }
+      <div class=${classes("replay-seats", longHands && "long")}>
+        ${
+          Object.keys(seats).length > 0 &&
+          hand.dealtIn.map(
+            ({ seat }) =>
+              html`<div class="replay-seat">
+                <div>
+                  <p class="clip"><b>${name(seat)}</b></p>
+                  <p class="aside">${seats[seat]?.note}</p>
+                </div>
+                <${Cards} cards=${seats[seat]?.cards} />
+              </div>`,
+          )
+        }
+      </div>
     </div>`;
 }
 
@@ -66,7 +69,7 @@ const focusOnce = (element) => queueMicrotask(() => element?.focus());
 
 export function Replay({ table, number, name, onClose }) {
   const { data, error } = useRemote(`/tables/${table.id}/hands/${number}`);
-  return html`<${Dialog} title="Hand ${number}" class="replay" onClose=${onClose}>
+  return html`<${Dialog} title="Hand ${number}" class="pinned replay" onClose=${onClose}>
     ${error && html`<p class="error">${error.message}</p>`}
     ${data && html`<${Steps} game=${table.game} hand=${data} name=${name} />`}
   <//>`;

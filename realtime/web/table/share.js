@@ -56,7 +56,7 @@ export function InviteDialog({ table, onClose }) {
     table.seats.some(({ occupant }) => occupant?.playerId === playerId)
       ? html`<span class="badge">Seated</span>`
       : html`<${InviteButton} table=${table} playerId=${playerId} />`;
-  return html`<${Dialog} title="Invite a player" onClose=${onClose}>
+  return html`<${Dialog} title="Invite a player" class="pinned" onClose=${onClose}>
     <${PlayerSearch} actions=${actions}>
       ${friends.length ? html`<${People} people=${friends} actions=${actions} />` : html`<p class="empty">Your friends would show here.</p>`}
     <//>

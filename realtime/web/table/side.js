@@ -16,7 +16,7 @@ export function Side({ table }) {
   const [picked, setPicked] = useState();
   const tab = picked ?? (view.isHost && (waiting || view.phase === "waiting") ? "table" : "chat");
   return html`<aside class="side">
-    ${!waiting && game.Summary && html`<${game.Summary} table=${table} />`}
+    ${!waiting && html`<${game.Summary} table=${table} />`}
     <div class="panel tabbed">
       <${Choice} label="Side panel" options=${TABS} value=${tab} onChange=${setPicked} />
       <${Chat} table=${table} hidden=${tab !== "chat"} />

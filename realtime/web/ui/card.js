@@ -6,6 +6,8 @@ const SUITS = { s: "spades", h: "hearts", d: "diamonds", c: "clubs" };
 const RANK_NAMES = { A: "ace", K: "king", Q: "queen", J: "jack" };
 const SHORT_FORM = /^(10|[2-9TJQKA])([SHDC])$/i;
 
+const NARROW = { textLength: 36, lengthAdjust: "spacingAndGlyphs" };
+
 // Each fills a square of 100.
 const PIPS = {
   spades:
@@ -52,7 +54,7 @@ export function Card({ card, class: extra }) {
     role="img"
     aria-label=${cardName(face)}
   >
-    <text x="21" y="35" class=${classes(face.rank === "10" && "narrow")}>${face.rank}</text>
+    <text x="21" y="35" ...${face.rank === "10" && NARROW}>${face.rank}</text>
     <path d=${PIPS[face.suit]} transform="translate(8 42) scale(.26)" />
     <path d=${PIPS[face.suit]} transform="translate(40 78) scale(.52)" />
   </svg>`;

@@ -18,7 +18,9 @@ function Note({ view, place }) {
       return html`<span class="bet won">${signed(net)}</span>`;
     return hand ?? absence(place);
   }
-  const word = place.allIn ? "all in" : (place.lastAction ?? absence(place));
+  const word = place.allIn
+    ? "all in"
+    : (place.lastAction ?? (absence(place) || (!place.dealtIn && view.pot > 0 && "next hand")));
   return html`${word} ${place.bet > 0 && html`<span class="bet">${number(place.bet)}</span>`}`;
 }
 

@@ -80,14 +80,17 @@ export function replay() {
     if (payload.pot !== undefined) middle.note = `Pot ${number(payload.pot)}`;
     if (type === "HAND_STARTED") {
       for (const { seat, stack } of payload.dealtIn)
-        seats[seat] = { cards: [null, null], note: number(stack) };
+        seats[seat] = { cards: [null, null], stack, note: number(stack) };
     } else if (type === "HOLE_CARDS" || type === "CARDS_SHOWN") {
       player.cards = payload.cards;
     } else if (type === "PLAYER_ACTED") {
+      player.stack = payload.stack;
       player.note = `${number(payload.stack)} · ${deed(payload)}`;
       if (payload.action === "fold") player.cards = [];
     } else if (type === "BOARD_DEALT") {
       middle.cards = payload.board;
+      for (const other of Object.values(seats))
+        if (other.cards.length) other.note = number(other.stack);
     } else if (type === "HAND_ENDED") {
       for (const { seat, stack, net } of payload.stacks)
         seats[seat].note = `${number(stack)} (${signed(net)})`;

@@ -18,10 +18,7 @@ function explain({ view, name }) {
       `${partner} bid ${bidWord(theirs)}, so your number is the target.`,
     ];
   }
-  return [
-    "How many tricks will your team take?",
-    `${partner} counts on ${theirs}. Add your own, and name the total.`,
-  ];
+  return ["How many tricks will your team take?", `${partner} counts on ${theirs}: add yours.`];
 }
 
 export function Bidding({ table }) {
@@ -41,7 +38,7 @@ export function Bidding({ table }) {
   }
   const [question, meaning] = explain(table);
   return html`<${Status} urgent>${question}<//>
-    <p class="aside">${meaning} Nil promises that you take none: +50 or −50.</p>
+    <p class="aside">${meaning} Nil means no trick for you, for 50 points.</p>
     <div class="bids" role="group" aria-label="Bids">
       ${prompt.legal.map((action) => (action.bid === "nil" ? button(action, "Nil", "nil") : button(action, action.bid)))}
     </div>`;

@@ -71,10 +71,9 @@ function Move({ table }) {
     above = html`<${Status} urgent>${view.currentTrick.length ? "Your turn" : "Your lead"}<//>`;
   else if (view.takenTrick)
     above = html`<${Status}>${table.name(view.takenTrick.winnerSeat)} takes the trick<//>`;
+  else if (view.scored) above = html`<${Status}>Scoring the hand<//>`;
   else if (mayLook) {
-    above = html`<${Status}
-        >Your team is far enough behind to bid blind nil, so your cards are face down.<//
-      >
+    above = html`<${Status}>You may bid blind nil, so your cards are face down.<//>
       <button onClick=${attempt(() => table.call("reveal-hand"))}>Look at my cards</button>`;
   }
   return html`${above}

@@ -6,7 +6,10 @@ import { biddersOf, nilsOf, teamName, teamOf, teamsFor, tricksOf } from "./teams
 /** With the bag penalty, which `scoreDelta` leaves out. */
 export const change = (hand, team) => hand.scoresAfter[team] - hand.scoresBefore[team];
 
-const contract = (target, bids, team) => [target ?? [], nilsOf(bids, team)].flat().join(" + ");
+function account({ teamBids, bids, tricksWon, bagPenalty }, team) {
+  const contract = [teamBids[team] ?? [], nilsOf(bids, team)].flat().join(" + ");
+  return `bid ${contract}, took ${tricksOf(tricksWon, team)}${bagPenalty[team] ? ", ten bags" : ""}`;
+}
 
 function progress(view, team) {
   if (view.phase === "bidding") return "bidding";
@@ -36,10 +39,7 @@ export function HandResult({ view }) {
       (team) =>
         html`<div>
           <p class="large">${teamName(view, team)} ${signed(change(hand, team))}</p>
-          <p class="aside">
-            bid ${contract(hand.teamBids[team], hand.bids, team)}, took
-            ${tricksOf(hand.tricksWon, team)}${hand.bagPenalty[team] > 0 && ", ten bags"}
-          </p>
+          <p class="aside">${account(hand, team)}</p>
         </div>`,
     )}`;
 }
@@ -61,11 +61,8 @@ function Sheet({ view }) {
   const cell = (hand, team) =>
     html`<td>
       <b>${number(hand.scoresAfter[team])}</b>
-      <span class="hint">${signed(change(hand, team))}</span>
-      <p class="hint">
-        ${tricksOf(hand.tricksWon, team)} of
-        ${contract(hand.teamBids[team], hand.bids, team)}${hand.bagPenalty[team] > 0 && ", bagged"}
-      </p>
+      <span class="hint">${` (${signed(change(hand, team))})`}</span>
+      <p class="hint">${account(hand, team)}</p>
     </td>`;
   return html`<div class="sheet-scroll" tabindex="0" role="group" aria-label="Scores by hand">
     <table>

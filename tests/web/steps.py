@@ -1,0 +1,79 @@
+"""What a player does, in the words on the screen."""
+
+import re
+from uuid import uuid4
+
+from playwright.sync_api import expect
+
+POKER = {
+    "smallBlind": 1,
+    "bigBlind": 2,
+    "minBuyIn": 50,
+    "maxBuyIn": 200,
+    "maxPlayers": 2,
+    "rakePercent": 0,
+    "rakeCap": 0,
+    "rakeMinPot": 0,
+    "rakeRequiresFlop": True,
+    "turnTimeSec": 90,
+    "turnTimerEnabled": True,
+}
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def dialog(page):
+    return page.get_by_role("dialog")
+
+
+def cards(page):
+    return page.locator(".hand .card").evaluate_all("all => all.map(card => card.ariaLabel)")
+
+
+def unique(name):
+    return f"{name} {uuid4().hex[:6]}"
+
+
+def new_table(site, host, game="spades", settings=None, *, bots=(), **options):
+    body = {"tableId": uuid4().hex, "gameType": game, "settings": settings or {}, **options}
+    table = site.call("POST", "/api/tables", body, host)["tableId"]
+    for seat in bots:
+        site.call("POST", f"/api/tables/{table}/add-bot", {"seat": seat}, host)
+    return table
+
+
+def state(site, table, player):
+    return site.call("GET", f"/api/tables/{table}/state", session=player)
+
+
+def await_turn(page):
+    """Wait until a move is asked for, or the game is over. Gives the dock's buttons by name."""
+    enabled = page.locator(".dock button:enabled")
+    enabled.first.wait_for()
+    return enabled.evaluate_all(
+        "all => all.map(b => b.querySelector('[aria-label]')?.ariaLabel ?? b.innerText.trim())"
+    )
+
+
+def press(page, place):
+    """By keyboard alone, press the dock's button at this place among those that are enabled."""
+    for _ in range(place + 1 if place >= 0 else -place):
+        page.keyboard.press("ArrowRight" if place >= 0 else "ArrowLeft")
+    page.keyboard.press("Enter")
+
+
+def tab_to(page, name):
+    """By keyboard alone, reach a button anywhere on the page and press it."""
+    target = page.get_by_role("button", name=name)
+    target.wait_for()
+    for _ in range(40):
+        page.keyboard.press("Tab")
+        if target.evaluate("button => button === document.activeElement"):
+            return page.keyboard.press("Enter")
+    raise AssertionError(f"Tab never reaches {name}")
+
+
+def expect_my_turn(page):
+    expect(page).to_have_title(re.compile("^Your turn"))

@@ -1,0 +1,79 @@
+from playwright.sync_api import expect
+
+from tests.web.checks import assert_accessible, assert_laid_out
+from tests.web.steps import POKER, button, dialog, new_table, state
+
+
+def link(site, table, host, kind="join"):
+    return site.call("POST", f"/api/tables/{table}/{kind}-link", session=host)[f"{kind}Url"]
+
+
+def test_a_second_browser_joins_by_link_and_the_link_is_then_dead(site, visit):
+    host = visit(site, permissions=["clipboard-read", "clipboard-write"])
+    button(host, "Create a table").click()
+    host.get_by_label("Who can find it").select_option("private")
+    button(host, "Create").click()
+    button(host.locator(".dock"), "Copy a join link").click()
+    url = dialog(host).get_by_label("Link").input_value()
+    assert host.evaluate("navigator.clipboard.readText()") == url
+    host.keyboard.press("Escape")
+    assert_laid_out(host)
+    assert_accessible(host)
+
+    preview = visit(site, url, allow="status of 410")
+    expect(button(preview, "Sit down")).to_be_visible()
+    assert preview.evaluate("localStorage.getItem('tableside.session')") is None
+    assert_accessible(preview)
+
+    friend = visit(site, url, phone=True)
+    friend.get_by_label("Your name").fill("  Robin ")
+    friend.get_by_role("button", name="South").click()
+    button(friend, "Sit down").click()
+    expect(host.get_by_role("group", name="South")).to_contain_text("Robin")
+    assert "/join/" not in friend.url
+
+    preview.reload()
+    expect(preview.get_by_role("main")).to_contain_text("has been used or has expired. Ask the")
+
+    button(host, "Fill with bots").click()
+    for page in (host, friend):
+        expect(page.locator(".hand svg.card")).to_have_count(13)
+
+
+def test_a_guest_who_has_been_here_before_can_still_pick_a_name(site, visit):
+    host, guest = site.guest(), site.guest()
+    table = new_table(site, host, "poker", POKER, visibility="private")
+    page = visit(site, link(site, table, host), guest)
+    page.get_by_label("Your name").fill("Kim")
+    page.get_by_label("Chips to bring", exact=True).fill("75")
+    button(page, "Sit down").click()
+    expect(page.locator(".plate", has_text="Kim")).to_contain_text("75")
+    assert state(site, table, guest)["mySeat"] == 0
+
+
+def test_a_spectator_sees_the_real_table_and_no_hand(site, visit):
+    host = site.guest()
+    table = new_table(site, host, bots=("east", "south", "west"), visibility="private")
+    page = visit(site, link(site, table, host, "spectator"))
+    button(page, "Watch").click()
+    expect(page.locator(".score-strip")).to_contain_text("North\N{EN DASH}South")
+    site.call("POST", f"/api/tables/{table}/bid", {"bid": 7}, host)
+    expect(page.locator(".score-strip")).to_contain_text("0 of 7 tricks")
+    expect(page.locator(".trick .card")).to_have_count(3)
+    expect(page.locator(".card")).to_have_count(3)
+
+    site.call("POST", f"/api/tables/{table}/terminate", session=host)
+    expect(page.get_by_role("main")).to_contain_text("The table has ended")
+
+
+def test_a_link_leads_to_our_table_when_another_client_has_the_home_page(
+    start_site, visit, tmp_path
+):
+    (tmp_path / "index.html").write_text("<p>Another client</p>")
+    site = start_site("--web-root", str(tmp_path))
+    host = site.guest()
+    page = visit(site, link(site, new_table(site, host), host))
+    button(page, "Sit down").click()
+    expect(page.get_by_text("Waiting for 2 players")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("Waiting for 2 players")).to_be_visible()

@@ -1,0 +1,48 @@
+from playwright.sync_api import expect
+
+from tests.web.checks import assert_accessible, assert_laid_out
+from tests.web.steps import await_turn, button, cards, dialog, new_table, press, state
+
+
+def test_hearts_is_played_to_its_end_on_the_plain_page(site, visit):
+    guest = site.guest()
+    table = new_table(site, guest, "hearts", {"losingScore": 1}, bots=("east", "south", "west"))
+    page = visit(site, f"/#/table/{table}", guest, phone=True)
+    passed = await_turn(page)[:3]
+    expect(button(page, "Pass 3 cards")).to_be_disabled()
+    for card in passed:
+        button(page, card).click()
+    button(page, "Pass 3 cards").click()
+    await_turn(page)
+    assert not set(passed) & set(cards(page))
+    press(page, 0)
+    await_turn(page)
+    assert_laid_out(page)
+    assert_accessible(page)
+    while "Rematch" not in await_turn(page):
+        press(page, 0)
+    score = state(site, table, guest)["scores"]["north"]
+    expect(page.get_by_role("group", name="North")).to_contain_text(f"Scores {score}")
+
+    button(page, "Hands").click()
+    button(page, "Replay hand 1").click()
+    button(dialog(page), "Next").click()
+    expect(dialog(page).locator(".card")).to_have_count(13)
+
+
+def test_a_game_without_cards_gets_its_settings_and_an_amount(site, visit):
+    page = visit(site)
+    button(page, "Create a table").click()
+    button(dialog(page), "Nim").click()
+    page.get_by_label("Stones").fill("7")
+    page.get_by_label("Last stone").select_option(label="Loses")
+    button(page, "Create").click()
+    button(page, "Add bot").click()
+    expect(page.get_by_role("definition")).to_have_text(["7", "loses"])
+    expect(button(page, "Resign")).to_be_enabled()
+    amount = page.get_by_label("Take amount", exact=True)
+    amount.fill("8")
+    expect(button(page, "Take 8")).to_be_disabled()
+    amount.fill("7")
+    button(page, "Take 7").click()
+    expect(button(page, "Rematch")).to_be_visible()

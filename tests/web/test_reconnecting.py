@@ -1,0 +1,69 @@
+from playwright.sync_api import expect
+
+from tests.web.steps import await_turn, cards, expect_my_turn, new_table, press, state
+
+UNREACHABLE = r"WebSocket connection to .* failed|net::ERR_"
+
+
+def in_mid_hand(site):
+    guest = site.guest()
+    table = new_table(site, guest, bots=("east", "south", "west"))
+    site.call("POST", f"/api/tables/{table}/bid", {"bid": 5}, guest)
+    return guest, table
+
+
+def test_a_restart_a_reload_and_a_second_tab_all_keep_the_seat(start_site, visit):
+    site = start_site()
+    guest, table = in_mid_hand(site)
+    page = visit(site, f"/#/table/{table}", guest, allow=UNREACHABLE)
+    await_turn(page)
+    press(page, 0)
+    await_turn(page)
+    held = cards(page)
+    assert len(held) == 12
+
+    site.kill()
+    expect(page.get_by_text("Reconnecting")).to_be_visible()
+    expect(page.locator(".hand button:enabled")).to_have_count(0)
+    site.start()
+    expect(page.get_by_text("Reconnecting")).to_be_hidden()
+    expect_my_turn(page)
+    assert cards(page) == held
+
+    page.reload()
+    await_turn(page)
+    assert cards(page) == held
+    second = page.context.new_page()
+    second.goto(site.url)
+    second.get_by_role("link", name="Your turn").click()
+    await_turn(second)
+    press(second, 0)
+    expect(page.locator(".hand .card")).to_have_count(11)
+
+
+def test_a_move_made_into_a_silent_network_arrives_when_it_is_back(site, visit):
+    guest, table = in_mid_hand(site)
+    page = visit(site, f"/#/table/{table}", guest)
+    sockets = []
+    page.route_web_socket(
+        "**/*", lambda socket: sockets.append((socket, socket.connect_to_server()))
+    )
+    page.clock.install()
+    page.reload()
+    await_turn(page)
+
+    for end in sockets[0]:
+        end.on_message(lambda message: None)
+    press(page, 0)
+    assert len(state(site, table, guest)["myHand"]) == 13
+    page.clock.run_for(20_000)
+    expect(page.locator(".hand .card")).to_have_count(12)
+    assert len(sockets) > 1
+
+
+def test_a_session_that_has_ended_gives_way_to_a_new_guest(site, visit):
+    guest = site.guest("Gone")
+    site.call("POST", "/api/auth/logout", session=guest)
+    page = visit(site, "/", guest, allow=f"status of 401|{UNREACHABLE}")
+    expect(page.get_by_role("navigation")).to_contain_text("Guest")
+    expect(page.get_by_text("Reconnecting")).to_be_hidden()
