@@ -81,16 +81,15 @@ async def sit(session: Session, place: Place, token: str | None, key: str) -> No
     if place.buy_in is not None:
         body = {"tableId": place.table_id, "seat": place.seat, "amount": place.buy_in}
         await session.post("/api/deposit", body | {"token": token}, once_as=key)
-    elif token is None:
-        await session.post(f"{table_path(place.table_id)}/sit", {"seat": place.seat})
-    else:
-        try:
-            await session.post(f"/api/tables/join-link/{token}", {"seat": place.seat})
-        except Refused as error:
-            # An earlier try whose answer was lost may be what spent the link.
-            retried = session.patience and error.status == 410
-            if not (retried and await seat_held(session, place.table_id) == place.seat):
-                raise
+        return
+    path = f"/api/tables/join-link/{token}" if token else f"{table_path(place.table_id)}/sit"
+    try:
+        await session.post(path, {"seat": place.seat})
+    except Refused as error:
+        # An earlier try, whose answer was lost, may be what spent the link or started the game.
+        retried = session.patience and error.status in (409, 410)
+        if not (retried and await seat_held(session, place.table_id) == place.seat):
+            raise
 
 
 async def seat_held(session: Session, table_id: str) -> SeatName | None:

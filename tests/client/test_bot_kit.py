@@ -131,21 +131,30 @@ async def test_bots_that_come_together_find_different_seats(server):
         await come()
 
 
+class LosesTheAnswerToSitting:
+    def __init__(self, server):
+        self.server, self.lost = server, False
+
+    async def request(self, method, path, headers, body):
+        answer = await self.server.request(method, path, headers, body)
+        if b"seat" in body and not self.lost:
+            self.lost = True
+            raise Unreachable("lost")
+        return answer
+
+
 async def test_a_link_seats_one_even_if_its_answer_is_lost(server):
-    class LosesOneAnswer:
-        lost = False
-
-        async def request(self, method, path, headers, body):
-            answer = await server.request(method, path, headers, body)
-            if method == "POST" and "join-link" in path and not self.lost:
-                self.lost = True
-                raise Unreachable("lost")
-            return answer
-
     _, _, link = await spades_table(server, ())
-    assert (await take_seat(await Session.guest(LosesOneAnswer()), link)).seat == "east"
+    session = await Session.guest(LosesTheAnswerToSitting(server))
+    assert (await take_seat(session, link)).seat == "east"
     with pytest.raises(Refused, match="has been used"):
         await take_seat(await Session.guest(server), link)
+
+
+async def test_the_last_seat_is_ours_even_if_its_answer_is_lost(server):
+    _, path, _ = await spades_table(server)
+    session = await Session.guest(LosesTheAnswerToSitting(server))
+    assert (await take_seat(session, path.split("/")[-1])).seat == "south"
 
 
 async def test_a_stopped_bot_takes_its_chips_off_the_table(server):
