@@ -22,6 +22,10 @@ _PATH_NAME = re.compile(r"<(\w+)>")
 # A bad Host, a slow or large body, a rate, a fault of ours, a restart.
 _FROM_ANY_ROUTE = (400, 408, 413, 429, 500, 503)
 _RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
+_LANDING_PAGE = {
+    "description": "The page that a client gets if it follows the redirect.",
+    "content": {"text/html": {}},
+}
 _OWN_HEADERS: dict[Any, tuple[str, ...]] = {chips.deposit: ("Idempotency-Key",)}
 
 
@@ -90,7 +94,8 @@ def _successes(route: Route, schemas: Schemas) -> dict[str, Any]:
     if route.handler.__annotations__["return"] is View:
         gives = TableView
     by_status = gives if isinstance(gives, dict) else {route.status: gives}
-    return {str(status): _response(status, kind, schemas) for status, kind in by_status.items()}
+    responses = {str(code): _response(code, kind, schemas) for code, kind in by_status.items()}
+    return responses | {"200": _LANDING_PAGE} if "302" in responses else responses
 
 
 def _refusals(route: Route, statuses: list[int], schemas: Schemas) -> dict[str, Any]:
