@@ -20,6 +20,7 @@ export class Table {
   #prompt = null;
   #flight = null;
   #over = false;
+  #restarted = false;
 
   constructor(open, tally) {
     this.#open = open;
@@ -67,6 +68,7 @@ export class Table {
     const link = this.#link;
     this.#link = this.#prompt = this.#flight = null;
     this.expectsDrop = false;
+    this.#restarted = true;
     await link.connect(url);
     this.#link = link;
     this.advance();
@@ -91,6 +93,10 @@ export class Table {
   }
 
   #sawMove() {
+    if (this.#flight === null) {
+      // If coming back takes over a minute, Tableside's bots stand in meanwhile.
+      return this.#restarted || fail("A move arrived that the driver did not make.");
+    }
     if (--this.#flight.unseenBy > 0) return;
     this.#tally.record(performance.now() - this.#flight.due, this.#flight.isBid);
     this.#flight = null;
