@@ -51,12 +51,12 @@ def _all_of(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
-def think_option(default: float) -> Callable[[Command], Command]:
+def think_option(default: float, least: float = 0) -> Callable[[Command], Command]:
     return click.option(
         "--think",
         "think_seconds",
         metavar="MS",
-        type=Amount(0, 20_000),
+        type=Amount(least, 20_000),
         default=default,
         callback=lambda ctx, param, milliseconds: milliseconds / 1000,
         help="The mean time that a bot takes over a move, in milliseconds.",

@@ -16,7 +16,7 @@ from sim.scripts import Style
 CLIENTS = 4
 # What counts as one game.
 MOVES = 300
-TTL_SECONDS = 2 * 3600
+TTL_SECONDS = 3 * 3600
 MOST_LOOSE_CARDS = 12
 # The relay acknowledges nothing, so a move that nobody has heard by then is given up.
 GIVE_UP_SECONDS = 3.0

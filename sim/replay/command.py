@@ -20,7 +20,8 @@ from sim.scripts import BUILT_IN, Repertoire
     "--hours", type=Amount(0.001, 24 * 7), default=1.0, help="Simulated hours of play under faults."
 )
 @click.option("--tables", type=click.IntRange(1, 1000), default=10, help="Tables to keep in play.")
-@think_option(5000)
+# With no time to think, the mock clock would never move.
+@think_option(5000, least=1)
 @common_options(BUILT_IN)
 def replay(
     runs: int,
