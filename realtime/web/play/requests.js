@@ -46,8 +46,8 @@ export function readyTable(seats, shared) {
     place(id, seat, "piece", { piece: 0, value: 0, position: before(seat, -3, edge) });
   }
   const middle = shared && !alone ? [pile("stock", STANDARD), pile("discards")] : [];
-  const die = (z) => ({ kind: "die", name: "d6", position: [3.1, z] });
-  packs.push(packOf("middle", "table", middle, [die(-0.7), die(0.7)]));
+  const die = (z) => ({ kind: "die", name: "d6", position: [3, z] });
+  packs.push(packOf("middle", "table", middle, [die(-0.9), die(0.9)]));
   middle.forEach(({ slot, cards }, index) => {
     const full = cards.length > 0;
     place("middle", 0, "deck", {

@@ -1,0 +1,94 @@
+// The felt and all that lies on it, seen through the camera.
+
+import { classes, html, useLayoutEffect, useRef } from "../ui/html.js";
+import { Picture, readRef } from "./faces.js";
+import { FELT, UNIT } from "./geometry.js";
+import { ZOOM_STEP } from "./keys.js";
+import { Shape } from "./shapes.js";
+import { Things, appearance, footprint, px } from "./thing.js";
+
+// A thing on the felt's very edge still lies on cloth.
+const CLOTH = { x: 0, z: 0, width: 2 * FELT.x + 3, depth: 2 * FELT.z + 3 };
+const FINEST_DRAWN_PITCH = 0.2;
+
+const laid = (thing) => ({ ...footprint(thing), rotate: `${thing.angle}deg` });
+
+/** Only this is drawn again when the camera moves. */
+function World({ camera, children }) {
+  const { x, z, scale, yaw } = camera.view.use();
+  const transform = `scale(${scale / UNIT}) rotate(${yaw}deg) translate(${px(-x)}, ${px(-z)})`;
+  return html`<div class="world" style=${{ transform }}>${children}</div>`;
+}
+
+function Overlay({ overlay, yaw }) {
+  const { url, name } = readRef(overlay.face);
+  const style = { ...laid(overlay), zIndex: Math.round(overlay.y * 100) };
+  return html`<div class="overlay" role="img" aria-label="Board: ${name}" style=${style}>
+    <${Picture} url=${url}>
+      <span class="stand-in"
+        ><span style=${{ rotate: `${-yaw - overlay.angle}deg` }}>${name}</span></span
+      >
+    <//>
+  </div>`;
+}
+
+function SnapPoint({ point }) {
+  const lines = point.pitch >= FINEST_DRAWN_PITCH;
+  const style = { ...laid(point), "--pitch": lines ? px(point.pitch) : null };
+  return html`<div
+    class=${classes("snap", point.pitch ? "grid" : "point", lines && "ruled")}
+    style=${style}
+  />`;
+}
+
+/** What is being dragged, above everything, and a ring where it would land. */
+function Carried({ table, yaw }) {
+  const { thing, target } = table.carried.use() ?? {};
+  return (
+    thing &&
+    html`${target && html`<div class=${classes("target", target.map === "pieces" && "round")} style=${laid(target)} />`}
+      <div class="thing is-${thing.kind}" style=${appearance(thing)}>
+        <${Shape} thing=${thing} yaw=${yaw} />
+      </div>`
+  );
+}
+
+function ViewButtons({ table }) {
+  const { camera } = table;
+  const button = (name, path, onClick) =>
+    html`<button aria-label=${name} title=${name} onClick=${onClick}>
+      <svg viewBox="0 0 20 20" aria-hidden="true"><path d=${path} /></svg>
+    </button>`;
+  return html`<div class="view-buttons">
+    ${button("Zoom in", "M4 10h12M10 4v12", () => camera.zoom(ZOOM_STEP))}
+    ${button("Zoom out", "M4 10h12", () => camera.zoom(1 / ZOOM_STEP))}
+    ${button("Show everything", "M3 7V3h4M13 3h4v4M17 13v4h-4M7 17H3v-4", () => camera.fit(table.scene()))}
+  </div>`;
+}
+
+export function Felt({ table, yaw, pointers }) {
+  const { camera } = table;
+  const { things, overlays, snapPoints } = table.scene();
+  const element = useRef();
+  useLayoutEffect(() => {
+    camera.window = element.current;
+    camera.fit(table.scene(), yaw);
+    const resized = new ResizeObserver(() => camera.moved || camera.fit(table.scene()));
+    resized.observe(element.current);
+    return () => resized.disconnect();
+  }, [yaw]);
+  return html`<section class="felt-area" aria-label="Table">
+    <div class="window" ref=${element} onPointerDown=${pointers.press} onWheel=${pointers.wheel}>
+      <${World} camera=${camera}>
+        <div class="cloth" style=${footprint(CLOTH)} />
+        ${overlays.map((one) => html`<${Overlay} key=${one.key} overlay=${one} yaw=${yaw} />`)}
+        ${snapPoints.map((one) => html`<${SnapPoint} key=${one.key} point=${one} />`)}
+        <${Things} table=${table} things=${things} yaw=${yaw} onPress=${pointers.press} />
+      <//>
+    </div>
+    <${ViewButtons} table=${table} />
+    <div class="carried" aria-hidden="true">
+      <${World} camera=${camera}><${Carried} table=${table} yaw=${yaw} /><//>
+    </div>
+  </section>`;
+}

@@ -1,0 +1,22 @@
+import { html } from "../ui/html.js";
+import { lazy, useTitle } from "../ui/screen.js";
+
+const TabletopStart = lazy(() => import("./start.js"), "TabletopStart");
+
+export function TopBar({ children }) {
+  return html`<header class="topbar">
+    <a class="brand" href=${window.__TABLESIDE_HOME__}>Tableside</a>
+    ${children}
+  </header>`;
+}
+
+/** A page with no table: why not, and the way to a new one. */
+export function Sheet({ title, children }) {
+  useTitle(title);
+  return html`<${TopBar} />
+    <main class="no-table panel stack">
+      <h1>${title}</h1>
+      ${children && html`<p class="reason">${children}</p>`}
+      <${TabletopStart} />
+    </main>`;
+}

@@ -1,0 +1,73 @@
+import { classes, html, useEffect, useMemo } from "../ui/html.js";
+import { useTitle } from "../ui/screen.js";
+import { Toasts } from "../ui/toasts.js";
+import { Company, SeatNotice } from "./company.js";
+import { Dialogs } from "./dialogs.js";
+import { Dock } from "./dock.js";
+import { Felt } from "./felt.js";
+import { Sheet, TopBar } from "./frame.js";
+import { pressKey } from "./keys.js";
+import { followPointers } from "./pointers.js";
+import { people, seatOf, viewYaw } from "./seats.js";
+
+function Playing({ table, online, pointers }) {
+  useTitle(online ? "Tabletop" : "Reconnecting…");
+  useEffect(() => {
+    const onKey = (event) => pressKey(table, event);
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+  const show = (kind) => () => table.dialog.set({ kind });
+  const yaw = viewYaw(seatOf(table.state.get(), table.me));
+  return html`<div class=${classes("tabletop", !online && "offline")}>
+    <${TopBar}>
+      <${Company} table=${table} />
+      <button class="quiet small" onClick=${show("help")}>Help</button>
+      <button class="small" onClick=${show("invite")}>Invite</button>
+    <//>
+    <main>
+      <h1 class="unseen">Tabletop</h1>
+      <${SeatNotice} table=${table} />
+      <${Felt} table=${table} yaw=${yaw} pointers=${pointers} />
+      <${Dock} table=${table} online=${online} pointers=${pointers} />
+    </main>
+    <${Dialogs} table=${table} />
+    <${Toasts} />
+  </div>`;
+}
+
+/** The relay answers a name that it does not know with an empty table. */
+function isBare(table) {
+  const state = table.state.get();
+  const { things, overlays, snapPoints } = table.scene();
+  const inUse = people(state).some(({ seat, held }) => seat !== null || held);
+  return !inUse && things.length + overlays.length + snapPoints.length === 0;
+}
+
+function content(table, status, pointers) {
+  if (status === "expired") {
+    return html`<${Sheet} title="This table has expired">
+      Its time ran out while nobody was at it. You can set a new one.
+    <//>`;
+  }
+  if (!table.state.get())
+    return html`<${TopBar} />
+      <main class="empty">Finding your table…</main>`;
+  if (isBare(table)) {
+    return html`<${Sheet} title="There is no table here">
+      The link may be mistyped, or its table may have expired. Ask for a new link, or set a table
+      yourself.
+    <//>`;
+  }
+  return html`<${Playing} table=${table} online=${status === "open"} pointers=${pointers} />`;
+}
+
+export function TablePage({ table }) {
+  table.state.use();
+  const status = table.status.use();
+  const pointers = useMemo(() => followPointers(table), []);
+  return html`${content(table, status, pointers)}
+    <div role="status">
+      ${status === "lost" && html`<p class="reconnecting">Reconnecting…</p>`}
+    </div>`;
+}

@@ -1,0 +1,74 @@
+// One thing, on the felt or in the hand, as a button.
+
+import { classes, html, useMemo } from "../ui/html.js";
+import { runMainAction } from "./actions.js";
+import { UNIT } from "./geometry.js";
+import { Shape, describe } from "./shapes.js";
+
+// Within a layer, what is higher covers what is lower.
+const LAYERS = { model: 1, deck: 2, card: 3 };
+const PIECE_LAYER = 4;
+
+export const px = (units) => `${units * UNIT}px`;
+
+export const footprint = ({ x, z, width, depth }) => ({
+  width: px(width),
+  height: px(depth),
+  translate: `${px(x - width / 2)} ${px(z - depth / 2)}`,
+});
+
+export const appearance = (thing) => ({
+  ...footprint(thing),
+  zIndex: (LAYERS[thing.kind] ?? PIECE_LAYER) * 100_000 + Math.round(thing.y * 1000),
+  "--size": px(thing.width),
+  "--tint": thing.color,
+});
+
+function drawThing({ table, thing, yaw, selected, lifted, onPress }) {
+  const onFelt = thing.map !== "hand";
+  function onFocus({ target }) {
+    if (!target.matches(":focus-visible")) return;
+    table.selected.set(thing.key);
+    if (onFelt) table.camera.reveal(thing);
+  }
+  // A pointer's clicks have been dealt with already. This one is Enter, Space or a screen reader.
+  function onClick({ detail, pointerType }) {
+    if (detail || pointerType) return;
+    if (selected) runMainAction(table);
+    else table.selected.set(thing.key);
+  }
+  return html`<button
+    class=${classes("thing", `is-${thing.kind}`, selected && "selected", lifted && "lifted")}
+    style=${onFelt ? appearance(thing) : null}
+    aria-label=${describe(thing)}
+    aria-current=${selected}
+    onPointerDown=${(event) => onPress(event, thing.key)}
+    onFocus=${onFocus}
+    onClick=${onClick}
+  >
+    <${Shape} thing=${thing} yaw=${yaw} />
+  </button>`;
+}
+
+/** Preact skips an element that it has seen before, so a move redraws only what moved. */
+function Thing(props) {
+  return useMemo(() => drawThing(props), Object.values(props));
+}
+
+export function Things({ table, things, yaw, onPress }) {
+  const selected = table.selected.use();
+  const held = table.held.use();
+  return things.map((thing) => {
+    const isHeld = held?.key === thing.key;
+    const shown = isHeld && held.pile ? { ...thing, cards: thing.cards.slice(1) } : thing;
+    return html`<${Thing}
+      key=${thing.key}
+      table=${table}
+      thing=${shown}
+      yaw=${yaw}
+      selected=${thing.key === selected}
+      lifted=${isHeld && !held.pile}
+      onPress=${onPress}
+    />`;
+  });
+}
