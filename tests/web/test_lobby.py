@@ -72,3 +72,11 @@ def test_the_host_arranges_the_waiting_room(site, visit):
     button(guest, "End table").click()
     button(dialog(guest), "End table").click()
     expect(guest.get_by_role("main")).to_contain_text("The table has ended")
+
+
+def test_the_tabletop_is_offered_at_home(site, visit):
+    page = visit(site, phone=True)
+    page.get_by_role("button", name="Tabletop").click()
+    expect(dialog(page).locator("input[type=file]")).to_be_attached()
+    assert_fits(page)
+    assert_accessible(page)

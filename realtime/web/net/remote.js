@@ -31,7 +31,8 @@ export function useRemote(path, { on = [], seconds } = {}) {
       () => clearInterval(timer),
       listen(Object.fromEntries(on.map((type) => [type, reload]))),
       connection.watch((now) => {
-        if (before === "lost" && now === "open") reload();
+        // Messages that were sent before the socket opened are never heard.
+        if (now === "open" && (before === "lost" || on.length)) reload();
         before = now;
       }),
     ];

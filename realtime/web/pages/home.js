@@ -40,9 +40,12 @@ export function Home() {
   const { data, error } = useRemote("/games");
   const [dialog, setDialog] = useState();
   const close = () => setDialog(null);
+  // A file that is dragged over the page can only be a pack, so show where it goes.
+  const onDragEnter = ({ dataTransfer }) =>
+    dataTransfer.types.includes("Files") && setDialog("tabletop");
   if (!data) return error && html`<p class="empty">${error.message}</p>`;
   const { games } = data;
-  return html`<main class="page">
+  return html`<main class="page" onDragEnter=${onDragEnter}>
     <div class="welcome">
       <h1>Take a seat</h1>
       <button class="primary" onClick=${() => setDialog("new")}>Create a table</button>

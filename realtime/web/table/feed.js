@@ -1,7 +1,7 @@
 // One table, followed over the socket.
 
 import { gameOf } from "../games/index.js";
-import { post } from "../net/api.js";
+import { post, session } from "../net/api.js";
 import { connection, listen, send, whenOpen } from "../net/socket.js";
 import { useEffect, useMemo, useReducer } from "../ui/html.js";
 import { toast } from "../ui/toasts.js";
@@ -63,6 +63,8 @@ function follow(tableId, changed) {
     set({ answer: { tableId, turn, action } });
     send("ACT", feed.answer);
   };
+  feed.isObserving = () =>
+    feed.latest?.observers.some(({ playerId }) => playerId === session.get()?.playerId);
   feed.leave = () => {
     feed.leaving = true;
     return post(`/tables/${tableId}/leave`).catch((error) => {
@@ -85,8 +87,8 @@ function follow(tableId, changed) {
       stops.forEach((stop) => stop());
       send("LEAVE", { tableId });
       // Places for spectators are few, so one who walks away gives theirs up.
-      const watching = feed.latest?.mySeat === null && !feed.latest.isHost && !feed.gone;
-      if (watching && !feed.leaving) feed.leave().catch(() => {});
+      if (feed.isObserving() && !feed.latest.isHost && !feed.gone && !feed.leaving)
+        feed.leave().catch(() => {});
     };
   };
   return feed;

@@ -21,8 +21,7 @@ function Leave({ table, feed }) {
     ({ seat, occupant }) => occupant && !occupant.isBot && seat !== view.mySeat,
   );
   async function leave() {
-    if (seated || view.observers.some(({ playerId }) => playerId === table.me.playerId))
-      await feed.leave();
+    if (seated || feed.isObserving()) await feed.leave();
     // Nobody else could find this table again, so it would only clutter its host's list.
     const forsaken = view.table.visibility === "private" && !others && !view.observers.length;
     if (chips && view.isHost && forsaken) await call("terminate");
@@ -55,6 +54,7 @@ export function TablePage({ id, me }) {
 
   const game = gameOf(view.gameType);
   const occupants = view.playerNames ?? view.seats;
+  const name = (seat) => playerLabel(seat, occupants[seat]);
   const table = {
     id,
     me,
@@ -63,17 +63,18 @@ export function TablePage({ id, me }) {
     game,
     act: feed.act,
     chat: feed.chat,
-    info: games.find(({ name }) => name === view.gameType),
+    info: games.find((offered) => offered.name === view.gameType),
     chips: view.table.status === "active",
     seats: seatList(occupants),
-    name: (seat) => playerLabel(seat, occupants[seat]),
+    name,
+    news: feed.events.map((event) => game.narrate(event, name)).filter(Boolean),
     // What the player has just asked for must not wait behind the bots' moves.
     call: (action, body) => post(`/tables/${id}/${action}`, body).finally(feed.catchUp),
     buyIn: (seat, stack) => setBuying({ seat, stack }),
   };
   const Board = view.table.status === "waiting" ? WaitingRoom : game.Board;
   const watchers = view.observers.length > 0 && `${count(view.observers.length, "spectator")}`;
-  const news = feed.events.map((event) => game.narrate(event, table.name)).filter(Boolean);
+
   return html`<main class="table-page">
     <div class="stage">
       <div class="table-head">
@@ -83,8 +84,8 @@ export function TablePage({ id, me }) {
         </p>
         <${Leave} table=${table} feed=${feed} />
       </div>
-      <div class="felt ${view.gameType}-felt" data-seq=${view.seq}><${Board} table=${table} /></div>
-      <p class="unseen" aria-live="polite">${news.join(" ")}</p>
+      <div class="felt ${view.gameType}-felt"><${Board} table=${table} /></div>
+      <p class="unseen" aria-live="polite">${table.news.join(" ")}</p>
     </div>
     <${Side} table=${table} />
     ${

@@ -28,7 +28,7 @@ export function WaitingRoom({ table }) {
       >${seatLabel(seat)}${seat === view.hostSeat && " · host"}<//
     >`;
   const maySit = view.mySeat === null && !view.table.spectatorOnly;
-  return html`<${Ring} table=${table} draw=${draw}>
+  return html`<${Ring} table=${table} wide draw=${draw}>
       <h2>Waiting for ${count(missing, "player")}</h2>
       ${view.gameType === "spades" && html`<p class="aside">Partners sit opposite each other.</p>`}
     <//>

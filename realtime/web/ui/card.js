@@ -6,7 +6,7 @@ const SUITS = { s: "spades", h: "hearts", d: "diamonds", c: "clubs" };
 const RANK_NAMES = { A: "ace", K: "king", Q: "queen", J: "jack" };
 const SHORT_FORM = /^(10|[2-9TJQKA])([SHDC])$/i;
 
-const NARROW = { textLength: 36, lengthAdjust: "spacingAndGlyphs" };
+const NARROW = { textLength: 35, lengthAdjust: "spacingAndGlyphs" };
 
 // Each fills a square of 100.
 const PIPS = {

@@ -36,9 +36,10 @@ function Middle({ table }) {
   const { revealed, prize, result, pot, settings } = table.view;
   if (result && !revealed) return html`<h2 class="large">${matchResult(result, table.name)}</h2>`;
   const offered = revealed?.prize ?? prize;
-  const goal = `First to ${count(settings.scoreTarget, "point")} takes the pot${pot ? ` of ${number(pot)}` : ""}.`;
+  const goal = `First to ${count(settings.scoreTarget, "point")} takes the pot${pot ? ` of ${number(pot)}` : ""}`;
   return html`${offered && html`<div class="prize" role="group" aria-label="Prize"><${PlainCard} key=${offered} text=${offered} /></div>`}
-    <p class="pot">${revealed ? roundResult(revealed, table.name) : goal}</p>`;
+    <p class="pot">${revealed ? roundResult(revealed, table.name) : goal}</p>
+    <p class="aside">The highest bid that nobody ties scores the prize.</p>`;
 }
 
 export function Board({ table }) {
@@ -55,7 +56,7 @@ export function Board({ table }) {
     <${Dock} table=${table}>
       ${
         prompt
-          ? html`<${Status} urgent>Bid a card for ${count(view.prize, "point")}<//>`
+          ? html`<${Status} urgent>${`Bid in secret for ${count(view.prize, "point")}`}<//>`
           : html`<${Idle} table=${table} least=${view.settings.minBuyIn} />`
       }
       ${
@@ -84,7 +85,7 @@ export function Summary({ table }) {
   const prizes = VALUES.filter((value) => !rounds.some(({ prize }) => prize === value));
   return html`<section class="panel stack counting" aria-label="Cards left" tabindex="0">
       <p class="hint">
-        All bid one card in secret. The highest card that nobody else bid scores the prize.
+        Arena is Goofspiel. Each card is bid once, so it pays to count what is left.
       </p>
       ${phase !== "waiting" && html`<${Left} name="Prizes left" values=${prizes} />`}
       ${rivals.map(({ seat, cards }) => html`<${Left} name=${table.name(seat)} values=${cards} />`)}

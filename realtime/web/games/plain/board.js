@@ -35,6 +35,7 @@ export function Board({ table }) {
     />
     <${Ring} table=${table} wide draw=${draw}>
       <${Facts} entries=${shared.filter(([, value]) => isCompound(value))} name=${table.name} />
+      ${view.table.finished && html`<p>${table.news.at(-1)}</p>`}
     <//>
     <${Dock} table=${table}>
       ${
