@@ -9,8 +9,10 @@ from realtime.players.sessions import Sessions
 from realtime.runtime.clock import HOUR
 from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
+from realtime.runtime.refusal import Refusal
 
 GUESTS_PER_ADDRESS = (300, 4 * HOUR)
+RENAMES_PER_GUEST = (30, HOUR)
 RETRY_SECONDS = HOUR
 
 
@@ -29,6 +31,7 @@ class Guests:
         self._sessions = sessions
         self._remove = remove
         self._rate = runtime.rate_limit(*GUESTS_PER_ADDRESS, "new guests from this address")
+        self._renames = runtime.rate_limit(*RENAMES_PER_GUEST, "changes of name")
         self._leaving: Deadlines[str] = Deadlines(runtime.clock.now, self._reap)
         sessions.on_end.append(self._check)
         for player in roster:
@@ -46,6 +49,13 @@ class Guests:
         self._rate.spend(address)
         guest = self._roster.add(self._runtime.new_id(), name)
         return guest, self._sessions.open(guest)
+
+    def rename(self, guest: Player, typed_name: str) -> None:
+        if not guest.is_guest:
+            raise Refusal(409, "NOT_A_GUEST", "Only a guest can change their name.")
+        name = clean_name(typed_name)
+        self._renames.spend(guest.id)
+        self._roster.rename_guest(guest, name)
 
     def _check(self, player: Player) -> None:
         if not player.sessions and player.is_guest:

@@ -66,12 +66,17 @@ class Roster:
     def add(self, player_id: str, name: str, subject: str | None = None) -> Player:
         """Add a player with no account."""
         self.check_room()
-        namesake = next(self._names.alike(name), None)
-        marked = fold(name) == _BOT_NAME or bool(namesake and namesake.account)
+        marked = self._needs_mark(name)
         player = self._by_id[player_id] = Player(player_id, name, subject=subject, marked=marked)
         self._names.add(player)
         self.save(player)
         return player
+
+    def rename_guest(self, guest: Player, name: str) -> None:
+        self._names.remove(guest)
+        guest.name, guest.marked = name, self._needs_mark(name)
+        self._names.add(guest)
+        self.save(guest)
 
     def register(self, player_id: str, name: str, account: Account) -> Player:
         """Give an account and a name of its own to a guest, or to a new player."""
@@ -94,3 +99,7 @@ class Roster:
         self._names.remove(guest)
         del self._by_id[guest.id]
         self._records.delete(guest.id)
+
+    def _needs_mark(self, name: str) -> bool:
+        namesake = next(self._names.alike(name), None)
+        return fold(name) == _BOT_NAME or bool(namesake and namesake.account)

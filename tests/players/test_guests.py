@@ -175,3 +175,13 @@ async def test_a_full_server_says_so(server, monkeypatch):
     assert (await server.post("/api/auth/guest")).status == 503
     assert (await server.post("/api/auth/register", form("Ann"))).status == 503
     await register(guest, "Ann")
+
+
+async def test_a_guest_can_change_name_but_not_pass_for_a_bot(server):
+    guest = await server.guest()
+    for typed, shown in [("Bot", "Bot (guest)"), (" Kim ", "Kim")]:
+        (await guest.post("/api/auth/guest-name", {"username": typed})).ok()
+        assert await name_of(guest) == shown
+    assert (await guest.post("/api/auth/guest-name", {"username": " "})).status == 400
+    member = await register(server, "Lee")
+    assert (await member.post("/api/auth/guest-name", {"username": "Kim"})).status == 409

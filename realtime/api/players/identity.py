@@ -14,6 +14,10 @@ class GuestName(Shape):
     username: str | None = None
 
 
+class NewName(Shape):
+    username: str
+
+
 class NewSession(Shape):
     session_id: str
     player_id: str
@@ -49,6 +53,13 @@ def sign_in_as_guest(body: GuestName, request: Request, players: Players) -> New
 def me(player: Player) -> Me:
     """Say whom the caller's credentials belong to."""
     return Me(player.id, player.username, player.is_guest)
+
+
+@routes.post("/api/auth/guest-name", refusals=(400, 401, 409, 429))
+def rename_guest(player: Player, body: NewName, players: Players) -> Me:
+    """Change a guest's name."""
+    players.guests.rename(player, body.username)
+    return me(player)
 
 
 @routes.post("/api/auth/token", refusals=(401,))
