@@ -75,7 +75,7 @@ class Sitting:
 
     async def carry_on(self) -> None:
         """Wait for the end of play."""
-        progress, quiet_seconds = self.progress, QUIET_SECONDS + 2 * self.stage.think_seconds
+        progress, quiet_seconds = self.progress, QUIET_SECONDS + 4 * self.stage.think_seconds
         if not self.table.script.chips:
             quiet_seconds = self.stage.stuck_seconds / 2
         roused_at = progress.made_at = trio.current_time()

@@ -21,7 +21,7 @@ OPENING_AT_ONCE = 16
 class Stage:
     """`patience` is how long a bot puts up with an unreachable server. With 0 that is an error.
 
-    Nobody moves until `begin`.
+    Nobody moves until `begin`. With `beat_seconds`, moves fall on its multiples, and so together.
     """
 
     def __init__(
@@ -34,6 +34,7 @@ class Stage:
         think_seconds: float,
         patience: float,
         clock_slack: float = 1.0,
+        beat_seconds: float = 0.0,
     ) -> None:
         self.network = network
         self.rng = rng
@@ -41,6 +42,7 @@ class Stage:
         self.style = style
         self.think_seconds = think_seconds
         self.patience = patience
+        self._beat = beat_seconds
         # A table that has made no progress for this long is stuck.
         self.stuck_seconds = 60 + patience + 4 * think_seconds
         self.lifetimes = Lifetimes(findings, clock_slack)
@@ -80,6 +82,8 @@ class Stage:
     def think_then(self, call: Call, start_over: Call) -> float:
         """Make `call` after a pause, and return when. Before `begin`, that calls `start_over`."""
         due = trio.current_time() + 2 * self.think_seconds * self.rng.random()
+        if self._beat:
+            due = self._beat * round(due / self._beat)
         if self.begun.is_set():
             self.timers.set(call, due)
         else:

@@ -72,9 +72,12 @@ class Measurement:
         now, moves = trio.current_time() - self._began, report.findings.moves
         then, moves_then, status_then = self._samples[-1]
         self._samples.append((now, moves, status))
+        if then and now - then < 0.75 * SAMPLE_SECONDS:
+            # The last stretch may hold no bulletin, and would be drawn as a collapse.
+            return
         line = f"{now:.0f} s, {crew.sockets:,} sockets: {report.findings}"
         report.plot("Sockets", now, crew.sockets)
-        report.plot("Moves a second", now, (moves - moves_then) / max(now - then, SAMPLE_SECONDS))
+        report.plot("Moves a second", now, (moves - moves_then) / (now - then))
         if crew.recent_latency:
             latency = crew.recent_latency.milliseconds()
             crew.recent_latency.take()

@@ -40,6 +40,7 @@ def replay(
     plan, report = Plan(games, tables, hours, think_seconds), Report("replay", seed)
     # The collector would otherwise walk every imported module again and again.
     gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
     totals = _Totals(report, plan, runs)
     with live_progress() as show:
 

@@ -47,6 +47,8 @@ class Host(InlineWorkers):
         self.clock = SimulatedClock()
         self._true_offset = self.clock.offset
         self.core: Core | None = None
+        # Set at the next start.
+        self.started = trio.Event()
         # Called when the process is gone.
         self.on_death: list[Callable[[], None]] = []
         self._doom: Death | None = None
@@ -55,6 +57,8 @@ class Host(InlineWorkers):
     async def run(self) -> NoReturn:
         while True:
             self.core = Core(Runtime(self._config, self.store, self, self.clock, self._rng))
+            self.started.set()
+            self.started = trio.Event()
             with trio.CancelScope() as self._life:
                 try:
                     await self.core.run()

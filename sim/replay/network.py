@@ -18,6 +18,7 @@ from sim.replay.faults import LONGEST_DELAY_SECONDS
 from sim.replay.host import Host
 from sim.replay.trace import Trace
 
+REFUSAL_CHANCE = 0.3
 # Only these are safe to lose or repeat on a live socket: a client resends them until answered.
 _MOVE = b'{"type":"ACT"'
 
@@ -46,14 +47,13 @@ class InlineNetwork:
 
     def delay(self) -> float:
         late = self.happens(self.host.faults.delay, "delayed message")
-        return self.rng.uniform(0, LONGEST_DELAY_SECONDS) if late else 0.0
+        return LONGEST_DELAY_SECONDS * self.rng.randint(1, 4) / 4 if late else 0.0
 
     async def request(
         self, method: str, path: str, headers: Mapping[str, str], body: bytes
     ) -> tuple[int, bytes]:
         self.after_step()
-        await self._travel()
-        core = self._core()
+        core = await self._travel_to_server()
         self.trace.step(f"-> {method} {path}".encode(), body)
         with trio.CancelScope() as scope:
             self._requests[scope] = None
@@ -68,8 +68,7 @@ class InlineNetwork:
         return reply.status, reply.body
 
     async def talk(self, path: str, headers: Mapping[str, str], listener: Listener) -> NoReturn:
-        await self._travel()
-        core = self._core()
+        core = await self._travel_to_server()
         handler = await core.api.connect(inline_request("GET", path, headers))
         if core is not self._core():
             raise Unreachable("The server died.")
@@ -90,6 +89,13 @@ class InlineNetwork:
             await trio.sleep(seconds)
         if self.happens(self.host.faults.drop, "dropped message"):
             raise Unreachable("The message was lost.")
+
+    async def _travel_to_server(self) -> Core:
+        """A server that is down refuses some connections, and leaves the others waiting."""
+        if self.host.core is None and self.rng.random() > REFUSAL_CHANCE:
+            await self.host.started.wait()
+        await self._travel()
+        return self._core()
 
     def _core(self) -> Core:
         if self.host.core is None:

@@ -87,6 +87,8 @@ class _World:
             think_seconds=plan.think_seconds,
             patience=PATIENCE_SECONDS,
             clock_slack=2 * faults.clock_seconds + 1,
+            # On a mock clock nothing would otherwise coincide, or share a commit.
+            beat_seconds=plan.think_seconds / 5,
         )
         self._everything = trio.CancelScope()
 
