@@ -69,7 +69,7 @@ def serve(config: Config, announce: Callable[[str], object]) -> None:
     raise_open_file_limit()
     # Tables and sockets hold no cycles, so reference counts free them; the collector can rest.
     gc.freeze()
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(5000, 10, 200)
     try:
         trio.run(_serve_until_signal, config, announce)
     except* OperatorError as group:

@@ -10,6 +10,7 @@ import trio
 
 from realtime.games.actions import Action, match_action, random_action
 from realtime.games.game import Bot, Strategy, View
+from realtime.runtime.clock import HOUR
 from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
 from realtime.runtime.pacing import Pacer
@@ -181,8 +182,9 @@ class Autoplay:
             return False
         if table.watchers or any(not table.occupant(seat).bot for seat in seats):
             return True
-        # A match is finished for anybody who staked on it, even after they have gone.
-        if game.mid_match() and any(table.humans()):
+        # A match is finished for those who have left it too, but bots do not play on for ever.
+        lately = self._runtime.clock.now() - HOUR
+        if game.mid_match() and any(human.active_at > lately for _, human in table.humans()):
             return True
         return trio.current_time() - table.looked_at < LOOK_SECONDS
 

@@ -1,5 +1,7 @@
 """The sockets that have joined a table, and what each is sent."""
 
+from collections.abc import Container
+
 from realtime.runtime.context import Runtime
 from realtime.runtime.hub import Client
 from realtime.runtime.refusal import Refusal
@@ -12,6 +14,8 @@ from realtime.tables.views import Views
 # Those who sit or observe are limited already. This is for those who look at a table's free seats.
 ONLOOKERS_PER_ROOM = 200
 
+# Looking a member up in its enum is slow, and this is asked of every watcher at every move.
+_BATCH = Mode.BATCH
 _UPDATE = b'{"type":"UPDATE","payload":{"tableId":"%b","seq":%d,"events":[%b]%b}}'
 
 
@@ -49,7 +53,7 @@ class Room:
             return
         # Past views are not kept, so a socket that wants them starts afresh.
         resuming = since is not None and watcher.mode is Mode.BATCH
-        missed = table.stream.after(since or 0, table.seq) if resuming else []
+        missed = table.stream.after(since or 0) if resuming else []
         for update in missed:
             self._send((client.connection,), _encode_update(table, update, client.player_id))
         if not missed:
@@ -64,18 +68,18 @@ class Room:
 
     def broadcast(self, table: Table, update: Update) -> None:
         """Encode once for all whom the update does not name, and once for each that it does."""
-        named: dict[str, object] = {**update.prompts}
-        for event in update.events:
-            if isinstance(event, Secret):
-                named |= dict.fromkeys(event.players)
-                self._reach_other_sockets(table, event)
+        named: Container[str] = update.prompts
+        if Secret in map(type, update.events):
+            named = self._deliver_secrets(table, update)
         crowd: list[Connection] = []
         for watcher in table.watchers:
             client = watcher.client
             if client.revoked:
                 continue
-            if client.player_id in named or watcher.mode is not Mode.BATCH:
-                self._send_own(table, update, watcher)
+            if watcher.mode is not _BATCH:
+                self._send_unbatched_or_with_view(table, update, watcher)
+            elif client.player_id in named:
+                self._send((client.connection,), _encode_update(table, update, client.player_id))
             else:
                 crowd.append(client.connection)
         if crowd:
@@ -96,7 +100,7 @@ class Room:
             if not self._access.may_view(table, watcher.client.player_id):
                 self.dismiss(table, watcher.client.player_id, "not_at_table")
 
-    def _send_own(self, table: Table, update: Update, watcher: Watcher) -> None:
+    def _send_unbatched_or_with_view(self, table: Table, update: Update, watcher: Watcher) -> None:
         player_id, to = watcher.client.player_id, (watcher.client.connection,)
         if watcher.mode is Mode.EVENTS:
             for event in visible(update, player_id):
@@ -108,9 +112,15 @@ class Room:
             extra = b',"view":' + encode_json(self._views.state(table, player_id))
         self._send(to, _encode_update(table, update, player_id, extra))
 
-    def _reach_other_sockets(self, table: Table, secret: Secret) -> None:
-        """An event for one player goes to each of their sockets, in the room or not."""
-        for player_id in () if secret.except_ else secret.players:
-            for client in self._hub.clients_of(player_id):
-                if self.watcher(table, client) is None and table.seat_of(player_id) is not None:
-                    self._send((client.connection,), secret.json)
+    def _deliver_secrets(self, table: Table, update: Update) -> set[str]:
+        """Send players' own events to their sockets outside the room. Returns all who are named."""
+        named = set(update.prompts)
+        for secret in update.events:
+            if isinstance(secret, Secret):
+                named.update(secret.players)
+                for player_id in () if secret.except_ else secret.players:
+                    for client in self._hub.clients_of(player_id):
+                        outside = self.watcher(table, client) is None
+                        if outside and table.seat_of(player_id) is not None:
+                            self._send((client.connection,), secret.json)
+        return named

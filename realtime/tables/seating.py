@@ -240,7 +240,8 @@ class Seating:
         if seat is None:
             del table.observers[player_id]
         elif table.chips:
-            table.occupant(seat).leaving = True
+            occupant = table.occupant(seat)
+            occupant.leaving, occupant.active_at = True, self._runtime.clock.now()
             events += table.chips.leave(seat)
         else:
             table.seats[seat] = self._bot(table, seat, "basic") if table.game_id else None

@@ -29,7 +29,7 @@ class Update(msgspec.Struct, array_like=True, gc=False):
     of_hand: bool
 
 
-_encode_page = msgspec.msgpack.Encoder().encode
+_encode = msgspec.msgpack.Encoder().encode
 _decode_page = msgspec.msgpack.Decoder(list[Update]).decode
 
 
@@ -49,50 +49,63 @@ def unpack(pages: Iterable[bytes]) -> Iterator[Update]:
         yield from _decode_page(zlib.decompress(page))
 
 
-def _pack(updates: list[Update]) -> bytes:
-    return zlib.compress(_encode_page(updates), 1, 12)
+def _pack(encoded: bytes) -> bytes:
+    return zlib.compress(encoded, 1, 12)
 
 
 class Stream:
-    __slots__ = ("_hand_pages", "_open", "_pages", "held_after")
+    __slots__ = ("_all_of_hand", "_count", "_hand_pages", "_open", "_pages", "_seq", "held_after")
 
     def __init__(self, seq: int, hand_pages: Iterable[bytes] = ()) -> None:
-        self.held_after = seq
-        self._open: list[Update] = []
+        self._seq = self.held_after = seq
+        # The page being filled. Encoded, its updates take half the memory that objects would.
+        self._open = bytearray()
+        self._count = 0
+        self._all_of_hand = True
         # Each with the last `seq` in it.
         self._pages: list[tuple[int, bytes]] = []
         self._hand_pages = list(hand_pages)
 
     def add(self, update: Update) -> bool:
         """Keep an update, and say whether it filled a page."""
-        self._open.append(update)
-        if len(self._open) < PAGE_UPDATES:
+        self._open += _encode(update)
+        self._seq = update.seq
+        self._count += 1
+        self._all_of_hand &= update.of_hand
+        if self._count < PAGE_UPDATES:
             return False
         self._seal()
         return True
 
-    def after(self, since: int, seq: int) -> list[Update]:
-        """Every update from `since` to `seq`, the latest; none if any is no longer held."""
-        if not max(self.held_after, seq - RESUME_WINDOW) <= since < seq:
+    def after(self, since: int) -> list[Update]:
+        """Every update after `since`; none if any of them is no longer held."""
+        if not max(self.held_after, self._seq - RESUME_WINDOW) <= since < self._seq:
             return []
         packed = unpack(page for last, page in self._pages if last > since)
-        return [update for update in (*packed, *self._open) if update.seq > since]
+        updates = (*packed, *_decode_page(self._open_page()))
+        return [update for update in updates if update.seq > since]
 
     def hand_pages(self) -> list[bytes]:
         """The updates of the hand under way."""
-        loose = [update for update in self._open if update.of_hand]
-        return [*self._hand_pages, _pack(loose)] if loose else [*self._hand_pages]
+        return self._hand_pages + self._pack_hand_updates()
 
     def end_hand(self) -> list[bytes]:
-        if self._open:
+        if self._count:
             self._seal()
         pages, self._hand_pages = self._hand_pages, []
         return pages
 
+    def _open_page(self) -> bytes:
+        # A MessagePack array is its length, and then its items.
+        return b"\xdc%b%b" % (self._count.to_bytes(2), self._open)
+
+    def _pack_hand_updates(self) -> list[bytes]:
+        updates = [update for update in _decode_page(self._open_page()) if update.of_hand]
+        return [_pack(_encode(updates))] if updates else []
+
     def _seal(self) -> None:
-        updates, self._open = self._open, []
-        page, last = _pack(updates), updates[-1].seq
-        self._pages = [held for held in self._pages if held[0] > last - RESUME_WINDOW]
-        self._pages.append((last, page))
-        if of_hand := [update for update in updates if update.of_hand]:
-            self._hand_pages.append(page if len(of_hand) == len(updates) else _pack(of_hand))
+        page = _pack(self._open_page())
+        self._pages = [held for held in self._pages if held[0] > self._seq - RESUME_WINDOW]
+        self._pages.append((self._seq, page))
+        self._hand_pages += [page] if self._all_of_hand else self._pack_hand_updates()
+        self._open, self._count, self._all_of_hand = bytearray(), 0, True

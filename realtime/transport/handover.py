@@ -5,6 +5,7 @@ This is the only module that uses Hypercorn's private names.
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any
 
@@ -24,7 +25,7 @@ from realtime.runtime.wire import Reply, Request
 from realtime.transport.gateway import Gateway
 from realtime.transport.http import COMMON_HEADERS, REQUEST_KEY, build_http_app
 from realtime.transport.http_stream import HttpStream
-from realtime.transport.requests import request_from
+from realtime.transport.requests import request_from, upgrade_scope
 from realtime.transport.socket_loop import SocketLoop
 
 log = logging.getLogger(__name__)
@@ -66,13 +67,28 @@ class Handover:
         _current_stream.set(stream)
         try:
             with stream.scope:
-                await TCPServer(self._app, self._hypercorn, self._context, {}, stream)  # type: ignore[arg-type]
+                if not await self._upgrade_at_once(stream):
+                    await TCPServer(self._app, self._hypercorn, self._context, {}, stream)  # type: ignore[arg-type]
         except Exception as error:
             # Some malformed heads make Hypercorn raise. Its message may quote a credential.
             log.debug("A connection ended with %s", type(error).__name__)
 
     async def close_idle_connections(self) -> None:
         await self._context.terminated.set()
+
+    async def _upgrade_at_once(self, stream: HttpStream) -> bool:
+        """Most sockets open with their connection's first read, and can skip Hypercorn.
+
+        That is what lets thousands come back quickly after a restart. Any other request, and any
+        refusal, goes the long way.
+        """
+        scope = upgrade_scope(await stream.read_ahead())
+        if scope is None:
+            return False
+        scope["client"] = stream.socket.getpeername()
+        with stream.serving(), suppress(Refusal):
+            return await self._upgrade(scope, request_from(scope, self._config), stream) is None
+        return False
 
     async def _asgi(self, scope: Any, receive: Channel, send: Channel) -> None:
         stream = _current_stream.get()

@@ -66,7 +66,10 @@ def build_http_app(gateway: Gateway, config: Config) -> QuartTrio:
             refusal = Refusal(408, "TIMEOUT", f"The body took over {BODY_SECONDS} s to arrive.")
         else:
             return _response(await gateway.handle(request))
-        return _response(gateway.refuse(request.method, request.path, refusal))
+        response = _response(gateway.refuse(request.method, request.path, refusal))
+        # The rest of the body is unread, so the connection cannot carry another request.
+        response.headers["Connection"] = "close"
+        return response
 
     return app
 

@@ -10,6 +10,7 @@ import trio
 HEAD_SECONDS = 10.0
 SEND_SECONDS = 30.0
 LINGER_SECONDS = 1.0
+READ_AHEAD_BYTES = 8192
 
 
 class HttpStream:
@@ -25,6 +26,7 @@ class HttpStream:
         self.scope = trio.CancelScope(relative_deadline=HEAD_SECONDS)
         self._requests = 0
         self._ended = False
+        self._read_ahead: bytes | None = None
 
     @contextmanager
     def serving(self) -> Iterator[None]:
@@ -43,7 +45,15 @@ class HttpStream:
         trio.lowlevel.notify_closing(self.socket)
         return socket.socket(fileno=self.socket.detach())
 
+    async def read_ahead(self) -> bytes:
+        """The first bytes to arrive. `receive_some` gives them again."""
+        self._read_ahead = await self.receive_some(READ_AHEAD_BYTES)
+        return self._read_ahead
+
     async def receive_some(self, max_bytes: int) -> bytes:
+        if self._read_ahead is not None:
+            data, self._read_ahead = self._read_ahead, None
+            return data
         try:
             data = await self._stream.receive_some(max_bytes)
         except (trio.BrokenResourceError, trio.ClosedResourceError):

@@ -7,7 +7,7 @@ from collections import deque
 from selectors import EVENT_READ, EVENT_WRITE
 from typing import TYPE_CHECKING, cast
 
-from websockets.frames import Close, CloseCode, Frame, Opcode
+from websockets.frames import Close, CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.protocol import Protocol, Side
 
 from realtime.runtime.wire import SocketHandler
@@ -21,7 +21,21 @@ MAX_READ_BYTES = 64 * 1024
 # The library logs whole frames when debugging is on, and frames hold hidden cards.
 _SILENT = logging.Logger("frames", logging.CRITICAL)
 _TEXT, _BINARY, _CONT, _PONG = Opcode.TEXT, Opcode.BINARY, Opcode.CONT, Opcode.PONG
+_EMPTY_PONG = Frame(_PONG, b"")
 _PING_FRAME = Frame(Opcode.PING, b"").serialize(mask=False)
+
+
+def _lone_frame(data: bytes) -> Frame | None:
+    """The frame, if `data` is exactly one masked text frame or empty pong (RFC 6455, 5.2)."""
+    size = len(data)
+    if size == 6 and data[:2] == b"\x8a\x80":
+        return _EMPTY_PONG
+    if size >= 6 and data[0] == 0x81:
+        if size < 132 and data[1] == 0x80 + size - 6:
+            return Frame(_TEXT, apply_mask(data[6:], data[2:6]))
+        if size >= 134 and data[1] == 0xFE and int.from_bytes(data[2:4]) == size - 8:
+            return Frame(_TEXT, apply_mask(data[8:], data[4:8]))
+    return None
 
 
 class Peer:
@@ -51,7 +65,8 @@ class Peer:
         self.address = address
         self._handler: SocketHandler | None = handler
         self._limits = handler.limits
-        self._codec = Protocol(Side.SERVER, max_size=self._limits.message_bytes, logger=_SILENT)
+        # Made when first needed: most sockets never send anything but `_lone_frame`s.
+        self._codec: Protocol | None = None
         self._fragments: bytearray | None = None
         # Frames that came faster than the rate allows. Nothing more is read until they are done.
         self._held: list[Frame] | None = None
@@ -112,8 +127,8 @@ class Peer:
         if not data:
             self.drop()
         elif self._handler is not None:
-            self._codec.receive_data(data)
-            self._take(cast("list[Frame]", self._codec.events_received()), now)
+            lone = _lone_frame(data) if self._codec is None else None
+            self._take([lone] if lone else self._parse(data), now)
 
     def resume(self, now: float) -> None:
         held, self._held = self._held, None
@@ -143,6 +158,12 @@ class Peer:
             reading = EVENT_READ if self._held is None else 0
             self._loop.watch(self, reading | (EVENT_WRITE if self._backlog else 0))
 
+    def _parse(self, data: bytes) -> list[Frame]:
+        if self._codec is None:
+            self._codec = Protocol(Side.SERVER, max_size=self._limits.message_bytes, logger=_SILENT)
+        self._codec.receive_data(data)
+        return cast("list[Frame]", self._codec.events_received())
+
     def _take(self, frames: list[Frame], now: float) -> None:
         cost = 1 / self._limits.frames_per_second
         allowed_until = now + self._limits.frame_burst * cost
@@ -161,7 +182,7 @@ class Peer:
             elif opcode is _PONG:
                 self.awaiting_pong = False
         # Pongs and closes. An empty one means that the codec is done with this socket.
-        for reply in self._codec.data_to_send():
+        for reply in self._codec.data_to_send() if self._codec else ():
             if reply:
                 self.write(reply)
             else:
@@ -217,8 +238,9 @@ class Peer:
         if handler is None:
             return
         self._held = self._fragments = None
-        # The codec and its parser refer to each other; this spares the collector the cycle.
-        self._codec.parser.close()
+        if self._codec is not None:
+            # The codec and its parser refer to each other; this spares the collector the cycle.
+            self._codec.parser.close()
         try:
             handler.closed()
         except Exception:

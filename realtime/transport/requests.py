@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 from typing import Any
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, unquote
+
+import h11
 
 from realtime.config import Config
 from realtime.runtime.refusal import Refusal
@@ -34,6 +36,27 @@ def limit_key(address: Address) -> str:
     if isinstance(address, IPv6Address):
         return str(IPv6Network((int(address), 64), strict=False))
     return str(address)
+
+
+def upgrade_scope(data: bytes) -> dict[str, Any] | None:
+    """What an ASGI scope would say, if `data` is exactly one request to open a WebSocket."""
+    if not data.startswith(b"GET ") or b"\r\nupgrade: websocket\r\n" not in data.lower():
+        return None
+    parser = h11.Connection(h11.SERVER)
+    parser.receive_data(data)
+    try:
+        head = parser.next_event()
+    except h11.RemoteProtocolError:
+        return None
+    if not isinstance(head, h11.Request) or parser.trailing_data[0]:
+        return None
+    path, _, query = head.target.partition(b"?")
+    return {
+        "http_version": head.http_version.decode(),
+        "path": unquote(path.decode()),
+        "query_string": query,
+        "headers": list(head.headers),
+    }
 
 
 def request_from(scope: Mapping[str, Any], config: Config) -> Request:

@@ -29,7 +29,8 @@ async def test_a_body_is_bounded_and_may_be_empty_or_have_a_bom(live_server):
         for body in (b"", b'\xef\xbb\xbf{"name": "x"}\r\n', b"{}".ljust(MAX_BODY_BYTES)):
             assert (await user.post("/api/tables", body)).status == 201
         assert (await user.post("/api/tables", b"{}".ljust(MAX_BODY_BYTES + 1))).status == 413
-        assert (await user.post("/api/tables", b"{}".ljust(10_000_000))).status == 413
+        huge = await user.post("/api/tables", b"{}".ljust(10_000_000))
+        assert (huge.status, huge.headers["connection"]) == (413, "close")
         wire = await remote.dial()
         head = b"POST /api/tables HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n"
         await wire.send(head + (b"8000\r\n" + b" " * 0x8000 + b"\r\n") * 3)

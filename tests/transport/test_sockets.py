@@ -1,11 +1,14 @@
 import socket
+from random import Random
 
 import pytest
 import trio
 from websockets.frames import Opcode
+from websockets.protocol import Protocol, Side
 
 from realtime.api.tables.socket import LIMITS
 from realtime.transport import socket_loop
+from realtime.transport.peer import _lone_frame
 from tests.support.raw import UPGRADE, Remote, Wire, encode_request, frame
 from tests.support.tables import spades_table, waiting_table
 
@@ -97,6 +100,21 @@ async def test_a_socket_that_never_reads_is_closed_and_its_table_goes_on(live_se
         assert await stalled.close_code() == 1013
         stalled.close()
         talker.close()
+
+
+def test_the_short_way_to_read_a_frame_agrees_with_the_library():
+    rng = Random(1)
+    for size in (*range(300), 4000, 65_535):
+        data = frame(rng.randbytes(size))
+        damaged = bytearray(data)
+        damaged[rng.randrange(4)] = rng.randrange(256)
+        assert _lone_frame(data) is not None
+        for candidate in (data, data[:-1], data + b"x", data * 2, bytes(damaged)):
+            codec = Protocol(Side.SERVER)
+            codec.receive_data(candidate)
+            if (lone := _lone_frame(candidate)) is not None:
+                assert codec.events_received() == [lone]
+                assert len(lone.serialize(mask=True)) == len(candidate)
 
 
 async def test_a_flood_is_slowed_and_not_dropped(live):
