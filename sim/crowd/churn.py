@@ -14,7 +14,7 @@ from sim.crowd.stage import Stage
 from sim.crowd.tab import Tab
 from sim.crowd.table import attempt, together
 from sim.invariants.tables import Viewer
-from sim.scripts import Script, Style
+from sim.scripts import Style
 
 # The mean number of moves at a table between two disturbances.
 MOVES_APART = 20
@@ -35,16 +35,9 @@ def pause(stage: Stage, moves: float) -> float:
 class ChurningSitting(Sitting):
     """It takes one more player than there are seats, and more spectators than may watch."""
 
-    def __init__(
-        self,
-        stage: Stage,
-        script: Script,
-        players: Sequence[Session],
-        spectators: Sequence[Session],
-        games: int,
-    ) -> None:
-        super().__init__(stage, script, players, spectators, games)
-        self._rng = stage.rng
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._rng = self.stage.rng
         self._used_links: list[str] = []
         # Each person does one thing at a time, so that every answer has one right value.
         self._busy: list[Session] = []
@@ -78,7 +71,7 @@ class ChurningSitting(Sitting):
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._disturb, nursery)
             await super().carry_on()
-            if self.table.script.chips and not self.stage.last_round:
+            if self.script.chips and not self.stage.last_round:
                 # So that the table often ends in the middle of a hand.
                 await trio.sleep(pause(self.stage, 5))
             nursery.cancel_scope.cancel()
@@ -107,7 +100,7 @@ class ChurningSitting(Sitting):
         return await attempt(call(), 403, 409, 410)
 
     async def _disturb(self, nursery: trio.Nursery) -> None:
-        chips = self.table.script.chips
+        chips = self.script.chips
         weights: dict[Mischief, float] = {
             self._reconnect: 8,
             self._open_second_tab: 3,

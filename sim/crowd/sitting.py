@@ -1,6 +1,7 @@
 """One table from its creation to its end, with nothing going on but play."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import trio
 
@@ -19,22 +20,19 @@ QUIET_SECONDS = 5.0
 ROUSE_SECONDS = 300.0
 
 
+@dataclass(eq=False)
 class Sitting:
     """`players[0]` is the host. `games` counts hands or matches, at a table with chips."""
 
-    def __init__(
-        self,
-        stage: Stage,
-        script: Script,
-        players: Sequence[Session],
-        spectators: Sequence[Session],
-        games: int,
-    ) -> None:
-        self.stage = stage
-        self.players = players
-        self.spectators = spectators
-        self.table = Table(stage, script, players[0])
-        self.progress = Progress(stage.findings, script, games)
+    stage: Stage
+    script: Script
+    players: Sequence[Session]
+    spectators: Sequence[Session]
+    games: int
+
+    def __post_init__(self) -> None:
+        self.table = Table(self.stage, self.script, self.players[0])
+        self.progress = Progress(self.stage.findings, self.script, self.games)
         self.tabs: list[Tab] = []
         self.leavers = 0
 
@@ -57,9 +55,9 @@ class Sitting:
                 tab.close()
             self.nursery.cancel_scope.cancel()
         await self.clear_up()
-        if self.table.script.chips:
+        if self.script.chips:
             hands = await chips.hands_played(self.table.host, self.table.id)
-            rake = self.table.script.rake_between(hands, self.leavers)
+            rake = self.script.rake_between(hands, self.leavers)
             after = await chips.chips_held(self.players)
             chips.check_takings(self.stage.findings, self.table.id, before, after, rake)
 
@@ -76,7 +74,7 @@ class Sitting:
     async def carry_on(self) -> None:
         """Wait for the end of play."""
         progress, quiet_seconds = self.progress, QUIET_SECONDS + 4 * self.stage.think_seconds
-        if not self.table.script.chips:
+        if not self.script.chips:
             quiet_seconds = self.stage.stuck_seconds / 2
         roused_at = progress.made_at = trio.current_time()
         while True:
@@ -89,9 +87,7 @@ class Sitting:
                 return None
             if self.stage.last_round:
                 progress.games_left = 1
-            if self.table.script.chips and (
-                quiet > quiet_seconds or now > roused_at + ROUSE_SECONDS
-            ):
+            if self.script.chips and (quiet > quiet_seconds or now > roused_at + ROUSE_SECONDS):
                 roused_at = now
                 await self.rouse()
 
@@ -101,7 +97,7 @@ class Sitting:
             await self.bring_back(player)
 
     async def bring_back(self, player: Session) -> None:
-        await attempt(self.table.deposit(player, self.table.script.top_up), 400, 409)
+        await attempt(self.table.deposit(player, self.script.top_up), 400, 409)
         await self.table.do(player, "sit-in")
 
     async def clear_up(self) -> None:
@@ -128,7 +124,7 @@ class Sitting:
                 await tab.ready.wait()
 
     async def _count_chips(self) -> int:
-        if not self.table.script.chips:
+        if not self.script.chips:
             return 0
         for player in self.players:
             await attempt(player.post("/api/wallet/refill"), 409)
