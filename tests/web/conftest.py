@@ -15,7 +15,15 @@ DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}
 WAIT_MS = 30_000
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
-BROWSER_FLAGS = ["--disable-gpu", "--disable-quic"]
+UNWANTED_FEATURES = (
+    # Each new window would load these pages of Chromium's own, which doubles its work.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,"
+    "PreloadTopChromeWebUI,SpareRendererForSitePerProcess,"
+    # From Playwright's list, which ours replaces: they hold back input, or use the network.
+    "PaintHolding,HttpsUpgrades,DestroyProfileOnBrowserClose,MediaRouter,OptimizationHints,"
+    "NetworkTimeServiceQuerying,AimEnabled,LensOverlay,Translate"
+)
+BROWSER_FLAGS = ["--disable-gpu", "--disable-quic", f"--disable-features={UNWANTED_FEATURES}"]
 
 
 # Not for the session: while Playwright runs, its thread has a running asyncio loop, and the same
