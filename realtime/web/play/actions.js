@@ -1,12 +1,16 @@
 // What can be done with each kind of thing: the dock's buttons, and their keys.
 
 import { toast } from "../ui/toasts.js";
+import { isStandard } from "./faces.js";
+import { overlap } from "./geometry.js";
 import * as moves from "./moves.js";
 
 const action = (text, key, run, enabled = true) => ({ text, key, run, enabled });
 
 /** The first is the main one, which a double tap or Enter runs. */
-export function actionsFor(table, thing) {
+export const actionsFor = (table, thing) => candidates(table, thing).filter(Boolean);
+
+function candidates(table, thing) {
   const move =
     (make, ...more) =>
     () =>
@@ -14,7 +18,8 @@ export function actionsFor(table, thing) {
   const show = (kind) => () => table.dialog.set({ kind, key: thing.key });
   const turn = action("Turn", "t", move(moves.turn, 90));
   const flip = action("Flip", "f", move(moves.flip));
-  const look = action("Enlarge", "l", show("look"), thing.faceUp !== false);
+  const hasPicture = thing.face && !isStandard(thing.face) && thing.faceUp !== false;
+  const look = hasPicture && action("Enlarge", "l", show("look"));
 
   if (thing.map === "hand") {
     return [
@@ -25,7 +30,8 @@ export function actionsFor(table, thing) {
     ];
   }
   if (thing.kind === "card") {
-    const heaped = moves.heapAround(table, thing).length > 1;
+    const touches = (other) => other.kind === "card" && other !== thing && overlap(other, thing);
+    const heaped = table.scene().things.some(touches);
     return [
       flip,
       action("To hand", "d", move(moves.pickUp)),
@@ -60,8 +66,8 @@ export function actionsFor(table, thing) {
       : []),
     thing.states.length > 1 && action("Next face", "f", move(moves.nextState)),
     thing.kind !== "counter" && turn,
-    thing.face && look,
-  ].filter(Boolean);
+    look,
+  ];
 }
 
 export function runMainAction(table) {

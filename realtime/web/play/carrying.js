@@ -3,7 +3,7 @@
 // A card from a pile or a hand stays there, for everybody else, until it lands. So a link that
 // fails in mid-drag loses nothing, and a card that is only being sorted is never shown.
 
-import { distance, nearest, snapped } from "./geometry.js";
+import { distance, inClearSpace, nearest, overlap, snapped } from "./geometry.js";
 import { string } from "./json.js";
 import { handInOrder, intoHand, newPile, ontoFelt } from "./moves.js";
 import {
@@ -88,7 +88,9 @@ function putInto(table, thing, into, removed, origin) {
     return together(removed, withCards(into, [bare(thing), ...into.cards]));
   const deck = table.scene().find(thing.key);
   const cards = deck.cards.map((card) => outOfDeck(deck, card));
-  const emptied = together(changed(deck, { position: origin.raw.position }), leaving(deck, []));
+  // The empty place goes back to where the pile came from, unless that would be underneath.
+  const home = overlap(origin, into) ? inClearSpace(origin, table.scene().things, 0) : origin;
+  const emptied = together(changed(deck, resting(home, [])), leaving(deck, []));
   return together(emptied, withCards(into, [...cards, ...into.cards]));
 }
 

@@ -1,27 +1,37 @@
 // The people at the table, the free seats, and the links that fill them.
 
 import { Dialog } from "../ui/dialog.js";
-import { Field } from "../ui/form.js";
+import { Field, Form, useTask } from "../ui/form.js";
 import { classes, html, useRef, useState } from "../ui/html.js";
 import { count, seatLabel } from "../ui/words.js";
 import { text } from "./json.js";
 import { freeSeats, people, seatOf } from "./seats.js";
 
-function Person({ person: { id, name, here, held }, me }) {
-  return html`<li class=${classes("person", !here && "away")}>
-    <span class=${classes("dot", here && "on")} />
+function Person({ person: { name, here, held }, isMe, onOpen }) {
+  const parts = html`<span class=${classes("dot", here && "on")} />
     <span class="clip">${name}</span>
-    ${id === me && html`<span class="muted">(you)</span>`}
-    ${!here && html`<span class="muted">away</span>`}
-    ${held > 0 && html`<span class="held" role="img" aria-label="holds ${count(held, "card")}">${held}</span>`}
-  </li>`;
+    ${(isMe || !here) && html`<span class="remark">${isMe ? "(you)" : "(away)"}</span>`}
+    ${held > 0 && html`<span class="held" role="img" aria-label="holds ${count(held, "card")}">${held}</span>`}`;
+  return isMe
+    ? html`<button class="person me" title="Change your name" onClick=${onOpen}>${parts}</button>`
+    : html`<span class="person">${parts}</span>`;
 }
 
 export function Company({ table }) {
   const state = table.state.get();
-  return html`<ul class="company" aria-label="At the table" tabindex="0">
-    ${people(state).map((one) => html`<${Person} key=${one.id} person=${one} me=${table.me} />`)}
-    ${freeSeats(state).map((seat) => html`<li key=${seat} class="person free">${seatLabel(seat)} is free</li>`)}
+  const show = (kind) => () => table.dialog.set({ kind });
+  const present = (one) =>
+    html`<li key=${one.id}>
+      <${Person} person=${one} isMe=${one.id === table.me} onOpen=${show("name")} />
+    </li>`;
+  const free = (seat) =>
+    html`<li key=${seat}>
+      <button class="person free" title="Invite somebody" onClick=${show("invite")}>
+        ${`${seatLabel(seat)} free`}
+      </button>
+    </li>`;
+  return html`<ul class="company" aria-label="At the table">
+    ${people(state).map(present)}${freeSeats(state).map(free)}
   </ul>`;
 }
 
@@ -76,22 +86,23 @@ function Link({ name, url }) {
 }
 
 export function InviteDialog({ table, onClose }) {
-  const state = table.state.get();
-  const [name, setName] = useState(text(state.players?.[table.me]?.metadata?.name));
-  function onInput({ target }) {
-    setName(target.value);
-    table.rename(target.value);
-  }
+  const seats = freeSeats(table.state.get());
   return html`<${Dialog} title="Invite players" onClose=${onClose}>
-    ${freeSeats(state).map((seat) => html`<${Link} key=${seat} name=${seatLabel(seat)} url=${link(table, seat)} />`)}
+    ${seats.map((seat) => html`<${Link} key=${seat} name=${seatLabel(seat)} url=${link(table, seat)} />`)}
     <${Link} name="Without a seat" url=${link(table, null)} />
     <p class="hint">Anybody who has a link can move everything, so send it to people you trust.</p>
-    <${Field}
-      label="Your name"
-      maxlength="24"
-      autocomplete="nickname"
-      value=${name}
-      onInput=${onInput}
-    />
+  <//>`;
+}
+
+export function NameDialog({ table, onClose }) {
+  const current = text(table.state.get().players?.[table.me]?.metadata?.name);
+  const task = useTask(({ name }) => {
+    table.rename(name);
+    onClose();
+  });
+  return html`<${Dialog} title="What should the others call you?" onClose=${onClose}>
+    <${Form} task=${task} submit="Save">
+      <${Field} label="Your name" name="name" maxlength="24" autofocus defaultValue=${current} />
+    <//>
   <//>`;
 }

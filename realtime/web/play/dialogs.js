@@ -1,6 +1,6 @@
 import { Dialog } from "../ui/dialog.js";
 import { classes, html, useEffect } from "../ui/html.js";
-import { InviteDialog } from "./company.js";
+import { InviteDialog, NameDialog } from "./company.js";
 import { CardSide, readRef } from "./faces.js";
 import { draw } from "./moves.js";
 import { readFaces } from "./scene.js";
@@ -57,7 +57,7 @@ function Search({ table, thing, onClose }) {
   <//>`;
 }
 
-const DIALOGS = { help: Help, invite: InviteDialog, look: Look, search: Search };
+const DIALOGS = { help: Help, invite: InviteDialog, name: NameDialog, look: Look, search: Search };
 
 export function Dialogs({ table }) {
   const { kind, key } = table.dialog.use() ?? {};

@@ -19,7 +19,7 @@ function Actions({ table, online }) {
     </button>`;
   return html`<div class="actions" role="group" aria-label="Actions">
     <p class=${thing ? "subject clip" : "muted"} aria-live="polite">
-      ${thing ? describe(thing) : "Drag things to move them. Select one to see what it can do."}
+      ${thing ? describe(thing) : "Drag things around, or select one for more."}
     </p>
     ${thing && html`<div class="buttons">${actionsFor(table, thing).map(button)}</div>`}
   </div>`;

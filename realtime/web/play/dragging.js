@@ -32,9 +32,8 @@ export function startDrag(table, thing, press) {
     ...withinFelt(plus(camera.pointAt(event), grip)),
     ...(fromHand && { faceUp: !event.shiftKey }),
   });
-  const overHand = (event) =>
-    origin.kind === "card" &&
-    event.clientY > document.querySelector(".dock").getBoundingClientRect().top;
+  const overDock = (event) => event.clientY > camera.window.getBoundingClientRect().bottom;
+  const overHand = (event) => origin.kind === "card" && overDock(event);
 
   function share(place) {
     // Writing to a thing that has gone would bring part of it back.
@@ -63,6 +62,7 @@ export function startDrag(table, thing, press) {
     },
     drop(event) {
       if (overHand(event)) putInHand(table, origin, placeInHand(event));
+      else if (overDock(event)) share(origin.raw.position);
       else putDown(table, at(event), origin, event.altKey);
       end();
     },

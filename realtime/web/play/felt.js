@@ -9,7 +9,8 @@ import { Things, appearance, footprint, px } from "./thing.js";
 
 // A thing on the felt's very edge still lies on cloth.
 const CLOTH = { x: 0, z: 0, width: 2 * FELT.x + 3, depth: 2 * FELT.z + 3 };
-const FINEST_DRAWN_PITCH = 0.2;
+// Along one side of a grid. With more, it still snaps, but only its edges are drawn.
+const MOST_DRAWN_CELLS = 150;
 
 const laid = (thing) => ({ ...footprint(thing), rotate: `${thing.angle}deg` });
 
@@ -33,12 +34,21 @@ function Overlay({ overlay, yaw }) {
 }
 
 function SnapPoint({ point }) {
-  const lines = point.pitch >= FINEST_DRAWN_PITCH;
-  const style = { ...laid(point), "--pitch": lines ? px(point.pitch) : null };
-  return html`<div
-    class=${classes("snap", point.pitch ? "grid" : "point", lines && "ruled")}
-    style=${style}
-  />`;
+  const { pitch, width, depth } = point;
+  if (!pitch) return html`<div class="snap point" style=${laid(point)} />`;
+  const lines = (size, line) => {
+    const cells = Math.round(size / pitch);
+    const drawn = cells > MOST_DRAWN_CELLS ? 1 : cells;
+    return Array.from({ length: drawn + 1 }, (_, index) => line((index * size) / drawn)).join("");
+  };
+  return html`<svg
+    class="snap grid"
+    style=${laid(point)}
+    viewBox="0 0 ${width} ${depth}"
+    aria-hidden="true"
+  >
+    <path d=${lines(width, (x) => `M${x} 0v${depth}`) + lines(depth, (z) => `M0 ${z}h${width}`)} />
+  </svg>`;
 }
 
 /** What is being dragged, above everything, and a ring where it would land. */

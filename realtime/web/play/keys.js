@@ -1,6 +1,6 @@
 // The keyboard: keys for the selected thing, and for the view.
 
-import { actionsFor } from "./actions.js";
+import { actionsFor, runMainAction } from "./actions.js";
 import { putDown, putInHand } from "./carrying.js";
 import { plus, turned, withinFelt } from "./geometry.js";
 import { draw } from "./moves.js";
@@ -27,6 +27,8 @@ function nudge(table, thing, { x, z }, far) {
 
 function forThing(table, thing, key, event) {
   if (ARROWS.has(key)) return () => nudge(table, thing, ARROWS.get(key), event.shiftKey);
+  // On a button, Enter is a click.
+  if (key === "enter" && event.target === document.body) return () => runMainAction(table);
   if (key === "escape") return () => table.selected.set(null);
   if (key === "p" && thing.map !== "hand") return () => putDown(table, thing, thing);
   if (/^[1-9]$/.test(key) && thing.cards?.length) {

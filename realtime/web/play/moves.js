@@ -80,14 +80,14 @@ export const pickUp = (table, card) =>
 /** From the hand to a clear spot on this player's side of what they can see. */
 export function play(table, card, faceUp) {
   const { view } = table.camera;
-  const spot = plus(view.get(), turned({ x: 0, z: 2.2 }, -yawOf(table)));
+  const spot = plus(view.get(), turned({ x: 0, z: 2.7 }, -yawOf(table)));
   const where = inClear(table, { ...card, ...spot, angle: -yawOf(table), faceUp });
   const laid = ontoFelt(table, bare(card), where);
   table.write(together(inHand(table.me, { [card.id]: null }), laid));
 }
 
 /** The loose cards that touch this one, or touch those, top first. */
-export function heapAround(table, card) {
+function heapAround(table, card) {
   const others = new Set(table.scene().things.filter((thing) => thing.kind === "card"));
   const heap = new Set([card]);
   for (const member of heap) {

@@ -46,8 +46,13 @@ export function readyTable(seats, shared) {
     place(id, seat, "piece", { piece: 0, value: 0, position: before(seat, -3, edge) });
   }
   const middle = shared && !alone ? [pile("stock", STANDARD), pile("discards")] : [];
-  const die = (z) => ({ kind: "die", name: "d6", position: [3, z] });
-  packs.push(packOf("middle", "table", middle, [die(-0.9), die(0.9)]));
+  // Clear of where each seat plays its cards.
+  const die = (along) => ({
+    kind: "die",
+    name: "d6",
+    position: seats === 4 ? [2.8 + 0.75 * along, -2.9] : [3, 0.9 * along],
+  });
+  packs.push(packOf("middle", "table", middle, [die(-1), die(1)]));
   middle.forEach(({ slot, cards }, index) => {
     const full = cards.length > 0;
     place("middle", 0, "deck", {

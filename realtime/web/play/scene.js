@@ -1,7 +1,7 @@
 // Reads the table's state into things whose every field has the right type and a sane size.
 // `angle` is in degrees, clockwise from above. `raw` is for writing back, never for drawing.
 
-import { CARD, FELT } from "./geometry.js";
+import { CARD, FELT, FELT_TOP } from "./geometry.js";
 import { clamp, entries, finite, isObject, list, positive, string, text } from "./json.js";
 
 const MOST_DRAWN = {
@@ -20,6 +20,7 @@ export const keyOf = (map, id) => `${map}/${id}`;
 const degrees = (value) => finite(value, 0) % 360;
 // Decks and overlays are turned in radians, and the other way round.
 const fromRadians = (raw) => degrees((-finite(list(raw.rotation)[1], 0) * 180) / Math.PI);
+const height = (value, fallback) => clamp(finite(value, fallback), 0, 50);
 const onFelt = (x, z) => ({
   x: clamp(finite(x, 0), -FELT.x, FELT.x),
   z: clamp(finite(z, 0), -FELT.z, FELT.z),
@@ -27,7 +28,7 @@ const onFelt = (x, z) => ({
 
 function place(raw) {
   const [x, y, z] = list(raw.position);
-  return { ...onFelt(x, z), y: clamp(finite(y, 0), 0, 50) };
+  return { ...onFelt(x, z), y: height(y, 0) };
 }
 
 export const readFaces = (card) => ({
@@ -112,7 +113,8 @@ function overlay(raw) {
 
 function snapPoint(raw) {
   if (!Array.isArray(raw.position)) return null;
-  const point = { ...onFelt(...raw.position), floor: finite(raw.y), turn: finite(raw.rotation) };
+  const [x, z] = raw.position;
+  const point = { ...onFelt(x, z), floor: height(raw.y, FELT_TOP), turn: finite(raw.rotation) };
   const radius = Math.min(positive(raw.radius, 0.9), FELT.x);
   if (raw.kind !== "grid")
     return { ...point, radius, width: 2 * radius, depth: 2 * radius, angle: 0 };

@@ -24,7 +24,8 @@ export function people(state) {
     .map(([id, row]) => {
       const seat = seatOf(state, id);
       const name = text(row.metadata?.name) || (seat === null ? "Visitor" : seatLabel(seat));
-      return { id, seat, name, here: row.connected === true, held: entries(row.tray).length };
+      const held = entries(row.tray).filter(([, card]) => card.faceImageUrl).length;
+      return { id, seat, name, here: row.connected === true, held };
     })
     .filter(({ seat, here, held }) => seat !== null || here || held)
     .sort((a, b) => (a.seat ?? SEATS.length) - (b.seat ?? SEATS.length))

@@ -70,6 +70,8 @@ function DeckShape({ thing, yaw }) {
   const size = thing.cards.length;
   const top = size > 0 && topCard(thing);
   const jolt = useJolt(thing.shuffledAt);
+  // Every seat has a slot called "deck", whatever it is used for, so that name tells nothing.
+  const name = thing.name === "deck" ? "" : label(thing.name);
   // Quarter turns only, so that the tally stays on the same corner for whoever is looking.
   const across = Math.round((thing.angle + yaw) / 90) % 2 !== 0;
   return html`<span class="body" style=${turnedBy(top ? cardAngle(top, yaw) : thing.angle)}>
@@ -78,7 +80,7 @@ function DeckShape({ thing, yaw }) {
       </span>
     </span>
     <span class=${classes("upright", across && "across")} style=${turnedBy(-yaw)}>
-      ${top ? html`<span class="tally">${size}</span>` : html`<span class="slot">${label(thing.name)}</span>`}
+      ${top ? html`<span class="tally">${size}</span>` : html`<span class="slot">${name}</span>`}
     </span>`;
 }
 
@@ -92,7 +94,12 @@ function Figure({ value }) {
 function PieceShape({ thing, yaw }) {
   const { kind, face } = thing;
   const jolt = useJolt(thing.rollSeq);
-  const initial = html`<span class="figure">${[...pieceName(thing)][0]}</span>`;
+  // Only a picture or a footprint has a direction. Numbers and letters are for reading.
+  const directed = kind === "model" || (kind === "token" && face);
+  const [letter] = pieceName(thing);
+  const initial = html`<span class="figure" style=${turnedBy(directed ? -thing.angle - yaw : 0)}
+    >${letter}</span
+  >`;
   const body = {
     token: () =>
       html`<span class="disc"
@@ -110,9 +117,8 @@ function PieceShape({ thing, yaw }) {
         />`,
     model: () => html`<${Outline} path=${MODEL} />`,
   }[kind];
-  // Only a picture or a footprint has a direction. Numbers are for reading.
-  const directed = kind === "model" || (kind === "token" && face);
-  const caption = [pieceName(thing), stateName(thing)].filter(Boolean).join(": ");
+  const plainDie = thing.name === "d6";
+  const caption = plainDie ? "" : [pieceName(thing), stateName(thing)].filter(Boolean).join(": ");
   return html`<span class="body" style=${turnedBy(directed ? thing.angle : -yaw)}>
       <span ref=${jolt} class="piece">${body()}</span>
     </span>

@@ -75,7 +75,8 @@ function Ready() {
   </div>`;
 }
 
-function FromFiles() {
+/** Takes files that are dropped anywhere on it, its `children` included. */
+function FromFiles({ children }) {
   const [files, setFiles] = useState([]);
   const [hovering, setHovering] = useState(false);
   const input = useRef();
@@ -112,43 +113,45 @@ function FromFiles() {
       </button>
     </li>`;
   return html`<div
-    class=${classes("pack-drop stack", hovering && "hovering")}
+    class="stack"
     onDragOver=${hover(true)}
     onDragLeave=${hover(false)}
     onDrop=${hover(false)}
   >
-    <div class="row">
-      <p class="grow hint">
-        ${"Or bring your own cards: drop a "}<a href="/llms.txt">pack file</a
-        >${" here for each seat."}
-      </p>
-      <button class="small" onClick=${() => input.current.click()}>Choose files</button>
-      <input ref=${input} type="file" accept=".json,.tbpp" multiple hidden onChange=${choose} />
+    ${children}
+    <div class=${classes("pack-drop stack", hovering && "hovering")}>
+      <div class="row">
+        <p class="grow hint">
+          ${"Or bring your own cards: drop a "}<a href="/llms.txt">pack file</a
+          >${" here for each seat."}
+        </p>
+        <button class="small" onClick=${() => input.current.click()}>Choose files</button>
+        <input ref=${input} type="file" accept=".json,.tbpp" multiple hidden onChange=${choose} />
+      </div>
+      ${
+        files.length > 0 &&
+        html`<ul class="list">
+          ${files.map(row)}
+        </ul>`
+      }
+      <${Failure} task=${task} />
+      ${
+        files.length > 0 &&
+        html`<button
+          class="primary"
+          aria-busy=${task.busy}
+          onClick=${() => task.run(() => openFiles(files))}
+        >
+          Open with these packs
+        </button>`
+      }
     </div>
-    ${
-      files.length > 0 &&
-      html`<ul class="list">
-        ${files.map(row)}
-      </ul>`
-    }
-    <${Failure} task=${task} />
-    ${
-      files.length > 0 &&
-      html`<button
-        class="primary"
-        aria-busy=${task.busy}
-        onClick=${() => task.run(() => openFiles(files))}
-      >
-        Open with these packs
-      </button>`
-    }
   </div>`;
 }
 
 export function TabletopStart() {
-  return html`<div class="stack">
+  return html`<${FromFiles}>
     <link rel="stylesheet" href="/app/play/start.css" />
     <${Ready} />
-    <${FromFiles} />
-  </div>`;
+  <//>`;
 }

@@ -8,7 +8,7 @@ import { Felt } from "./felt.js";
 import { Sheet, TopBar } from "./frame.js";
 import { pressKey } from "./keys.js";
 import { followPointers } from "./pointers.js";
-import { people, seatOf, viewYaw } from "./seats.js";
+import { freeSeats, people, seatOf, viewYaw } from "./seats.js";
 
 function Playing({ table, online, pointers }) {
   useTitle(online ? "Tabletop" : "Reconnecting…");
@@ -18,17 +18,20 @@ function Playing({ table, online, pointers }) {
     return () => removeEventListener("keydown", onKey);
   }, []);
   const show = (kind) => () => table.dialog.set({ kind });
-  const yaw = viewYaw(seatOf(table.state.get(), table.me));
+  const seat = seatOf(table.state.get(), table.me);
+  const shortHanded = seat !== null && freeSeats(table.state.get()).length > 0;
   return html`<div class=${classes("tabletop", !online && "offline")}>
     <${TopBar}>
       <${Company} table=${table} />
       <button class="quiet small" onClick=${show("help")}>Help</button>
-      <button class="small" onClick=${show("invite")}>Invite</button>
+      <button class=${classes("small", shortHanded && "primary")} onClick=${show("invite")}>
+        Invite
+      </button>
     <//>
     <main>
       <h1 class="unseen">Tabletop</h1>
       <${SeatNotice} table=${table} />
-      <${Felt} table=${table} yaw=${yaw} pointers=${pointers} />
+      <${Felt} table=${table} yaw=${viewYaw(seat)} pointers=${pointers} />
       <${Dock} table=${table} online=${online} pointers=${pointers} />
     </main>
     <${Dialogs} table=${table} />

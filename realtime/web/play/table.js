@@ -1,5 +1,6 @@
 // One player's place at one table: what the page's parts share.
 
+import { session } from "../net/api.js";
 import { savedStore, store } from "../state/store.js";
 import { toast } from "../ui/toasts.js";
 import { makeCamera } from "./camera.js";
@@ -18,7 +19,7 @@ function playerId() {
 
 export function openTable(lobby, linkSeat) {
   const me = playerId();
-  const name = savedStore("tableside.tabletop.name", "");
+  const name = savedStore("tableside.tabletop.name", null);
   const wantedSeat = store(linkSeat);
   const relay = connectRelay(lobby, me, { onOpen: arrive, onError: (why) => toast(text(why)) });
   const { state, write } = relay;
@@ -28,7 +29,8 @@ export function openTable(lobby, linkSeat) {
   function arrive() {
     const row = state.get().players[me];
     if (!row?.joinTimestamp) writeOwnRow({ id: me, joinTimestamp: Date.now() });
-    if (text(name.get()) && !row?.metadata?.name) rename(name.get());
+    const known = text(name.get() ?? session.get()?.username);
+    if (known && known !== row?.metadata?.name) writeOwnRow({ metadata: { name: known } });
     sit(wantedSeat.get());
   }
 

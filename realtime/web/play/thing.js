@@ -6,8 +6,8 @@ import { UNIT } from "./geometry.js";
 import { Shape, describe } from "./shapes.js";
 
 // Within a layer, what is higher covers what is lower.
-const LAYERS = { model: 1, deck: 2, card: 3 };
-const PIECE_LAYER = 4;
+const LAYERS = { model: 1, vacant: 2, deck: 3, card: 4, piece: 5 };
+const layer = ({ kind, cards }) => LAYERS[cards?.length === 0 ? "vacant" : kind] ?? LAYERS.piece;
 
 export const px = (units) => `${units * UNIT}px`;
 
@@ -19,7 +19,7 @@ export const footprint = ({ x, z, width, depth }) => ({
 
 export const appearance = (thing) => ({
   ...footprint(thing),
-  zIndex: (LAYERS[thing.kind] ?? PIECE_LAYER) * 100_000 + Math.round(thing.y * 1000),
+  zIndex: layer(thing) * 100_000 + Math.round(thing.y * 1000),
   "--size": px(thing.width),
   "--tint": thing.color,
 });
