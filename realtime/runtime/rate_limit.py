@@ -43,11 +43,6 @@ class RateLimit:
             self._clear_at = {key: at for key, at in self._clear_at.items() if at > now}
             self._prune_above = 2 * len(self._clear_at) + 1024
 
-    def refund(self, key: str) -> None:
-        """Give back a use that turned out not to count."""
-        if key in self._clear_at:
-            self._clear_at[key] -= self._cost
-
 
 class Tally:
     """Counts what each key holds now, and refuses past `limit`."""

@@ -40,11 +40,6 @@ class Records(Generic[Value]):
         """Every committed record, in key order: for start-up."""
         return ((key, self._decode(body)) for key, body in self._journal.store.items(self._kind))
 
-    def under(self, key: str, after: str, limit: int) -> list[Value]:
-        """Committed records filed under `key/`, in order, from the first past `key/after`."""
-        bodies = self._journal.store.under(self._kind, key, after, limit)
-        return [self._decode(body) for body in bodies]
-
 
 class ChangeLog(Generic[Value]):
     """Small changes to things that have snapshots, kept until a newer snapshot holds them.

@@ -28,7 +28,11 @@ INSERT INTO records (kind, key, body, expires) VALUES (?, ?, ?, ?)
 ON CONFLICT (kind, key) DO UPDATE SET body = excluded.body, expires = excluded.expires
 """
 # "0" is the character after "/".
-_UNDER_KEY = "kind = ?1 AND key > ?2 || '/' || ?3 AND key < ?2 || '0'"
+_DELETE_UNDER_KEY = """
+DELETE FROM records WHERE rowid IN (
+    SELECT rowid FROM records WHERE kind = ?1 AND key > ?2 || '/' AND key < ?2 || '0' LIMIT ?3
+)
+"""
 
 
 class Row(NamedTuple):
@@ -98,12 +102,8 @@ class Store:
     def _sweep(self, now: float) -> None:
         db, budget = self._writer, SWEEP_ROWS
         expired = "SELECT kind, key FROM records WHERE expires <= ? LIMIT ?"
-        children = f"SELECT rowid FROM records WHERE {_UNDER_KEY} LIMIT ?4"
         for kind, key in db.execute(expired, (now, budget)).fetchall():
-            gone = db.execute(
-                f"DELETE FROM records WHERE rowid IN ({children})", (kind, key, "", budget)
-            )
-            budget -= gone.rowcount
+            budget -= db.execute(_DELETE_UNDER_KEY, (kind, key, budget)).rowcount
             if budget <= 0:
                 return
             db.execute("DELETE FROM records WHERE kind = ? AND key = ?", (kind, key))
@@ -115,11 +115,6 @@ class Store:
 
     def items(self, kind: str) -> Iterator[tuple[str, bytes]]:
         return self._reader.execute("SELECT key, body FROM records WHERE kind = ?", (kind,))
-
-    def under(self, kind: str, key: str, after: str, limit: int) -> list[bytes]:
-        """The records filed under `key/`, in order, from the first past `key/after`."""
-        sql = f"SELECT body FROM records WHERE {_UNDER_KEY} ORDER BY key LIMIT ?4"
-        return [body for (body,) in self._reader.execute(sql, (kind, key, after, limit))]
 
     def log_rows(self, name: str) -> list[bytes]:
         sql = "SELECT entries FROM log WHERE name = ? ORDER BY rowid"

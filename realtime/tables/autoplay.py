@@ -1,6 +1,5 @@
 """What the server does unasked: bots' moves, time-outs, and the next deal at a table with chips."""
 
-import contextlib
 import logging
 from collections.abc import Callable, Sequence
 from random import Random
@@ -14,10 +13,7 @@ from realtime.runtime.clock import HOUR
 from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
 from realtime.runtime.pacing import Pacer
-from realtime.runtime.refusal import Refusal
 from realtime.runtime.workers import Busy
-from realtime.tables.directory import Directory
-from realtime.tables.faults import command
 from realtime.tables.referee import Referee
 from realtime.tables.table import Author, Prompt, Table
 
@@ -44,11 +40,9 @@ def _server_seat(table: Table) -> int | None:
 
 
 class Autoplay:
-    def __init__(self, runtime: Runtime, directory: Directory, referee: Referee) -> None:
+    def __init__(self, runtime: Runtime, referee: Referee) -> None:
         self._runtime = runtime
-        self._tables = directory.by_id
         self._referee = referee
-        self.recover = referee.recover
         self._ready: dict[str, None] = {}
         self._idle = trio.lowlevel.ParkingLot()
         self._time_outs = self._timer(self._time_out)
@@ -88,19 +82,7 @@ class Autoplay:
         return {"turn_timers": len(self._time_outs), "deal_timers": len(self._deals)}
 
     def _timer(self, step: Callable[[Table], None]) -> Deadlines[str]:
-        return Deadlines(trio.current_time, lambda table_id: self._attempt(table_id, step))
-
-    def _attempt(self, table_id: str, step: Callable[[Table], None]) -> None:
-        """Nobody asked for this step, so it would be tried for ever if faults were not counted."""
-        if table := self._tables.get(table_id):
-            table.faults += 1
-            with contextlib.suppress(Refusal):
-                self._guarded(table, step)
-                table.faults = 0
-
-    @command
-    def _guarded(self, table: Table, step: Callable[[Table], None]) -> None:
-        step(table)
+        return Deadlines(trio.current_time, lambda table_id: self._referee.attempt(table_id, step))
 
     async def _play_forever(self) -> NoReturn:
         pacer = Pacer(8)
@@ -109,7 +91,7 @@ class Autoplay:
                 await self._idle.park()
             ready, self._ready = self._ready, {}
             for table_id in ready:
-                self._attempt(table_id, self._play)
+                self._referee.attempt(table_id, self._play)
                 await pacer.step()
 
     def _play(self, table: Table) -> None:
@@ -152,7 +134,7 @@ class Autoplay:
             else:
                 self.schedule(table)
 
-        self._attempt(table.id, finish)
+        self._referee.attempt(table.id, finish)
 
     def _move(self, table: Table, seat: int, action: Action, author: Author) -> None:
         legal = table.prompts[seat].legal
@@ -180,7 +162,9 @@ class Autoplay:
         seats = game.next_players()
         if not seats:
             return False
-        if table.watchers or any(not table.occupant(seat).bot for seat in seats):
+        if table.watchers or any(
+            seat in seats and not human.leaving for seat, human in table.humans()
+        ):
             return True
         # A match is finished for those who have left it too, but bots do not play on for ever.
         lately = self._runtime.clock.now() - HOUR

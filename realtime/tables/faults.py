@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
-from realtime.games.actions import IllegalAction
 from realtime.runtime.refusal import Refusal
 from realtime.tables.table import Table
 
@@ -32,7 +31,7 @@ def command(
     ) -> Result:
         try:
             return method(self, table, *args, **kwargs)
-        except (Refusal, IllegalAction):
+        except Refusal:
             raise
         except Exception:
             self.recover(table)

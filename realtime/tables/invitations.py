@@ -55,9 +55,7 @@ class Invitations:
         return token
 
     def invite(self, table: Table, player_id: str) -> tuple[str, Invite]:
-        invitee = self._players.find(player_id)
-        if invitee is None:
-            raise Refusal(404, "PLAYER_NOT_FOUND", "There is no such player.")
+        invitee = self._players.roster.require(player_id)
         if invitee.id == table.host_id:
             raise Refusal(400, "INVALID_PLAYER", "You cannot invite yourself.")
         if self._players.friends.blocked_either_way(table.host_id, invitee.id):

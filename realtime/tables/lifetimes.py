@@ -1,7 +1,5 @@
 """When idle tables end, and idle players are cashed out."""
 
-import contextlib
-
 from realtime.runtime.clock import DAY, HOUR
 from realtime.runtime.context import Runtime, as_uuid
 from realtime.runtime.expiry import Deadlines
@@ -31,6 +29,7 @@ class Lifetimes:
         self._directory = directory
         self._links = links
         self._seating = seating
+        self._referee = referee
         self.reaper: Deadlines[str] = Deadlines(runtime.clock.now, self._due)
         referee.after_snapshot.append(self._arm)
         referee.after_close.append(self._closed)
@@ -45,26 +44,24 @@ class Lifetimes:
             respelled = as_uuid(table_id)
             return self.find(respelled) if respelled and respelled != table_id else None
         if table.upkeep_at <= self._clock.now():
-            self._keep_up(table)
+            self._due(table_id)
             return self._directory.by_id.get(table_id)
         return table
 
     def _due(self, table_id: str) -> None:
-        if table := self._directory.by_id.get(table_id):
-            self._keep_up(table)
+        self._referee.attempt(table_id, self._keep_up)
 
     def _keep_up(self, table: Table) -> None:
         now = self._clock.now()
-        with contextlib.suppress(Refusal):
-            if table.chips:
-                if table.active_at + IDLE_SECONDS <= now:
-                    self._links.remove_all(table.id)
-                self._send_idlers_away(table, now)
-            if (ends_at := self._ends_at(table)) <= now:
-                self._links.remove_all(table.id, ended_at=ends_at)
-                self._seating.terminate(table, ends_at)
-            else:
-                self._arm(table)
+        if table.chips:
+            if table.active_at + IDLE_SECONDS <= now:
+                self._links.remove_all(table.id)
+            self._send_idlers_away(table, now)
+        if (ends_at := self._ends_at(table)) <= now:
+            self._links.remove_all(table.id, ended_at=ends_at)
+            self._seating.terminate(table, ends_at)
+        else:
+            self._arm(table)
 
     def _send_idlers_away(self, table: Table, now: float) -> None:
         for player_id in table.observers:
@@ -75,8 +72,18 @@ class Lifetimes:
                 self._seating.leave(table, player_id)
 
     def _last_seen(self, table: Table) -> dict[str, float]:
-        seated = {human.id: human.active_at for _, human in table.humans() if not human.leaving}
-        return seated | table.observers
+        seen = dict(table.observers)
+        for seat, human in table.humans():
+            if human.leaving:
+                continue
+            # In a hand, a player is idle only while the others wait for them.
+            if seat in table.prompts:
+                seen[human.id] = table.prompts[seat].opened_at
+            elif table.dealt_to and table.dealt_to[seat] == human.id:
+                seen[human.id] = self._clock.now()
+            else:
+                seen[human.id] = human.active_at
+        return seen
 
     def _ends_at(self, table: Table) -> float:
         return table.active_at + (EMPTY_SECONDS if table.chips else IDLE_SECONDS)

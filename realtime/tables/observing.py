@@ -47,15 +47,22 @@ class Observing:
         self._directory.check_room_for(player_id, table.id)
 
     @command
-    def arrive(self, table: Table, player_id: str, *, linked: bool = False) -> None:
-        if not table.holds(player_id):
-            self.check_arrival(table, player_id, linked=linked)
-            self._add(table, player_id)
+    def arrive(
+        self, table: Table, player_id: str, *, linked: bool = False, passing: bool = False
+    ) -> None:
+        if table.holds(player_id):
+            self._stay(table, player_id)
+            return
+        self.check_arrival(table, player_id, linked=linked)
+        if passing:
+            table.passing.append(player_id)
+        self._add(table, player_id)
 
     @command
     def arrive_as_spectator(self, table: Table, player_id: str) -> None:
         check_spectating(table)
         if table.holds(player_id):
+            self._stay(table, player_id)
             return
         self.check_arrival(table, player_id, linked=True)
         if player_id not in table.spectators_only and player_id != table.host_id:
@@ -64,6 +71,11 @@ class Observing:
                 raise Refusal(409, "OBSERVERS_FULL", message)
             table.spectators_only.append(player_id)
         self._add(table, player_id)
+
+    def _stay(self, table: Table, player_id: str) -> None:
+        if player_id in table.passing:
+            table.passing.remove(player_id)
+            self._referee.save(table)
 
     def _add(self, table: Table, player_id: str) -> None:
         table.observers[player_id] = self._clock.now()

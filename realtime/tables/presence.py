@@ -1,16 +1,12 @@
 """Sockets entering and leaving a room, and the seats of players whose socket has gone."""
 
-import contextlib
-
 import trio
 
 from realtime.games.events import Event, event
 from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
 from realtime.runtime.hub import Client
-from realtime.runtime.refusal import Refusal
 from realtime.tables.autoplay import Autoplay
-from realtime.tables.directory import Directory
 from realtime.tables.faults import command
 from realtime.tables.progress import start_clock
 from realtime.tables.referee import Referee
@@ -26,10 +22,10 @@ def _in_game(table: Table) -> bool:
     return table.status == "playing" and not table.finished
 
 
-def _disconnected(table: Table, seat: int) -> Event:
+def _disconnected(table: Table, seat: int, window: int) -> Event:
     return event(
         "PLAYER_DISCONNECTED",
-        {"seat": table.seat_name(seat), "reconnectWindowSeconds": RECONNECT_SECONDS},
+        {"seat": table.seat_name(seat), "reconnectWindowSeconds": window},
     )
 
 
@@ -37,14 +33,12 @@ class Presence:
     def __init__(
         self,
         runtime: Runtime,
-        directory: Directory,
         room: Room,
         referee: Referee,
         seating: Seating,
         autoplay: Autoplay,
     ) -> None:
         self._runtime = runtime
-        self._directory = directory
         self._room = room
         self._referee = referee
         self._seating = seating
@@ -86,8 +80,8 @@ class Presence:
         seat = table.seat_of(player_id)
         if seat is not None and _in_game(table):
             table.occupant(seat).away = True
-            self._referee.publish(table, [_disconnected(table, seat)])
-        elif player_id in table.observers and watcher.passing:
+            self._referee.publish(table, [_disconnected(table, seat, RECONNECT_SECONDS)])
+        elif player_id in table.passing:
             self._seating.leave(table, player_id)
         elif player_id in table.observers:
             table.observers[player_id] = self._runtime.clock.now()
@@ -100,10 +94,17 @@ class Presence:
                 table.observers[player_id] = self._runtime.clock.now()
             self._autoplay.schedule(table)
 
+    @command
     def note_move(self, table: Table, player_id: str) -> None:
         """A move over HTTP shows that the player is still there, so their window starts again."""
         seat = table.seat_of(player_id)
-        if seat is not None and (table.id, seat) in self.windows:
+        if seat is None:
+            return
+        if table.occupant(seat).absent:
+            table.occupant(seat).absent = False
+            self._referee.save(table)
+            self._autoplay.schedule(table)
+        elif (table.id, seat) in self.windows:
             self.windows.set((table.id, seat), trio.current_time() + RECONNECT_SECONDS)
 
     def _open_windows(self, table: Table) -> None:
@@ -115,11 +116,8 @@ class Presence:
                     self.windows.set((table.id, seat), trio.current_time() + RECONNECT_SECONDS)
 
     def _window_closed(self, key: tuple[str, int]) -> None:
-        if table := self._directory.by_id.get(key[0]):
-            with contextlib.suppress(Refusal):
-                self._hand_to_bot(table, key[1])
+        self._referee.attempt(key[0], lambda table: self._hand_to_bot(table, key[1]))
 
-    @command
     def _hand_to_bot(self, table: Table, seat: int) -> None:
         occupant = table.occupant(seat)
         if occupant.bot or not _in_game(table):
@@ -130,7 +128,7 @@ class Presence:
             self._autoplay.schedule(table)
         else:
             occupant.away = True
-            self._referee.publish(table, [_disconnected(table, seat)])
+            self._referee.publish(table, [_disconnected(table, seat, 0)])
 
     def _forget(self, table: Table) -> None:
         for seat in range(len(table.seats)):

@@ -43,11 +43,11 @@ def next_update(
             table.prompts[seat] = old
             continue
         table.turn += 1
-        prompt = table.prompts[seat] = Prompt(table.turn, legal)
+        prompt = table.prompts[seat] = Prompt(table.turn, legal, now)
         if old is None:
             start_clock(table, prompt, now)
         else:
-            prompt.deadline, prompt.due = old.deadline, old.due
+            prompt.opened_at, prompt.deadline, prompt.due = old.opened_at, old.deadline, old.due
         occupant = table.occupant(seat)
         if not occupant.bot and not occupant.leaving:
             opened[occupant.id] = encode_json(show_prompt(prompt))

@@ -1,5 +1,6 @@
 """Moves and deals, and the one path by which any change of a table is stored and announced."""
 
+import contextlib
 import logging
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -56,7 +57,7 @@ class Referee:
         self._results = players.results
         self._directory = directory
         self._storage = storage
-        storage.on_fault = self._set_aside
+        storage.on_fault = self.set_aside
         self._room = room
         self._lobby = lobby
         self._history = history
@@ -83,13 +84,14 @@ class Referee:
 
     @command
     def act_now(self, table: Table, player_id: str, action: Action) -> None:
-        """Act without naming a turn. Raises the game's own `IllegalAction`."""
+        """Act without naming a turn. The wrong time is 409, and the wrong action 400."""
         seat = seat_of(table, player_id)
         if table.status == "waiting":
             raise Refusal(409, "NO_GAME", "The game has not started.")
         matched = match_action(action, table.game.legal(seat))
         if matched is None:
-            raise table.game.objection(seat, action)
+            objection = table.game.objection(seat, action)
+            raise Refusal(409 if objection.untimely else 400, "ILLEGAL_ACTION", str(objection))
         self.move(table, seat, matched, Author.PLAYER)
 
     def move(self, table: Table, seat: int, action: Action, author: Author) -> int:
@@ -184,12 +186,24 @@ class Referee:
         self._room.broadcast(table, update)
         self._close(table, "ended")
 
+    def attempt(self, table_id: str, step: Callable[[Table], None]) -> None:
+        """Take a step that nobody asked for. It would be tried for ever, so its faults count."""
+        if table := self._directory.by_id.get(table_id):
+            table.faults += 1
+            with contextlib.suppress(Refusal):
+                self._guarded(table, step)
+                table.faults = 0
+
+    @command
+    def _guarded(self, table: Table, step: Callable[[Table], None]) -> None:
+        step(table)
+
     def recover(self, table: Table) -> None:
         log.exception("Table %s failed", table.id)
         if self._directory.by_id.get(table.id) is not table:
             return
         if table.faults >= MAX_FAULTS:
-            self._set_aside(table)
+            self.set_aside(table)
             return
         try:
             fresh = self._storage.reload(table)
@@ -201,9 +215,9 @@ class Referee:
             self._changed(fresh)
             table.closed = True
         except Exception:
-            self._set_aside(table)
+            self.set_aside(table)
 
-    def _set_aside(self, table: Table) -> None:
+    def set_aside(self, table: Table) -> None:
         log.exception("Table %s is set aside until the next start. Its data is kept.", table.id)
         self._storage.set_aside(table.id, table.unsaved)
         self._close(table, "set_aside")

@@ -39,14 +39,22 @@ class Room:
                 return watcher
         return None
 
+    def check_room_for(self, table: Table, player_id: str) -> None:
+        def looks_on(player_id: str) -> bool:
+            return player_id != table.host_id and not table.holds(player_id)
+
+        crowded = len(table.watchers) >= ONLOOKERS_PER_ROOM and looks_on(player_id)
+        if (
+            crowded
+            and sum(looks_on(w.client.player_id) for w in table.watchers) >= ONLOOKERS_PER_ROOM
+        ):
+            raise Refusal(429, "LIMIT_REACHED", "Too many sockets are looking at this table.")
+
     def enter(self, table: Table, watcher: Watcher, since: int | None) -> None:
         """Add a socket, or change its mode, and bring it up to date."""
         client = watcher.client
         if earlier := self.watcher(table, client):
-            watcher.passing |= earlier.passing
             table.watchers.remove(earlier)
-        elif len(table.watchers) >= ONLOOKERS_PER_ROOM and not table.holds(client.player_id):
-            raise Refusal(429, "LIMIT_REACHED", "Too many sockets are watching this table.")
         table.watchers.append(watcher)
         self._hub.reply(client, "JOINED", {"tableId": table.id})
         if watcher.mode is Mode.EVENTS:

@@ -17,6 +17,7 @@ from realtime.tables.table import Occupant, Table, Visibility
 from realtime.tables.views import BOT_PREFIX
 
 ADMITTED_PER_TABLE = 200
+AGENTS_PER_HOST = 100
 
 
 def seat_named(table: Table, name: object) -> int:
@@ -100,7 +101,7 @@ class Seating:
         self._directory.check_room_for(player_id, table.id)
         watching = table.is_watched_by(player_id)
         table.seats[seat] = Occupant(player_id, self._runtime.clock.now(), has_connected=watching)
-        table.observers.pop(player_id, None)
+        table.drop_observer(player_id)
         self._directory.signed_off.discard(player_id)
         for spent in filter(None, (link, self._links.invite_for(player_id, table.id))):
             table.effects.append(partial(self._links.remove, spent))
@@ -119,6 +120,8 @@ class Seating:
             self._referee.save(table)
             return
         check_free(table, seat)
+        if table.chips and self._runtime.config.rate_limits:
+            self._check_room_for_agent(table.host_id)
         table.seats[seat] = self._bot(table, seat, level)
         if table.chips:
             funded = self._cashier.fund_agent(table, table.chips, seat)
@@ -165,9 +168,7 @@ class Seating:
     def leave(self, table: Table, player_id: str) -> None:
         if not table.holds(player_id):
             raise Refusal(409, "NOT_AT_TABLE", "You are neither seated nor observing here.")
-        # The host of a table with chips goes on watching it, seated or not.
-        if not (table.chips and player_id == table.host_id):
-            self._room.dismiss(table, player_id, "left")
+        self._room.dismiss(table, player_id, "left")
         seat = table.seat_of(player_id)
         if seat is None:
             notice = [event("OBSERVER_LEFT", {"playerId": player_id})]
@@ -227,6 +228,14 @@ class Seating:
         notice = seat_event(table, "SEAT_VACATED", table.seat_of(table.host_id) or 0)
         self._referee.end(table, [notice], ended_at or self._runtime.clock.now())
 
+    def _check_room_for_agent(self, host_id: str) -> None:
+        """Agents play for as long as anybody watches, so each is a standing cost."""
+        hosted = (t for t in self._directory.of(host_id) if t.chips and t.host_id == host_id)
+        agents = sum(1 for table in hosted for seated in table.seats if seated and seated.bot)
+        if agents >= AGENTS_PER_HOST:
+            message = f"You host the limit of {AGENTS_PER_HOST} agents. Kick one, or end a table."
+            raise Refusal(429, "LIMIT_REACHED", message)
+
     def _seat_filled(self, table: Table, seat: int) -> None:
         if None in table.seats:
             self._referee.publish(table, [seat_event(table, "SEAT_TAKEN", seat)])
@@ -238,7 +247,7 @@ class Seating:
     ) -> None:
         seat = table.seat_of(player_id)
         if seat is None:
-            del table.observers[player_id]
+            table.drop_observer(player_id)
         elif table.chips:
             occupant = table.occupant(seat)
             occupant.leaving, occupant.active_at = True, self._runtime.clock.now()
@@ -249,7 +258,7 @@ class Seating:
                 self._referee.end(table, events, self._runtime.clock.now())
                 return
             events += self._pass_host(table)
-        of_hand = seat is not None and table.chips is not None
+        of_hand = table.chips is not None and player_id in (table.dealt_to or ())
         self._referee.publish(table, events, of_hand=of_hand, last_for=last_for)
 
     def _pass_host(self, table: Table) -> list[Event]:

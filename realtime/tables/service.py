@@ -46,7 +46,7 @@ class Tables:
             runtime, players, directory, storage, room, lobby, history, cashier
         )
         seating = self.seating = Seating(runtime, directory, access, links, room, cashier, referee)
-        autoplay = self.autoplay = Autoplay(runtime, directory, referee)
+        autoplay = self.autoplay = Autoplay(runtime, referee)
         self._lifetimes = Lifetimes(runtime, directory, links, referee, seating)
         self.find = self._lifetimes.find
         self.opening = Opening(runtime, directory, history, seating, referee)
@@ -55,12 +55,18 @@ class Tables:
             runtime, players, directory, links, views, referee, self.find
         )
         self.deposits = Deposits(runtime, players, directory, access, cashier, seating, referee)
-        self.presence = Presence(runtime, directory, room, referee, seating, autoplay)
+        self.presence = Presence(runtime, room, referee, seating, autoplay)
         self.chat = Chat(runtime, players, views, referee)
         players.keep_if.append(directory.has_player)
         players.on_logout.append(self._leave_waiting_tables)
         for table in sorted(storage.load_all(), key=lambda table: table.created_at):
-            self._reopen(table)
+            directory.sync(table)
+            try:
+                self._reopen(table)
+            except Refusal:
+                pass  # A command failed, and has already put its table back.
+            except Exception:
+                referee.set_aside(table)
 
     def get(self, table_id: str) -> Table:
         table = self.find(table_id)
@@ -102,6 +108,8 @@ class Tables:
                 self.directory.signed_off.add(human.id)
         self.referee.track(table)
         self.autoplay.schedule(table)
+        for player_id in list(table.passing):
+            self.seating.leave(table, player_id)
 
     def _leave_waiting_tables(self, player_id: str) -> None:
         for table in self.of(player_id):

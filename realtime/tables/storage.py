@@ -120,7 +120,7 @@ class Storage:
         table = Table(**_record_of(snapshot), game=game, stream=stream)  # type: ignore[arg-type]
         now = self._runtime.clock.now()
         for seat, turn in snapshot.turns.items():
-            table.prompts[seat] = Prompt(turn, game.legal(seat))
+            table.prompts[seat] = Prompt(turn, game.legal(seat), now)
             start_clock(table, table.prompts[seat], now)
         for move in moves:
             if move.seq == table.seq + 1:

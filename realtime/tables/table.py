@@ -63,6 +63,7 @@ class Occupant(msgspec.Struct, omit_defaults=True, gc=False):
 class Prompt(msgspec.Struct, gc=False):
     turn: int
     legal: list[Action]
+    opened_at: float
     # On the wall clock for clients, and on Trio's for the timer, which must not jump.
     deadline: float | None = None
     due: float | None = None
@@ -81,8 +82,6 @@ class Mode(IntEnum):
 class Watcher(msgspec.Struct, eq=False, gc=False):
     client: Client
     mode: Mode
-    # Made an observer by opening the socket, and so no longer one when it closes.
-    passing: bool = False
 
 
 class Door(msgspec.Struct, kw_only=True):
@@ -105,6 +104,8 @@ class TableRecord(Door, kw_only=True):
     seats: list[Occupant | None]
     # When each was last seen.
     observers: dict[str, float] = {}
+    # Observers who came by opening a socket, and go when their last one closes.
+    passing: list[str] = []
     spectators_only: list[str] = []
     # Seated once by a link or an invite, and so past any policy.
     admitted: list[str] = []
@@ -165,6 +166,10 @@ class Table(TableRecord, kw_only=True, eq=False):
     def holds(self, player_id: str) -> bool:
         """Whether the player sits or observes here."""
         return player_id in self.observers or self.seat_of(player_id) is not None
+
+    def drop_observer(self, player_id: str) -> None:
+        self.observers.pop(player_id, None)
+        self.passing = [other for other in self.passing if other != player_id]
 
     def is_watched_by(self, player_id: str) -> bool:
         return any(watcher.client.player_id == player_id for watcher in self.watchers)

@@ -111,3 +111,10 @@ async def test_a_player_who_is_not_back_after_a_crash_is_played_for(server, auto
     room = await table.watch(table.host)
     await trio.sleep(61)
     assert await room.types() == ["PLAYER_DISCONNECTED", "BID_PLACED", "TURN_CHANGED"]
+
+
+async def test_a_move_over_http_brings_an_absent_player_back(server, autojump_clock):
+    table = await spades_table(server, humans=1)
+    await (await table.watch(table.host)).close()
+    await trio.sleep(100)
+    assert len((await table.do(table.host, "bid", bid=3)).json["currentTrick"]) == 3

@@ -198,3 +198,42 @@ async def test_chips_are_conserved_whatever_happens(start_server, autojump_clock
     assert (await table.state())["table"]["hands"] >= 3
     await table.do(table.host, "terminate")
     assert unaccounted(server) == 0
+
+
+async def test_an_abandoned_match_does_not_run_for_ever(server, autojump_clock):
+    table = await chip_table(server, "arena", 1, scoreTarget=10**9)
+    for _ in range(2):
+        await table.do(table.host, "add-bot")
+    await trio.sleep(1)
+    await table.do(table.users[0], "leave")
+    server.clock.offset += 3601
+    await trio.sleep(100)
+    moves = server.core.runtime.metrics.moves
+    await trio.sleep(100)
+    assert server.core.runtime.metrics.moves == moves > 0
+
+
+@pytest.mark.parametrize("outage", [0, 5000])
+async def test_in_a_hand_only_the_player_who_is_due_can_be_idle(server, autojump_clock, outage):
+    table = await chip_table(server, players=2)
+    await trio.sleep(1)
+    await server.restart(down_for=outage)
+    await trio.sleep(3500)
+    staller, _ = await table.due()
+    await table.do(staller, "sit-in")
+    await trio.sleep(101)
+    assert await wallet(staller) == (9999, 0)
+
+
+async def test_a_host_has_a_limit_of_agents(server, monkeypatch):
+    monkeypatch.setattr("realtime.tables.seating.AGENTS_PER_HOST", 2)
+    table = await chip_table(server)
+    assert [(await table.do(table.host, "add-bot")).status for _ in range(3)] == [200, 200, 429]
+
+
+async def test_a_deeply_nested_amount_is_only_a_bad_amount(server):
+    table, user = await chip_table(server), await server.guest()
+    for depth in range(800, 1000, 3):
+        body = f'{{"tableId":"{table.id}","amount":{"[" * depth}{"]" * depth}}}'.encode()
+        answer = await user.post("/api/deposit", body, headers={"Idempotency-Key": "k"})
+        assert answer.status == 400

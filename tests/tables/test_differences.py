@@ -45,7 +45,8 @@ async def test_d2_no_blind_nil_after_looking(server):
     north, east, south, _ = table.users
     assert (await table.do(east, "reveal-hand")).status == 400
     assert len((await table.do(north, "reveal-hand")).json["myHand"]) == 13
-    await table.do(south, "reveal-hand")
+    for _ in range(2):
+        (await table.do(south, "reveal-hand")).ok()
     assert (await table.do(south, "bid", bid="blind_nil")).status == 400
 
 

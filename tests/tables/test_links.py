@@ -119,7 +119,7 @@ async def test_an_invite_is_delivered_and_can_be_declined(server):
 
 
 @pytest.mark.parametrize(
-    ("player_id", "status"), [(None, 400), (7, 400), (UNKNOWN, 404), ("x", 404)]
+    ("player_id", "status"), [(None, 400), (7, 400), (UNKNOWN, 404), ("x", 400)]
 )
 async def test_an_invite_needs_a_real_player(server, player_id, status):
     table = await waiting_table(server)

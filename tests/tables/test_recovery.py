@@ -6,6 +6,7 @@ import pytest
 import trio
 import trio.testing
 
+from realtime.games.actions import IllegalAction
 from realtime.games.poker import Poker
 from realtime.games.spades import Spades
 from realtime.runtime.records import CHECKPOINT_SECONDS
@@ -120,6 +121,37 @@ async def test_a_damaged_snapshot_does_not_stop_the_start(server):
     assert (await table.host.get(f"{table.path}/state")).status == 503
     assert await other.step()
     assert server.store.get("table", table.id) == b"\xc1 not a table"
+
+
+@pytest.mark.logs_errors
+async def test_a_game_that_raises_at_start_up_is_set_aside(server, monkeypatch):
+    table, other = await spades_table(server), await chip_table(server)
+    monkeypatch.setattr(Spades, "outcome", fail)
+    await server.restart()
+    assert (await table.host.get(f"{table.path}/state")).status == 503
+    assert await other.state()
+
+
+@pytest.mark.logs_errors
+async def test_a_game_that_rejects_its_own_legal_action_is_a_fault(server, monkeypatch):
+    def reject(*args):
+        raise IllegalAction("no")
+
+    table = await spades_table(server)
+    with monkeypatch.context() as patch:
+        patch.setattr(Spades, "apply", reject)
+        await spades_table(server, humans=1)
+        assert (await table.do(table.users[1], "bid", bid=3)).status == 500
+        await trio.testing.wait_all_tasks_blocked()
+    assert await table.step()
+
+
+@pytest.mark.logs_errors
+async def test_a_failing_cash_out_is_not_tried_for_ever(server, monkeypatch, autojump_clock):
+    await chip_table(server, players=1)
+    monkeypatch.setattr(Poker, "leave", fail)
+    await trio.sleep(3601)
+    assert server.core.statistics()["tables_set_aside"] == 1
 
 
 async def test_tables_of_a_missing_game_are_kept(start_server, autojump_clock, caplog):

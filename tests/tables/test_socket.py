@@ -192,3 +192,31 @@ async def test_junk_gets_an_error_and_the_socket_stays_open(server, junk):
     socket.send_raw(junk)
     error, pong = await socket.send("PING")
     assert (error["payload"]["code"], pong["type"]) == ("BAD_MESSAGE", "PONG")
+
+
+async def test_a_passing_observer_goes_with_their_last_socket_unless_they_join(server):
+    table = await chip_table(server)
+    twice, joiner, cut_off = await server.guests(3)
+    sockets = [await user.connect(f"/?tableId={table.id}") for user in (twice, twice, joiner)]
+    await cut_off.connect(f"/?tableId={table.id}")
+    await table.do(joiner, "join")
+    for socket in sockets:
+        await socket.close()
+    await server.restart()
+    assert [seen["playerId"] for seen in (await table.state())["observers"]] == [joiner.id]
+
+
+async def test_only_onlookers_are_kept_out_of_a_crowded_room(server, monkeypatch):
+    monkeypatch.setattr("realtime.tables.room.ONLOOKERS_PER_ROOM", 2)
+    table, user = await waiting_table(server, spectating=False), await server.guest()
+    for watcher in (table.host, table.host, user, user, table.host):
+        await table.watch(watcher)
+    with pytest.raises(Refused, match="429"):
+        await user.connect(f"/?tableId={table.id}")
+
+
+async def test_junk_counts_against_the_rate(server, autojump_clock):
+    socket = await (await server.guest()).connect()
+    for _ in range(socket_api.MESSAGE_RATE[0] + 1):
+        socket.send_raw(b"junk")
+    assert (await socket.take())[-1]["payload"]["code"] == "RATE_LIMITED"

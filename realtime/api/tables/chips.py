@@ -120,4 +120,6 @@ def _deposit(player: Player, tables: Tables, body: LooseDeposit) -> Deposited:
 
 
 def _digest(values: list[Any]) -> str:
-    return hashlib.sha256(repr(values).encode()).hexdigest()
+    # A list or an object is refused later, and may be too deep to write out.
+    scalars = [type(value) if isinstance(value, list | dict) else value for value in values]
+    return hashlib.sha256(repr(scalars).encode()).hexdigest()

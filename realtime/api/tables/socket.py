@@ -20,7 +20,7 @@ routes = Routes("Socket")
 
 SOCKETS_PER_PLAYER = 20
 ROOMS_PER_SOCKET = 250
-# Moves are left out of this, since the game itself paces them.
+# Accepted moves are left out of this, since the game itself paces them.
 MESSAGE_RATE = (400, 8.0)
 LIMITS = SocketLimits(
     message_bytes=8 * 1024, backlog_bytes=256 * 1024, frames_per_second=500, frame_burst=1000
@@ -65,27 +65,36 @@ class TableSocket:
         self._shared.hub.add(self._client)
         table, self._first_table = self._first_table, None
         if table is not None:
-            passing = not tables.access.may_view(table, player_id)
-            if passing:
-                tables.observing.arrive(table, player_id)
-            self._enter(table, Watcher(self._client, Mode.BATCH, passing), None)
+            if not tables.access.may_view(table, player_id):
+                tables.observing.arrive(table, player_id, passing=True)
+            self._enter(table, Watcher(self._client, Mode.BATCH), None)
 
     def received(self, message: bytes) -> None:
         if self._client.revoked or self._shared.runtime.stopping:
             return
+        decoded = None
         try:
             decoded = _decode(message.removeprefix(BOM_UTF8))
-        except BAD_JSON as error:
-            self._refuse(Refusal(400, "BAD_MESSAGE", f"The message is not valid: {error}."), None)
-            return
-        try:
             if isinstance(decoded, messages.Act):
                 self._act(decoded.payload)
             else:
-                self._shared.rate.spend(self._client.player_id)
-                self._handle(decoded)
-        except Refusal as refusal:
-            self._refuse(refusal, getattr(decoded, "payload", None))
+                self._answer(decoded, None)
+        except BAD_JSON as error:
+            self._answer(None, Refusal(400, "BAD_MESSAGE", f"The message is not valid: {error}."))
+        except Refusal as error:
+            self._answer(decoded, error)
+
+    def _answer(self, message: ClientMessage | None, refusal: Refusal | None) -> None:
+        """Everything but an accepted move counts against the rate, refusals included."""
+        about = getattr(message, "payload", None)
+        try:
+            self._shared.rate.spend(self._client.player_id)
+            if refusal is not None:
+                self._refuse(refusal, about)
+            elif message is not None:
+                self._handle(message)
+        except Refusal as error:
+            self._refuse(error, about)
 
     def closed(self) -> None:
         client, hub, tables = self._client, self._shared.hub, self._shared.tables
@@ -135,6 +144,7 @@ class TableSocket:
             elif not tables.access.may_view(table, self._client.player_id):
                 reason = "not_seated_or_observing"
             else:
+                tables.room.check_room_for(table, self._client.player_id)
                 self._enter(table, Watcher(self._client, _mode(payload)), payload.since)
                 return
         except Refusal as refusal:
@@ -181,4 +191,6 @@ def open_socket(who: SocketIdentity, shared: TableSockets, query: Opening) -> Ta
     table = tables.get(query.table_id) if query.table_id else None
     if table is not None and not tables.access.may_view(table, player_id):
         tables.observing.check_arrival(table, player_id)
+    elif table is not None:
+        tables.room.check_room_for(table, player_id)
     return TableSocket(shared, who, table)

@@ -4,10 +4,9 @@ from typing import Any
 
 from realtime.api.errors import plain
 from realtime.api.routing import Routes, Shape
-from realtime.games.actions import Action, IllegalAction
+from realtime.games.actions import Action
 from realtime.games.game import View
 from realtime.players.player import Player
-from realtime.runtime.refusal import Refusal
 from realtime.tables.service import Tables
 from realtime.tables.table import Table
 
@@ -36,7 +35,12 @@ async def bid(player: Player, table: Table, tables: Tables, body: Bid) -> View:
 
 @routes.post("/api/tables/<table_id>/reveal-hand", refusals=_REFUSALS)
 async def reveal_hand(player: Player, table: Table, tables: Tables) -> View:
-    """Look at a withheld hand, and so give up blind nil."""
+    """Look at a withheld hand, and so give up blind nil. Asking twice does no harm."""
+    if table.seat_of(player.id) is not None:
+        view = tables.views.state(table, player.id)
+        seat = view["mySeat"]
+        if seat in view.get("handRevealedSeats", ()) and view["bids"][seat] is None:
+            return view
     return await _move(tables, table, player, {"type": "reveal"})
 
 
@@ -53,11 +57,7 @@ async def play(player: Player, table: Table, tables: Tables, body: Play) -> View
 
 
 async def _move(tables: Tables, table: Table, player: Player, action: Action) -> View:
-    try:
-        tables.referee.act_now(table, player.id, action)
-    except IllegalAction as objection:
-        status = 409 if objection.untimely else 400
-        raise Refusal(status, "ILLEGAL_ACTION", str(objection)) from None
+    tables.referee.act_now(table, player.id, action)
     tables.presence.note_move(table, player.id)
     view = tables.views.state(table, player.id)
     # The client ignores events while its move is in flight, so the reply must hold the bots' too.
