@@ -51,6 +51,8 @@ def build_http_app(gateway: Gateway, config: Config) -> QuartTrio:
     # A hook, not a view: the API does its own routing, so that the simulator can use it too.
     @app.before_request
     async def answer() -> Response:
+        # Quart found no route, and its exception's traceback would hold the request in a cycle.
+        current.routing_exception = None
         request: Request = cast("dict[str, Any]", current.scope)[REQUEST_KEY]
         if request.method == "OPTIONS":
             return _response(_PREFLIGHT)
