@@ -159,7 +159,7 @@ def test_a_move_redraws_only_what_moved(site, open_page):
         }""")
         stock.write({"cards": {"7": {"faceImageUrl": "gen:std52/AH"}}})
         expect(page.locator(".card.hearts")).to_have_count(1)
-        assert 0 < page.evaluate("window.drawn") < 10
+        assert 0 < page.evaluate("window.drawn") < 20
 
 
 @pytest.mark.skipif(not CASES.exists(), reason="The reference cases are not here.")

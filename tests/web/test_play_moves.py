@@ -2,6 +2,7 @@
 
 import math
 import re
+import time
 
 from playwright.sync_api import expect
 from pytest import approx
@@ -198,11 +199,11 @@ def test_fingers_drag_pan_and_pinch_and_a_wheel_zooms(site, open_page):
     page = open_page(link(site, new_lobby(site), 0), phone=True)
     screen = page.context.new_cdp_session(page)
 
-    def swipe(*steps):
+    def swipe(*steps, **when):
         kinds = ["touchStart"] + ["touchMove"] * (len(steps) - 1) + ["touchEnd"]
         for kind, fingers in zip(kinds, [*steps, []], strict=True):
             points = [{"x": x, "y": y, "id": n} for n, (x, y) in enumerate(fingers)]
-            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, **when})
 
     pile = on_felt(page, "Deck: 1 card")
     swipe([centre(on_felt(page, "Deck: 4 cards"))], [(200, 700)], [(200, 790)])
@@ -210,6 +211,11 @@ def test_fingers_drag_pan_and_pinch_and_a_wheel_zooms(site, open_page):
     x, y = centre(hand(page))
     swipe([(x, y)], [(x, y - 60)], [(100, 400)])
     assert centre(on_felt(page, "ace of spades")) == approx((100, 400), abs=2)
+
+    own, now = centre(on_felt(page, "Deck: 3 cards")), time.time()
+    for delay in (0, 0.1):
+        swipe([own], timestamp=now + delay)
+    expect_hand(page, "king of hearts")
 
     x, y = centre(pile)
     swipe([(60, 150)], [(40, 170)], [(30, 200)])

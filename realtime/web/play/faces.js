@@ -1,6 +1,6 @@
 // Draws what a ref names: a standard card, one cell of a sheet, or an image.
 
-import { Card, cardName, parseCard } from "../ui/card.js";
+import { Card, Pip, cardName, parseCard } from "../ui/card.js";
 import { classes, html, useState } from "../ui/html.js";
 import { clamp, finite, string, text } from "./json.js";
 
@@ -73,9 +73,17 @@ export function Picture({ url, cell, children }) {
   </span>`;
 }
 
-export function Face({ face, children }) {
+/** With an index at both ends, so that a fan of cards can be read from across the table too. */
+function TwoWayCard({ rank, suit }) {
+  const index = html`<span class="index"
+    ><span class=${classes(rank === "10" && "narrow")}>${rank}</span><${Pip} suit=${suit}
+  /></span>`;
+  return html`<span class="card two-way ${suit}" aria-hidden="true">${index}${index}</span>`;
+}
+
+export function Face({ face, onFelt, children }) {
   const { card, name, url, cell } = readRef(face);
-  if (card) return html`<${Card} card=${card} />`;
+  if (card) return onFelt ? html`<${TwoWayCard} ...${card} />` : html`<${Card} card=${card} />`;
   if (isStandard(face)) return html`<${Card} />`;
   return html`<${Picture} url=${url} cell=${cell}>
     ${children ?? html`<span class="stand-in"><span>${name}</span></span>`}
@@ -83,8 +91,8 @@ export function Face({ face, children }) {
 }
 
 /** The hidden side is not in the page at all, so its image is never asked for. */
-export function CardSide({ face, back, faceUp }) {
-  if (faceUp) return html`<span class="side"><${Face} face=${face} /></span>`;
+export function CardSide({ face, back, faceUp, onFelt }) {
+  if (faceUp) return html`<span class="side"><${Face} face=${face} onFelt=${onFelt} /></span>`;
   return html`<span class="side"
     ><${Face} face=${back}><${Card} /><//
   ></span>`;

@@ -57,11 +57,22 @@ export function followPointers(table) {
     else camera.pan(event.clientX - before.clientX, event.clientY - before.clientY);
   }
 
-  function tap(key, { timeStamp }) {
+  function tap(key, { timeStamp, pointerType }) {
+    table.selected.set(key);
+    if (pointerType === "mouse") {
+      lastTap = { clicked: key };
+      return;
+    }
     const again = key && key === lastTap.key && timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS;
     lastTap = again ? {} : { key, timeStamp };
-    table.selected.set(key);
     if (again) runMainAction(table);
+  }
+
+  /** The system counts a mouse's clicks, at the speed that its user chose. */
+  function click({ detail }) {
+    if (!lastTap.clicked) return;
+    lastTap = {};
+    if (detail > 0 && detail % 2 === 0) runMainAction(table);
   }
 
   function release(event) {
@@ -81,6 +92,7 @@ export function followPointers(table) {
     camera.zoom(2 ** (-pixels / (fine ? PINCH_PX_TO_DOUBLE : WHEEL_PX_TO_DOUBLE)), event);
   }
 
+  addEventListener("click", click);
   addEventListener("pointermove", move);
   addEventListener("pointerup", release);
   addEventListener("pointercancel", release);

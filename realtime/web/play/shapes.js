@@ -3,7 +3,7 @@
 import { classes, html, useEffect, useRef } from "../ui/html.js";
 import { count, label } from "../ui/words.js";
 import { topCard } from "./carrying.js";
-import { CardSide, Face, isStandard, readRef } from "./faces.js";
+import { CardSide, Face, readRef } from "./faces.js";
 
 const DICE = {
   4: "M50 2 99 90H1z",
@@ -50,20 +50,16 @@ function useJolt(value) {
   return element;
 }
 
-/** A standard card reads the same from both ends, so it is never drawn upside down. */
-function cardAngle({ angle, sideways, faceUp, face }, yaw) {
-  const turn = angle + (sideways && faceUp ? 90 : 0);
-  const inverted = Math.cos(((turn + yaw) * Math.PI) / 180) < -0.01;
-  return faceUp && isStandard(face) && inverted ? turn + 180 : turn;
-}
-
+const cardAngle = ({ angle, sideways, faceUp }) => angle + (sideways && faceUp ? 90 : 0);
 const turnedBy = (degrees) => ({ rotate: `${degrees}deg` });
 const Outline = ({ path }) =>
   html`<svg class="outline" viewBox="0 0 100 100"><path d=${path} /></svg>`;
 
 function CardShape({ thing, yaw }) {
-  const angle = yaw === undefined ? 0 : cardAngle(thing, yaw);
-  return html`<span class="body" style=${turnedBy(angle)}><${CardSide} ...${thing} /></span>`;
+  const onFelt = yaw !== undefined;
+  return html`<span class="body" style=${turnedBy(onFelt ? cardAngle(thing) : 0)}>
+    <${CardSide} ...${thing} onFelt=${onFelt} />
+  </span>`;
 }
 
 function DeckShape({ thing, yaw }) {
@@ -74,9 +70,9 @@ function DeckShape({ thing, yaw }) {
   const name = thing.name === "deck" ? "" : label(thing.name);
   // Quarter turns only, so that the tally stays on the same corner for whoever is looking.
   const across = Math.round((thing.angle + yaw) / 90) % 2 !== 0;
-  return html`<span class="body" style=${turnedBy(top ? cardAngle(top, yaw) : thing.angle)}>
+  return html`<span class="body" style=${turnedBy(top ? cardAngle(top) : thing.angle)}>
       <span ref=${jolt} class=${classes("pile", size > 1 && "thick", !size && "vacant")}>
-        ${top && html`<${CardSide} ...${top} />`}
+        ${top && html`<${CardSide} ...${top} onFelt />`}
       </span>
     </span>
     <span class=${classes("upright", across && "across")} style=${turnedBy(-yaw)}>
