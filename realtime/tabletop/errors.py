@@ -52,7 +52,7 @@ CATALOGUE = {
     "invalid_lobby": Kind(400, "The lobby's name is malformed or too long."),
     "lobby_taken": Kind(400, "A lobby of that name is in use."),
     "invalid_player": Kind(400, "At `/ws`: `player` is absent, malformed or reserved."),
-    "bad_handshake": Kind(400, "At `/ws`: the WebSocket handshake is malformed."),
+    "bad_handshake": Kind(400, "At `/ws`: the WebSocket handshake is absent or malformed."),
     "invalid_host": Kind(400, "The `Host` header is malformed."),
     "not_found": Kind(404, "No such route, method or lobby."),
     "timeout": Kind(408, "The body was too slow to arrive."),

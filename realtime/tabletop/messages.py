@@ -22,6 +22,8 @@ class Incoming(NamedTuple):
     type: str
     timestamp: int | None
     value: Tree
+    # How many `value` has outside arrays: they, more than its bytes, are what it costs.
+    keys: int = 0
 
 
 def envelope(type: str, player: str, timestamp: int, value: Any) -> bytes:
@@ -47,10 +49,10 @@ def read_message(text: bytes) -> Incoming:
         raise BadMessage(f"The `value` of `{kind}` must be an object.")
     if kind == "camera" and len(text) > limits.CAMERA_BYTES:
         raise BadMessage(f"A `camera` message may have {limits.CAMERA_BYTES} bytes at most.")
-    _check_extent(value)
+    keys = _count_keys(value)
     if kind == "update":
         _check_maps(value)
-    return Incoming(kind, timestamp, to_tree(value))
+    return Incoming(kind, timestamp, to_tree(value), keys)
 
 
 def _check_maps(patch: dict[str, Any]) -> None:
@@ -61,8 +63,8 @@ def _check_maps(patch: dict[str, Any]) -> None:
         raise BadMessage("Each row of `players` in a patch must be an object or null.")
 
 
-def _check_extent(patch: dict[str, Any]) -> None:
-    """Keys inside arrays are free, since a merge never visits them."""
+def _count_keys(patch: dict[str, Any]) -> int:
+    """Refuses too many, or too deep. Those inside arrays are free: a merge never visits them."""
     objects, in_arrays = [patch], list[Any]()
     keys = 0
     for _ in range(limits.NESTING):
@@ -78,5 +80,5 @@ def _check_extent(patch: dict[str, Any]) -> None:
             if type(value) in (list, dict)
         ]
         if not objects and not in_arrays:
-            return
+            return keys
     raise BadMessage(f"A patch may be nested {limits.NESTING} deep at most.")

@@ -121,9 +121,6 @@ class Pack(CamelCase, kw_only=True):
     source: Any = UNSET
 
     def __post_init__(self) -> None:
-        # In Python, the pattern's `$` lets a final line end through.
-        if self.spec_version and self.spec_version.endswith("\n"):
-            raise ValueError("specVersion ends with a line end")
         self.schema, self.spec_version = SCHEMA_URL, SPEC_VERSION
         if self.source != "tts":
             self.source = UNSET
@@ -158,6 +155,7 @@ def read_packs(entries: Any) -> list[Pack]:
 
 def _read_pack(index: int, entry: Any) -> Pack:
     try:
+        _check_version(index, entry)
         pack = convert(entry, Pack, f"packs[{index}]")
         _check_slots(index, pack)
     except Malformed as error:
@@ -175,6 +173,14 @@ def _read_pack(index: int, entry: Any) -> Pack:
                 {"pack_index": index, "path": f"packs[{index}].{path}", "ref": ref},
             )
     return pack
+
+
+def _check_version(index: int, entry: Any) -> None:
+    """Before all else, since a later version of the format may differ anywhere."""
+    version = entry.get("specVersion") if isinstance(entry, dict) else None
+    if version is not None and not re.fullmatch(_READABLE_VERSION, str(version)):
+        complaint = f'must be three numbers, the first 0 or 1, such as "{SPEC_VERSION}"'
+        raise Malformed(f"packs[{index}].specVersion", complaint)
 
 
 def _check_slots(index: int, pack: Pack) -> None:
@@ -213,6 +219,7 @@ def _ref_holders(pack: Pack) -> Iterator[tuple[str, dict[str, str], CamelCase]]:
         for inner, face in enumerate(given(piece.states, [])):
             yield f"pieces[{number}].states[{inner}]", owners, face
         for inner, item in enumerate(given(piece.contents, [])):
-            yield f"pieces[{number}].contents[{inner}]", owners, item
+            code = {"card": item.code} if isinstance(item, BagCard) else {}
+            yield f"pieces[{number}].contents[{inner}]", owners | code, item
     for number, overlay in enumerate(given(pack.overlays, [])):
         yield f"overlays[{number}]", {}, overlay

@@ -7,18 +7,12 @@ from msgspec import UNSET, Meta, UnsetType
 from realtime.tabletop import limits
 from realtime.tabletop.errors import Fault, check_cap, listed
 from realtime.tabletop.layouts import FELT_TOP, off_the_felt
-from realtime.tabletop.values import (
-    CamelCase,
-    Index,
-    Malformed,
-    Number,
-    Positive,
-    Text,
-    convert_exactly,
-)
+from realtime.tabletop.values import CamelCase, Index, Malformed, Number, Text, convert_exactly
 
 Position = Annotated[list[Number], Meta(min_length=2, max_length=3)]
 Count = Annotated[int, Meta(ge=1)]
+# Checked by hand, since msgspec would tell somebody who sent 0 that the least is 1.
+Positive = Annotated[Number, Meta(extra_json_schema={"exclusiveMinimum": 0})]
 
 
 class _Placement(CamelCase, tag_field="kind", kw_only=True, forbid_unknown_fields=True):
@@ -111,6 +105,9 @@ def _read_snap_point(path: str, entry: Any) -> SnapPoint:
     for name in _GRID_NEEDS:
         if point.kind == "grid" and name not in entry:
             raise Malformed(f"{path}.{name}", "is required on a grid, and must be above 0")
+    for name in ("radius", "pitch", "yawStep"):
+        if entry.get(name, 1) <= 0:
+            raise Malformed(f"{path}.{name}", "must be a positive number")
     x, z = point.position
     if problem := off_the_felt((x, FELT_TOP, z)):
         raise Malformed(f"{path}.position", problem)

@@ -18,7 +18,7 @@ from realtime.tabletop import limits
 from realtime.tabletop.allowance import Allowance
 from realtime.tabletop.claims import PLACEHOLDERS
 from realtime.tabletop.errors import Fault
-from realtime.tabletop.messages import BadMessage, read_message
+from realtime.tabletop.messages import BadMessage, Incoming, read_message
 from realtime.tabletop.offload import Offload
 from realtime.tabletop.outlet import Outlet, Shared
 from realtime.tabletop.registry import Registry
@@ -123,7 +123,7 @@ class RelaySocket:
             return
         self._allowance.spend(len(message))
         try:
-            self._room.hear(self._outlet, read_message(message))
+            self._hear(read_message(message))
         except BadMessage as error:
             self._outlet.send("error", str(error))
 
@@ -154,10 +154,14 @@ class RelaySocket:
             self._outlet.send("error", str(error))
             return
         if not large:
-            self._room.hear(self._outlet, message)
+            self._hear(message)
             return
         async with self._relay.shared.registry.history.expecting(encode_json(message.value)):
-            self._room.hear(self._outlet, message)
+            self._hear(message)
+
+    def _hear(self, message: Incoming) -> None:
+        self._allowance.spend(message.keys * limits.KEY_BYTES)
+        self._room.hear(self._outlet, message)
 
     def _queue(self, message: bytes) -> None:
         if (

@@ -76,14 +76,23 @@ def merge(
             on_removed((*path, key), old)
 
 
-def touch(touched: Touched, patch: dict[Any, Any]) -> None:
-    """Add the keys that a patch writes. Another `Touched` may stand in for the patch."""
+def touch(touched: Touched, patch: dict[Any, Any]) -> int:
+    """Add the keys that a patch writes, and return about how many bytes the new ones take.
+
+    Another `Touched` may stand in for the patch.
+    """
+    added = 0
     for key, value in patch.items():
-        below = touched.setdefault(key, {})
+        if key not in touched:
+            touched[key] = {}
+            added += KEY_BYTES + len(key or "")
+        below = touched[key]
         if isinstance(value, dict):
-            touch(below, value)
-        else:
+            added += touch(below, value)
+        elif WHOLE not in below:
             below[WHOLE] = {}
+            added += KEY_BYTES
+    return added
 
 
 def correction(touched: Touched, stored: Tree, whole: bool = False) -> Tree:

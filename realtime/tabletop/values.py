@@ -20,7 +20,6 @@ _EXACT_INTEGERS = 2**53
 Text = Annotated[str, Meta(min_length=1)]
 Index = Annotated[int, Meta(ge=0)]
 Number = int | Annotated[float, Meta(ge=-_LARGEST, le=_LARGEST)]
-Positive = Annotated[int, Meta(gt=0)] | Annotated[float, Meta(gt=0, le=_LARGEST)]
 Point = tuple[float, float, float]
 
 # With the hook, 1e999 is read as infinity, and refused by the field that holds it.

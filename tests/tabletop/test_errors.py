@@ -87,8 +87,8 @@ FAULTS = {
         (red(pieces=[piece(radius=10**400)]), "radius must be a finite number", {}),
         (red(pieces=[piece(contents=[piece("die")])]), "'token', 'pawn', 'counter', 'card'", {}),
         *(
-            (red(specVersion=v), "specVersion", {})
-            for v in ("2.0.0", "1.5", "1.5.0-rc1", "1.5.0\n")
+            (red(specVersion=v), "packs[0].specVersion must be three numbers", {})
+            for v in ("2.0.0", "1.5", "1.5.0-rc1", "1.5.0\n", "", 1.5)
         ),
         (faced(" DATA:image/png,x"), "deck 'deck', card 'imp'", {"ref": " DATA:image/png,x"}),
         (faced("gen:mtg/bolt"), "pack 'red'", {"ref": "gen:mtg/bolt", "pack_index": 0}),
@@ -96,6 +96,11 @@ FAULTS = {
         (red(overlays=[overlay() | {"imageUrl": "data:,"}]), "overlays[0].imageUrl", {}),
         (red(pieces=[piece(states=[{"face": "data:,"}])]), "pieces[0].states[0].face", {}),
         (red(pieces=[piece(contents=[piece(imageUrl="gen:")])]), "contents[0].imageUrl", {}),
+        (
+            red(pieces=[piece(contents=[{"kind": "card", "code": "imp", "face": "data:,"}])]),
+            "piece 'Coin', card 'imp'",
+            {},
+        ),
     ],
     "duplicate_pack_id": [(red(id="blue"), "packs[0] and packs[1]", {"pack": "blue"})],
     "invalid_players": [
@@ -155,6 +160,8 @@ FAULTS = {
         (duel(MAPS, MAPS | {"id": "more"}), "'more'", {"unsupported": "extra_overlays"}),
     ],
     "invalid_snap_points": [
+        (snapping(kind="grid", pitch=0, cols=1, rows=1), "[1].pitch must be a positive", {}),
+        (snapping(radius=-0.5), "[1].radius must be a positive", {}),
         (duel(snapPoints=None, ttlSeconds="x"), "array", {}),
         (duel(snapPoints=[[0, 0]]), "snapPoints[0]", {}),
         (snapping(seat=0), "snapPoints[1].seat is unknown", {}),
@@ -317,7 +324,7 @@ async def test_all_share_the_hourly_lobbies_and_only_a_201_spends_one(server, au
         ("POST", "/v1/layouts"),
         ("PUT", "/llms.txt"),
         ("POST", "/healthz"),
-        ("GET", "/ws"),
+        ("POST", "/ws"),
     ],
 )
 async def test_not_found(server, method, path):

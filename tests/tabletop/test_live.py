@@ -121,7 +121,7 @@ def test_browsers_on_any_origin_can_call_and_read_errors(url):
             "not_found": http.get("/v1/nothing"),
             "payload_too_large": http.post("/v1/lobbies", content=b" " * (limits.BODY_BYTES + 1)),
             "invalid_host": http.get("/v1/layouts", headers={"Host": "a/b"}),
-            "bad_handshake": http.get("/ws", headers=handshake),
+            "bad_handshake": httpx.get(f"{url}/ws", headers=handshake, timeout=PATIENCE),
         }
         answers = [preflight, http.get("/llms.txt"), *errors.values()]
     assert [answer.json()["error"] for answer in errors.values()] == list(errors)

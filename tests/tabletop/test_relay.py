@@ -1,6 +1,7 @@
 """The relay's protocol, through the real core on a clock that skips every sleep."""
 
 import json
+import tracemalloc
 
 import pytest
 import trio
@@ -60,6 +61,13 @@ async def test_bad_parameters_are_refused_before_the_upgrade(server):
         assert await refusal(server, query) == (400, "invalid_lobby")
     for player in ("", "seat0", "seat3", "a:b", "a%20b", "a%00", "a" * 65):
         assert await refusal(server, f"lobby=den&player={player}") == (400, "invalid_player")
+    assert server.core.lobbies.in_memory() == []
+
+
+async def test_a_get_that_asks_for_no_upgrade_is_told_so(server):
+    for query, error in (("lobby=den", "invalid_player"), ("lobby=den&player=a", "bad_handshake")):
+        answer = await server.get(f"/ws?{query}")
+        assert (answer.status, answer.json["error"]) == (400, error)
     assert server.core.lobbies.in_memory() == []
 
 
@@ -242,6 +250,39 @@ async def test_crossed_writes_are_settled_for_both_writers(server, autojump_cloc
     await trio.sleep(60)
     assert await ann.values() == await bob.values() == [card("a", x=2)]
     assert len(await watcher.read()) == 2
+
+
+async def test_a_write_that_crosses_the_settling_of_a_long_contest_is_settled_too(
+    server, autojump_clock
+):
+    ann, bob = await join(server, "den", "ann", "bob")
+    for value in range(1000):
+        ann.write(card("a", x=value))
+        bob.write(card("a", x=value))
+        await bob.read()
+        await trio.sleep(0.3)
+        if await ann.socket.take() and ann.socket.messages[-1]["playerId"] == "ann":
+            break
+    # The stored value is on its way to both, and Bob has not read it yet.
+    bob.write(card("a", x="last"))
+    assert (await bob.stored())["cards"] == bob.state["cards"] == {"a": {"x": "last"}}
+
+
+async def test_a_flood_of_keys_is_slowed_and_not_remembered(server, autojump_clock):
+    ann, bob = await join(server, "den", "ann", "bob")
+    for number in range(12):
+        keys = dict.fromkeys(f"{number}.{key}" for key in range(7000))
+        ann.socket.send_raw(update(card("a", **keys)))
+    tracemalloc.start()
+    try:
+        await trio.sleep(0.5)
+        assert len(bob.socket.raw) < 12
+        await trio.sleep(4)
+        held = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert len(bob.socket.raw) == 1 + 12
+    assert held < 8 * limits.MIB
 
 
 async def test_writes_that_cannot_have_clashed_are_not_echoed(server, autojump_clock):

@@ -71,13 +71,17 @@ async def relay(request: Request, lobbies: Lobbies) -> SocketHandler:
     return await lobbies.relay.admit(lobby, player, request.address)
 
 
+@routes.get("/ws", documented=False)
+async def _no_upgrade(request: Request, lobbies: Lobbies) -> NoReturn:
+    await relay(request, lobbies)
+    raise Fault("bad_handshake", "/ws is a WebSocket. Ask for an upgrade, with a ws:// client.")
+
+
 def _not_found() -> NoReturn:
     raise Fault("not_found", "There is no such route. /llms.txt lists them, with their methods.")
 
 
 for _method in ("GET", "POST", "PUT", "PATCH", "DELETE"):
-    _others = (
-        ("/ws",) if _method == "GET" else ("/ws", "/llms.txt", "/pack.schema.json", "/healthz")
-    )
+    _others = () if _method == "GET" else ("/ws", "/llms.txt", "/pack.schema.json", "/healthz")
     for _path in ("/v1/", "/v1/<path:rest>", *_others):
         routes.route(_method, _path, documented=False)(_not_found)
