@@ -11,6 +11,7 @@ from realtime.games.cash_settings import CashSettings
 from realtime.games.chip_game import ChipGame, Payout
 from realtime.games.events import Event, event
 from realtime.games.game import View
+from realtime.games.validation import MAX_EXACT_INTEGER
 
 TIME_OUTS_TO_SIT_OUT: Final = 2
 
@@ -71,8 +72,11 @@ class CashGame(ChipGame, kw_only=True):
     def buy_in_range(self, seat: int) -> tuple[int, int]:
         if seat in self.occupants and self.occupants[seat].leaving:
             return 1, 0
-        stack = self.stack(seat)
-        return 1 if stack else self.settings.min_buy_in, self.settings.max_buy_in - stack
+        stack, rules = self.stack(seat), self.settings
+        # The house stakes its agents again and again, so a table's chips would grow without end.
+        room = MAX_EXACT_INTEGER - sum(map(self.chips_of, self.occupants))
+        room = max(room, 0 if seat in self.occupants else rules.min_buy_in)
+        return 1 if stack else rules.min_buy_in, min(rules.max_buy_in - stack, room)
 
     def buy_in(self, seat: int, amount: int) -> list[Event]:
         occupant = self.occupants.setdefault(seat, Occupant())

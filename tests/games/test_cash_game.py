@@ -31,6 +31,12 @@ def test_buy_in_ranges(kind):
 
 
 @both_games
+def test_top_ups_stop_before_a_table_holds_more_than_can_be_stored(kind):
+    game = seated(kind, [2**53 - 101, 0, 70], minBuyIn=50, maxBuyIn=2**53 - 1)
+    assert [game.buy_in_range(seat) for seat in range(4)] == [(1, 30), (50, 30), (1, 30), (50, 50)]
+
+
+@both_games
 def test_leaving_between_hands_pays_out_at_once(kind):
     game = seated(kind, [80, 200])
     game.leave(0)
