@@ -119,7 +119,7 @@ class Tab(Line):
 
     def _act(self) -> None:
         stage, decision = self._stage, self._decision
-        if decision is None:
+        if decision is None or stage.halted:
             return
         if decision.message is None:
             action = self._script.choose(decision.prompt.legal, self._hand, stage.style, stage.rng)

@@ -153,7 +153,7 @@ class Lobby:
 
     def _move(self) -> None:
         stage, rng = self.stage, self.stage.rng
-        if self._over.is_set():
+        if self._over.is_set() or stage.halted:
             return
         self._sent = trio.current_time()
         if stage.patience:

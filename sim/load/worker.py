@@ -5,6 +5,7 @@ cannot outlive its parent. It prints a `Bulletin` every second.
 """
 
 import gc
+import math
 import os
 import sys
 import time
@@ -36,6 +37,7 @@ class _Worker:
         self._parties = len(range(*job.table_numbers))
         self._cpu_from: float | None = None
         self._cpu_seconds = 0.0
+        self._halted_at = math.inf
 
     async def run(self) -> None:
         games = Repertoire.of(self._job.games)
@@ -63,12 +65,13 @@ class _Worker:
                 self._cpu_from = time.process_time()
                 self._stage.begin()
         self._read_cpu()
-        self._cpu_from = None
+        self._cpu_from, self._halted_at = None, trio.current_time()
         self._stage.halt()
         parties.deadline = trio.current_time() + CLEAR_UP_SECONDS
 
     def _record(self, due: float, sent: float) -> None:
-        self._latency.record(trio.current_time() - due)
+        # Closing thousands of sockets takes a while, and that wait is not the server's.
+        self._latency.record(min(trio.current_time(), self._halted_at) - due)
         self._lateness.record(sent - due)
 
     @property
