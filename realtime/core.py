@@ -14,6 +14,7 @@ from realtime.api.dispatch import Api
 from realtime.api.openapi import document
 from realtime.api.tables import lookups
 from realtime.api.tables.socket import TableSockets
+from realtime.api.tabletop.shapes import catalogued
 from realtime.games.catalogue import load_games
 from realtime.players.registry import Players
 from realtime.runtime.context import Runtime
@@ -58,6 +59,7 @@ class Core:
                 Monitor(runtime, self.players, self.tables, self.statistics),
             ],
             providers=players_api.PROVIDERS | lookups.PROVIDERS | admin.PROVIDERS,
+            stray_errors=catalogued,
         )
         self._parts_running = trio.CancelScope()
 

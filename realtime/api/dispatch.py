@@ -9,7 +9,7 @@ from werkzeug.exceptions import MethodNotAllowed, NotFound
 from werkzeug.routing import Map, Rule
 
 from realtime.api.decoding import decode_body, decode_query
-from realtime.api.errors import coded
+from realtime.api.errors import ErrorStyle, coded
 from realtime.api.routing import MAX_BODY_BYTES, SOCKET, Route, Routes
 from realtime.runtime.context import Runtime
 from realtime.runtime.refusal import Refusal, body_too_large
@@ -31,7 +31,10 @@ class Api:
         groups: Iterable[Routes],
         services: Iterable[object],
         providers: Mapping[Any, Provider],
+        stray_errors: ErrorStyle,
     ) -> None:
+        """`stray_errors` is the shape for a path that has no route and is not under /api."""
+        self._stray_errors = stray_errors
         self._runtime = runtime
         self.routes = [route for group in groups for route in group.routes]
         self.providers = providers
@@ -76,7 +79,8 @@ class Api:
             # The route's pattern, since a path may hold a token.
             log.error("%s %s failed", method, route.path if route else "?", exc_info=error)
             error = Refusal(500, "INTERNAL_ERROR", "The server failed. Its log says why.")
-        style = route.group.errors if route else coded
+        unrouted = coded if path.startswith("/api/") else self._stray_errors
+        style = route.group.errors if route else unrouted
         return Reply.json(style(error), error.status, error.headers)
 
     def _route(self, method: str, path: str) -> Route | None:

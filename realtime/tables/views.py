@@ -76,10 +76,12 @@ class Views:
         }
 
     def _details(self, table: Table, player_id: str) -> dict[str, Any]:
+        outcome = table.game.outcome() if table.finished else None
         return {
             "hostPlayerId": table.host_id,
             "status": table.status,
-            "finished": table.finished,
+            "finished": outcome is not None,
+            "winners": outcome and [table.seat_name(seat) for seat in outcome.winners],
             "visibility": table.visibility,
             "joinPolicy": table.join_policy,
             "spectating": table.spectating,

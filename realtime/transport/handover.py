@@ -9,6 +9,7 @@ from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any
 
+import h11
 from hypercorn.config import Config as HypercornConfig
 from hypercorn.trio.tcp_server import TCPServer
 from hypercorn.trio.worker_context import WorkerContext
@@ -24,14 +25,12 @@ from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import Reply, Request
 from realtime.transport.gateway import Gateway
 from realtime.transport.http import COMMON_HEADERS, REQUEST_KEY, build_http_app
-from realtime.transport.http_stream import HttpStream
+from realtime.transport.http_stream import KEEP_ALIVE_SECONDS, HttpStream
 from realtime.transport.requests import request_from, upgrade_scope
 from realtime.transport.socket_loop import SocketLoop
 
 log = logging.getLogger(__name__)
 
-# Longer than a proxy's usual idle time, so that the proxy closes first.
-KEEP_ALIVE_SECONDS = 75
 MAX_HEAD_BYTES = 16 * 1024
 SOCKETS_PER_ADDRESS = 1000
 
@@ -102,7 +101,10 @@ class Handover:
             except Refusal as refusal:
                 reply = self._gateway.refuse("GET", scope["path"], refusal)
             if reply is not None:
-                await _answer(scope, send, reply)
+                # Hypercorn may be answering already, if the client sent more after its head.
+                with suppress(h11.LocalProtocolError):
+                    await _answer(scope, send, reply)
+                await stream.aclose()
                 return
             # Returning before Hypercorn has seen the socket go would make it answer 500.
             while (await receive())["type"] != "websocket.disconnect":
@@ -136,6 +138,8 @@ async def _answer(scope: Any, send: Channel, reply: Reply) -> None:
         **reply.headers,
         "Content-Type": reply.content_type,
         "Content-Length": str(len(reply.body)),
+        # Hypercorn hangs up after a refused upgrade, and a client should know not to reuse it.
+        "Connection": "close",
     }
     raw = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
     await send({"type": f"{kind}.start", "status": reply.status, "headers": raw})

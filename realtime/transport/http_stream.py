@@ -8,6 +8,8 @@ from contextlib import contextmanager, suppress
 import trio
 
 HEAD_SECONDS = 10.0
+# Longer than a proxy's usual idle time, so that the proxy closes first.
+KEEP_ALIVE_SECONDS = 75.0
 SEND_SECONDS = 30.0
 LINGER_SECONDS = 1.0
 READ_AHEAD_BYTES = 8192
@@ -16,7 +18,8 @@ READ_AHEAD_BYTES = 8192
 class HttpStream:
     """A request's head must arrive within ten seconds of its first byte, or of the connection.
 
-    Run Hypercorn inside `scope`. Left alone, it holds a closed connection for the keep-alive time.
+    Run Hypercorn inside `scope`. Left alone, it holds a closed connection for the keep-alive time,
+    and for ever after some pipelined requests.
     """
 
     def __init__(self, stream: trio.SocketStream, address: str) -> None:
@@ -39,6 +42,8 @@ class HttpStream:
             self._requests -= 1
             if self._ended:
                 self._end()
+            elif not self._requests:
+                self.scope.deadline = trio.current_time() + KEEP_ALIVE_SECONDS
 
     def take_over(self) -> socket.socket:
         """Take the socket from Hypercorn, which sees the connection as closed."""

@@ -1,5 +1,6 @@
 from contextlib import suppress
 from ipaddress import ip_network
+from itertools import product
 from random import Random
 
 import pytest
@@ -157,6 +158,29 @@ async def test_a_closed_connection_is_let_go_at_once(live_server):
                 await trio.sleep(0.01)
 
 
+async def test_no_mix_of_pipelined_requests_holds_a_connection_for_ever(live_server, monkeypatch):
+    monkeypatch.setattr(http_stream, "KEEP_ALIVE_SECONDS", 0.2)
+    monkeypatch.setattr(http_stream, "HEAD_SECONDS", 0.2)
+    async with live_server() as live:
+        remote = Remote(live.url)
+        parts = [
+            encode_request("GET", "/", UPGRADE | (await remote.guest()).headers),
+            encode_request("GET", "/", UPGRADE),
+            encode_request("GET", "/healthz"),
+            encode_request("POST", "/api/auth/guest", {"Expect": "100-continue"}, {}),
+            encode_request("GET", "/healthz", {"Upgrade": "h2c", "HTTP2-Settings": ""}),
+            b"junk\r\n\r\n",
+        ]
+        for first, second in product(parts, repeat=2):
+            wire = await remote.dial()
+            await wire.send(first + second)
+            await trio.testing.wait_all_tasks_blocked()
+            wire.close()
+        with trio.fail_after(20):
+            while live.listener._streams or len(live.listener.sockets):
+                await trio.sleep(0.05)
+
+
 async def test_a_slow_body_is_cut_off(live_server, monkeypatch):
     monkeypatch.setattr(http, "BODY_SECONDS", 0.1)
     async with live_server() as live:
@@ -173,12 +197,18 @@ async def test_connections_and_sockets_are_limited_per_address(live_server, monk
         remote = Remote(live.url)
         user = await remote.guest()
         wires = [await remote.socket(user) for _ in range(2)]
-        assert (await user.get("/", headers=UPGRADE)).status == 429
+        refused = await user.get("/", headers=UPGRADE)
+        assert (refused.status, refused.headers["connection"]) == (429, "close")
         await trio.testing.wait_all_tasks_blocked(0.05)
         wires += [await remote.dial() for _ in range(4)]
         assert (await wires[-1].answer()).json["code"] == "LIMIT_REACHED"
         for wire in wires:
             wire.close()
+
+
+async def test_an_unknown_path_is_answered_in_the_shape_of_its_neighbours(server):
+    assert (await server.get("/api/nothing")).json["code"] == "NOT_FOUND"
+    assert (await server.get("/v2/lobbies")).json["error"] == "not_found"
 
 
 async def test_requests_are_limited_per_address(server, autojump_clock):
