@@ -7,9 +7,11 @@ from axe_playwright_python.sync_playwright import Axe
 
 def assert_accessible(page):
     """axe-core finds no serious or critical fault."""
+    # Its preloading would copy imported style sheets inline, which the pages' policy forbids.
+    options = {"resultTypes": ["violations"], "preload": False}
     faults = [
         f"{violation['id']}: {node['html']}\n{node['failureSummary']}"
-        for violation in Axe().run(page).response["violations"]
+        for violation in Axe().run(page, options=options).response["violations"]
         if violation["impact"] in ("serious", "critical")
         for node in violation["nodes"]
     ]
