@@ -9,6 +9,7 @@ def test_hearts_is_played_to_its_end_on_the_plain_page(site, visit):
     table = new_table(site, guest, "hearts", {"losingScore": 1}, bots=("east", "south", "west"))
     page = visit(site, f"/#/table/{table}", guest, phone=True)
     passed = await_turn(page)[:3]
+    assert state(site, table, guest)["table"]["winners"] is None
     expect(button(page, "Pass 3 cards")).to_be_disabled()
     for card in passed:
         button(page, card).click()
@@ -20,9 +21,14 @@ def test_hearts_is_played_to_its_end_on_the_plain_page(site, visit):
     assert_laid_out(page)
     assert_accessible(page)
     while "Rematch" not in await_turn(page):
+        assert_laid_out(page)
         press(page, 0)
-    score = state(site, table, guest)["scores"]["north"]
-    expect(page.get_by_role("group", name="North")).to_contain_text(f"Scores {score}")
+    final = state(site, table, guest)
+    scores = final["scores"]
+    expect(page.get_by_role("group", name="North")).to_contain_text(f"Scores {scores['north']}")
+    lowest = [seat for seat, score in scores.items() if score == min(scores.values())]
+    assert final["table"]["winners"] == lowest
+    expect(page.locator(".plate.winner")).to_have_count(len(lowest))
 
     button(page, "Hands").click()
     button(page, "Replay hand 1").click()
@@ -46,3 +52,5 @@ def test_a_game_without_cards_gets_its_settings_and_an_amount(site, visit):
     amount.fill("7")
     button(page, "Take 7").click()
     expect(button(page, "Rematch")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("heading", name="Bot 2 wins")).to_be_visible()

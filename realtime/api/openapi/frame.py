@@ -36,6 +36,7 @@ class TableDetails(TypedDict):
     hostPlayerId: str
     status: TableStatus
     finished: bool
+    winners: Annotated[list[SeatName] | None, Meta(description="Null until the game is finished.")]
     visibility: Visibility
     joinPolicy: JoinPolicy
     spectating: bool

@@ -15,8 +15,15 @@ const HAND_KEYS = ["hand", "myHand"];
 
 const isCompound = (value) => value !== null && typeof value === "object";
 
+function verdict(winners, { view, name }) {
+  if (!winners.length) return "Nobody wins";
+  if (winners.length > 1) return `${new Intl.ListFormat("en").format(winners.map(name))} win`;
+  return winners[0] === view.mySeat ? "You win" : `${name(winners[0])} wins`;
+}
+
 export function Board({ table }) {
   const { view, prompt, seats } = table;
+  const { winners } = view.table;
   const handKey = HAND_KEYS.find((key) => Array.isArray(view[key]));
   const entries = Object.entries(view).filter(([key]) => !TABLE_KEYS.has(key) && key !== handKey);
   const isBySeat = ([, value]) =>
@@ -25,7 +32,7 @@ export function Board({ table }) {
     seats.every(({ seat }) => seat in value && !isCompound(value[seat]));
   const shared = entries.filter((entry) => !isBySeat(entry));
   const draw = (seat) =>
-    html`<${Plate} table=${table} seat=${seat}>
+    html`<${Plate} table=${table} seat=${seat} winner=${winners?.includes(seat)}>
       ${entries.filter(isBySeat).map(([key, value]) => html`<p>${label(key)} <b class="said">${inWords(value[seat])}</b></p>`)}
     <//>`;
   const hand = view[handKey];
@@ -35,7 +42,7 @@ export function Board({ table }) {
     />
     <${Ring} table=${table} wide draw=${draw}>
       <${Facts} entries=${shared.filter(([, value]) => isCompound(value))} name=${table.name} />
-      ${view.table.finished && html`<p>${table.news.at(-1)}</p>`}
+      ${winners && html`<h2 class="large">${verdict(winners, table)}</h2>`}
     <//>
     <${Dock} table=${table}>
       ${

@@ -35,7 +35,7 @@ export function Value({ value, name }) {
   if (seat !== undefined && isCard(card) && !Object.keys(rest).length) {
     return html`<div class="played">
       <${Card} card=${card} />
-      <p class="aside clip">${name(seat)}</p>
+      <p class="aside">${name(seat)}</p>
     </div>`;
   }
   return html`<${Facts} entries=${Object.entries(value)} name=${name} />`;
