@@ -86,10 +86,28 @@ def test_an_arena_match_is_played_by_keyboard_and_leaving_returns_the_chips(star
 
     won = guest["username"] in result.inner_text()
     button(page, "Leave table").click()
+    button(dialog(page), "Leave table").click()
     expect(page.get_by_role("heading", name="Open tables")).to_be_visible()
     wallet = site.call("GET", "/api/wallet", session=guest)
     assert wallet == {"balance": 10_100 if won else 9_950, "atTables": 0}
     assert site.call("GET", "/api/player/tables", session=guest)["tables"] == []
+
+
+@pytest.mark.parametrize(
+    ("visibility", "said", "balance"),
+    [("private", "the table closes", 10_000), ("public", "You give up", 9_999)],
+)
+def test_leaving_in_mid_hand_costs_what_the_dialog_says(site, visit, visibility, said, balance):
+    host = site.guest()
+    table = new_table(site, host, "poker", POKER, bots=[1], visibility=visibility)
+    site.call("POST", "/api/deposit", {"tableId": table, "amount": 200}, host)
+    page = visit(site, f"/#/table/{table}", host)
+    assert await_turn(page)[:2] == ["Fold", "Call 1"]
+    button(page, "Leave table").click()
+    expect(dialog(page)).to_contain_text(said)
+    button(dialog(page), "Leave table").click()
+    expect(page.get_by_role("heading", name="Open tables")).to_be_visible()
+    assert site.call("GET", "/api/wallet", session=host) == {"balance": balance, "atTables": 0}
 
 
 @pytest.mark.parametrize(

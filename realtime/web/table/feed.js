@@ -65,9 +65,9 @@ function follow(tableId, changed) {
   };
   feed.isObserving = () =>
     feed.latest?.observers.some(({ playerId }) => playerId === session.get()?.playerId);
-  feed.leave = () => {
+  feed.leave = (how = "leave") => {
     feed.leaving = true;
-    return post(`/tables/${tableId}/leave`).catch((error) => {
+    return post(`/tables/${tableId}/${how}`).catch((error) => {
       set({ leaving: false });
       throw error;
     });

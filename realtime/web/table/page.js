@@ -15,20 +15,25 @@ import { Side } from "./side.js";
 import { WaitingRoom } from "./waiting.js";
 
 function Leave({ table, feed }) {
-  const { view, chips, seats, call } = table;
+  // What is on show may be some seconds old, and somebody may have come since.
+  const view = feed.latest;
+  const isOther = (person) => person && !person.isBot && person.playerId !== table.me.playerId;
   const seated = view.mySeat !== null;
-  const others = seats.some(
-    ({ seat, occupant }) => occupant && !occupant.isBot && seat !== view.mySeat,
-  );
+  const others = Object.values(view.playerNames ?? view.seats).some(isOther);
+  const alone = !others && !view.observers.some(isOther);
+  const staked = table.chips && view.places?.[view.mySeat]?.dealtIn && view.pot > 0;
+  // Nobody else could find this table again, so it would only clutter its host's list.
+  const closes = table.chips && view.isHost && view.table.visibility === "private" && alone;
   async function leave() {
-    if (seated || feed.isObserving()) await feed.leave();
-    // Nobody else could find this table again, so it would only clutter its host's list.
-    const forsaken = view.table.visibility === "private" && !others && !view.observers.length;
-    if (chips && view.isHost && forsaken) await call("terminate");
+    if (closes) await feed.leave("terminate");
+    else if (seated || feed.isObserving()) await feed.leave();
     go("/");
   }
   let warning;
-  if (seated && chips && view.places?.[view.mySeat]?.dealtIn && view.pot > 0) {
+  if (closes) {
+    warning = "Nobody else is here, so the table closes.";
+    if (seated) warning += " Your chips go back to your wallet, with any that you have in the pot.";
+  } else if (staked) {
     warning = "You give up what you have in the pot. The rest goes back to your wallet.";
   } else if (seated && view.table.status === "playing" && !view.table.finished) {
     warning = others ? "A bot takes your seat for the rest of the game." : "This ends the game.";
