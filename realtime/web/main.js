@@ -23,6 +23,7 @@ const OPEN_SCREENS = new Map([
   ["sign-up", account("SignUp")],
   ["forgot-password", account("ForgotPassword")],
   ["reset-password", account("ResetPassword")],
+  ["verify-email", Verified],
   ["verify-email-success", Verified],
   ["verify-email-expired", Verified],
   ["verify-email-error", Verified],

@@ -36,7 +36,10 @@ def test_a_guest_signs_up_keeps_their_table_and_signs_in_again(site, visit):
 def test_mailed_links_open_screens_that_say_what_to_do(site, visit):
     page = visit(site, "/#/verify-email-success", allow="status of 400")
     expect(page.get_by_role("heading")).to_have_text("Your address is confirmed")
+    page.goto(f"{site.url}/#/verify-email")
+    expect(page.get_by_role("main")).to_contain_text("Is it lost?")
     page.goto(f"{site.url}/#/verify-email-expired")
+    expect(page.get_by_role("main")).to_contain_text("That link has expired.")
     fill(page, Email="dana@example.org")
     button(page, "Send a new link").click()
     expect(page.get_by_role("main")).to_contain_text("Just sign in")
@@ -45,7 +48,9 @@ def test_mailed_links_open_screens_that_say_what_to_do(site, visit):
     with page.expect_request("**/reset-password") as sent:
         button(page, "Set password").click()
     assert sent.value.post_data_json == {"token": "stale", "newPassword": "correct horse"}
-    expect(page.get_by_role("link", name="Get a new link")).to_be_visible()
+    expect(page.get_by_role("alert")).to_contain_text("link")
+    page.get_by_role("link", name="Get a new link").click()
+    expect(button(page, "Send me a link")).to_be_visible()
 
 
 def test_friends_invites_and_blocks(site, visit):

@@ -31,7 +31,7 @@ export function SignIn({ me }) {
       <${Email} />
       <${Field} label="Password" name="password" type="password" autocomplete="current-password" />
     <//>
-    ${task.error?.status === 403 && html`<a href="#/verify-email-expired">Send the link again</a>`}
+    ${task.error?.status === 403 && html`<a href="#/verify-email">Send the link again</a>`}
     <p class="row">
       <a class="grow" href="#/sign-up">Create an account</a>
       <a href="#/forgot-password">Forgot your password?</a>
@@ -74,9 +74,15 @@ export function ResetPassword({ query }) {
   });
   return html`<${Sheet} title="Choose a new password">
     <${Form} task=${task} submit="Set password"><${NewPassword} name="newPassword" /><//>
-    ${task.error && html`<a href="#/forgot-password">Get a new link</a>`}
+    <p class="hint">Has your link expired? <a href="#/forgot-password">Get a new link</a></p>
   <//>`;
 }
+
+const WHY_UNCONFIRMED = {
+  "verify-email": "We mailed you a link when you signed up. Is it lost?",
+  "verify-email-expired": "That link has expired.",
+  "verify-email-error": "That link is incomplete, or has been used.",
+};
 
 export function Verified({ screen }) {
   if (screen.endsWith("success")) {
@@ -84,11 +90,9 @@ export function Verified({ screen }) {
       <a class="button primary" href="#/sign-in">Sign in</a>
     <//>`;
   }
-  const why = screen.endsWith("expired")
-    ? "That link has expired."
-    : "That link is incomplete, or has been used.";
   return html`<${Sheet} title="Confirm your address">
-    <p class="muted">${why} Ask for a new one here.</p>
+    <p class="muted">${WHY_UNCONFIRMED[screen]} Ask for a new one here.</p>
     <${MailForm} path="/auth/resend-verification" submit="Send a new link" />
+    <a href="#/sign-in">I have confirmed it already</a>
   <//>`;
 }
