@@ -5,6 +5,7 @@ from realtime.runtime.context import Runtime, as_uuid
 from realtime.runtime.expiry import Deadlines
 from realtime.runtime.refusal import Refusal
 from realtime.tables.directory import Directory
+from realtime.tables.hosting import Hosting
 from realtime.tables.links import Links
 from realtime.tables.referee import Referee
 from realtime.tables.seating import Seating
@@ -24,11 +25,13 @@ class Lifetimes:
         links: Links,
         referee: Referee,
         seating: Seating,
+        hosting: Hosting,
     ) -> None:
         self._clock = runtime.clock
         self._directory = directory
         self._links = links
         self._seating = seating
+        self._hosting = hosting
         self._referee = referee
         self.reaper: Deadlines[str] = Deadlines(runtime.clock.now, self._due)
         referee.after_snapshot.append(self._arm)
@@ -59,7 +62,7 @@ class Lifetimes:
             self._send_idlers_away(table, now)
         if (ends_at := self._ends_at(table)) <= now:
             self._links.remove_all(table.id, ended_at=ends_at)
-            self._seating.terminate(table, ends_at)
+            self._hosting.terminate(table, ends_at)
         else:
             self._arm(table)
 

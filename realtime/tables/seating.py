@@ -1,11 +1,11 @@
-"""Taking, changing and giving up seats, and the host's say over them."""
+"""Taking, changing and giving up seats."""
 
 from functools import partial
 
 from realtime.games.events import Event, event
 from realtime.runtime.context import Runtime
 from realtime.runtime.refusal import Refusal
-from realtime.tables.access import Access, policies_for
+from realtime.tables.access import Access
 from realtime.tables.cashier import Cashier
 from realtime.tables.directory import Directory
 from realtime.tables.faults import command
@@ -13,7 +13,7 @@ from realtime.tables.links import Link, Links
 from realtime.tables.observing import check_observer_slot
 from realtime.tables.referee import Referee
 from realtime.tables.room import Room
-from realtime.tables.table import Occupant, Table, Visibility
+from realtime.tables.table import Occupant, Table
 from realtime.tables.views import BOT_PREFIX
 
 ADMITTED_PER_TABLE = 200
@@ -56,6 +56,12 @@ def _held_seat(table: Table, player_id: str) -> int:
 
 def seat_event(table: Table, type: str, seat: int, **more: object) -> Event:
     return event(type, {"seat": table.seat_name(seat), **more})
+
+
+def make_host(table: Table, seat: int) -> Event:
+    table.host_id = table.occupant(seat).id
+    payload = {"newHostPlayerId": table.host_id, "newHostSeat": table.seat_name(seat)}
+    return event("HOST_CHANGED", payload)
 
 
 class Seating:
@@ -192,42 +198,6 @@ class Seating:
         self._remove(table, player_id, [notice], last_for=player_id)
         self._runtime.hub.tell(player_id, "KICKED_FROM_TABLE", {"tableId": table.id})
 
-    @command
-    def transfer_host(self, table: Table, player_id: str) -> int:
-        seat = table.seat_of(player_id)
-        if player_id == table.host_id:
-            raise Refusal(400, "INVALID_PLAYER", "You are the host already.")
-        if seat is None or table.occupant(seat).bot:
-            raise Refusal(400, "INVALID_PLAYER", "The new host must be a person who is seated.")
-        self._referee.publish(table, [self._make_host(table, seat)])
-        return seat
-
-    @command
-    def set_visibility(self, table: Table, visibility: Visibility) -> None:
-        old, table.visibility = table.visibility, visibility
-        if table.join_policy not in policies_for(visibility):
-            table.join_policy = policies_for(visibility)[0]
-        payload = {
-            "tableId": table.id,
-            "visibility": visibility,
-            "oldVisibility": old,
-            "joinPolicy": table.join_policy,
-        }
-        self._referee.publish(table, [event("TABLE_VISIBILITY_CHANGED", payload)])
-
-    @command
-    def rematch(self, table: Table) -> None:
-        if not table.finished:
-            raise Refusal(409, "NOT_FINISHED", "A rematch needs a game that has ended.")
-        table.game = type(table.game)(settings=table.game.settings)
-        self._referee.start_game(table)
-
-    @command
-    def terminate(self, table: Table, ended_at: float | None = None) -> None:
-        # Clients reload on this event, find the table gone, and return to the lobby.
-        notice = seat_event(table, "SEAT_VACATED", table.seat_of(table.host_id) or 0)
-        self._referee.end(table, [notice], ended_at or self._runtime.clock.now())
-
     def _check_room_for_agent(self, host_id: str) -> None:
         """Agents play for as long as anybody watches, so each is a standing cost."""
         hosted = (t for t in self._directory.of(host_id) if t.chips and t.host_id == host_id)
@@ -264,12 +234,7 @@ class Seating:
     def _pass_host(self, table: Table) -> list[Event]:
         if table.seat_of(table.host_id) is not None:
             return []
-        return [self._make_host(table, next(table.humans())[0])]
-
-    def _make_host(self, table: Table, seat: int) -> Event:
-        table.host_id = table.occupant(seat).id
-        payload = {"newHostPlayerId": table.host_id, "newHostSeat": table.seat_name(seat)}
-        return event("HOST_CHANGED", payload)
+        return [make_host(table, next(table.humans())[0])]
 
     def _bot(self, table: Table, seat: int, level: str) -> Occupant:
         return Occupant(f"{BOT_PREFIX}{table.seat_name(seat)}", self._runtime.clock.now(), level)

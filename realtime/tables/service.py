@@ -15,6 +15,7 @@ from realtime.tables.chat import Chat
 from realtime.tables.deposits import Deposits
 from realtime.tables.directory import Directory
 from realtime.tables.history import History
+from realtime.tables.hosting import Hosting
 from realtime.tables.invitations import Invitations
 from realtime.tables.lifetimes import Lifetimes
 from realtime.tables.links import Links
@@ -47,7 +48,8 @@ class Tables:
         )
         seating = self.seating = Seating(runtime, directory, access, links, room, cashier, referee)
         autoplay = self.autoplay = Autoplay(runtime, referee)
-        self._lifetimes = Lifetimes(runtime, directory, links, referee, seating)
+        self.hosting = Hosting(runtime, referee)
+        self._lifetimes = Lifetimes(runtime, directory, links, referee, seating, self.hosting)
         self.find = self._lifetimes.find
         self.opening = Opening(runtime, directory, history, seating, referee)
         self.observing = Observing(runtime, directory, access, referee)

@@ -98,7 +98,7 @@ class Stream:
 
     def _open_page(self) -> bytes:
         # A MessagePack array is its length, and then its items.
-        return b"\xdc%b%b" % (self._count.to_bytes(2), self._open)
+        return b"\xdc" + self._count.to_bytes(2) + self._open
 
     def _pack_hand_updates(self) -> list[bytes]:
         updates = [update for update in _decode_page(self._open_page()) if update.of_hand]

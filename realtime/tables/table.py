@@ -183,4 +183,4 @@ class Table(TableRecord, kw_only=True, eq=False):
         return list(values) if isinstance(names[0], int) else dict(zip(names, values, strict=True))
 
     def seat_ids(self) -> list[str | None]:
-        return [occupant and occupant.id for occupant in self.seats]
+        return [occupant.id if occupant else None for occupant in self.seats]

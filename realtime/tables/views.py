@@ -49,6 +49,7 @@ class Views:
 
     def state(self, table: Table, player_id: str) -> View:
         seat = table.seat_of(player_id)
+        view: View
         # The reference client draws the waiting room for any view that has a `status`.
         if table.status == "waiting":
             view = {"status": "waiting", "seats": self.seats(table)}

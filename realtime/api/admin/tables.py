@@ -84,7 +84,7 @@ def every_table(operator: Operator, tables: Tables, query: TableSearch) -> Table
 @routes.post("/api/admin/tables/<table_id>/terminate", refusals=(404,))
 def end_table(operator: Operator, table: Table, tables: Tables) -> Message:
     """End a table, as its host could. Chips go back, with those put into an unfinished hand."""
-    tables.seating.terminate(table)
+    tables.hosting.terminate(table)
     log.info("The operator ended table %s", table.id)
     return Message("The table has ended.")
 

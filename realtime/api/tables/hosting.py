@@ -100,26 +100,26 @@ def kick(table: HostedTable, tables: Tables, body: PlayerChoice) -> TableSummary
 @routes.post("/api/tables/<table_id>/transfer-host", refusals=(400, 403, 404))
 def transfer_host(table: HostedTable, tables: Tables, body: PlayerChoice) -> NewHost:
     """Make another seated player the host."""
-    seat = tables.seating.transfer_host(table, body.player_id)
+    seat = tables.hosting.transfer_host(table, body.player_id)
     return NewHost(table.id, table.host_id, table.seat_name(seat))
 
 
 @routes.post("/api/tables/<table_id>/visibility", refusals=(400, 403, 404))
 def set_visibility(table: HostedTable, tables: Tables, body: VisibilityChoice) -> NewVisibility:
     """Change who sees the table. A join policy that is now too wide is narrowed."""
-    tables.seating.set_visibility(table, body.visibility)
+    tables.hosting.set_visibility(table, body.visibility)
     return NewVisibility(table.id, table.visibility, table.join_policy)
 
 
 @routes.post("/api/tables/<table_id>/rematch", refusals=(403, 404, 409))
 def rematch(table: HostedTable, tables: Tables) -> Rematch:
     """Start a new game with the same seats, once the last has ended."""
-    tables.seating.rematch(table)
+    tables.hosting.rematch(table)
     return Rematch(table.id, table.game_id)
 
 
 @routes.post("/api/tables/<table_id>/terminate", refusals=(403, 404))
 def terminate(table: HostedTable, tables: Tables) -> Message:
     """End the table. Chips go back, with those put into an unfinished hand."""
-    tables.seating.terminate(table)
+    tables.hosting.terminate(table)
     return Message("The table has ended.")
