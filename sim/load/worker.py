@@ -13,6 +13,7 @@ from random import Random
 from typing import TextIO
 
 import msgspec
+import psutil
 import trio
 
 from sim.crowd.parties import calm_party
@@ -38,6 +39,7 @@ class _Worker:
         self._cpu_from: float | None = None
         self._cpu_seconds = 0.0
         self._halted_at = math.inf
+        self._memory_limit = math.inf
 
     async def run(self) -> None:
         games = Repertoire.of(self._job.games)
@@ -60,8 +62,7 @@ class _Worker:
     async def _obey(self, parties: trio.CancelScope) -> None:
         async with trio.lowlevel.FdStream(os.dup(0)) as orders:
             async for _ in orders:
-                # A full collection over thousands of sockets would pass for the server's stall.
-                gc.freeze()
+                self._memory_limit = 2 * psutil.Process().memory_info().rss
                 self._cpu_from = time.process_time()
                 self._stage.begin()
         self._read_cpu()
@@ -83,6 +84,13 @@ class _Worker:
             with trio.move_on_after(BULLETIN_SECONDS):
                 await (trio.sleep_forever() if self._stage.begun.is_set() else self._ramp_up())
             self._report()
+            self._collect_if_swollen()
+
+    def _collect_if_swollen(self) -> None:
+        """Even a young collection stops 10,000 sockets for a quarter of a second, so do few."""
+        if (memory := psutil.Process().memory_info().rss) > self._memory_limit:
+            gc.collect()
+            self._memory_limit = 1.25 * memory
 
     async def _ramp_up(self) -> None:
         await trio.sleep(LOOK_SECONDS)
@@ -122,7 +130,7 @@ async def _main(job: Job, parent: TextIO) -> None:
 
 
 if __name__ == "__main__":
-    gc.set_threshold(50_000, 20, 100)
+    gc.disable()
     # A plug-in may print.
     to_parent, sys.stdout = sys.stdout, sys.stderr
     trio.run(_main, msgspec.json.decode(sys.argv[1], type=Job), to_parent)
