@@ -28,6 +28,9 @@ class Line:
         # Set once it has heard how things stand, or never will.
         self.ready = trio.Event()
 
+    def dialling(self) -> None:
+        """Called before each attempt, and so before anything that the server does for it."""
+
     def greet(self) -> None:
         raise NotImplementedError
 
@@ -38,6 +41,7 @@ class Line:
         while not self._closed:
             with trio.CancelScope() as self._connection:
                 await trio.sleep_until(self._back_at)
+                self.dialling()
                 try:
                     await self._stage.network.talk(self._path, self._headers, self)
                 except ClientError as error:

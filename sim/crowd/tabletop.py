@@ -54,9 +54,12 @@ class _Client(Line):
     def can_write(self) -> bool:
         return self._link is not None and self._synced
 
+    def dialling(self) -> None:
+        # The relay makes its `sync` at the upgrade, which may be well before we hear of that.
+        self._seen_before = dict(self._lobby.witness.seen)
+
     def greet(self) -> None:
         self._synced = False
-        self._seen_before = dict(self._lobby.witness.seen)
         # What it made may have been lost with its socket, which no server could know to undo.
         for name in ("cards", "pieces"):
             held = self.copy.get(name, {})
