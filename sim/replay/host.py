@@ -53,6 +53,7 @@ class Host(InlineWorkers):
         self.on_death: list[Callable[[], None]] = []
         self._doom: Death | None = None
         self._life = trio.CancelScope()
+        self._stopping = trio.CancelScope()
 
     async def run(self) -> NoReturn:
         while True:
@@ -74,9 +75,10 @@ class Host(InlineWorkers):
                 self._doom = death
             elif self.core is not None and self._doom is None:
                 self._trace.fault(death.value)
-                with trio.CancelScope(shield=True):
+                # A commit that was already doomed may end the process first.
+                with trio.CancelScope(shield=True) as self._stopping:
                     await self.core.stop()
-                self._die()
+                    self._die()
 
     async def jump_now_and_then(self, seconds: float) -> None:
         while self.faults.clock_jumps:
@@ -114,5 +116,6 @@ class Host(InlineWorkers):
     def _die(self) -> None:
         self.core = None
         self._life.cancel()
+        self._stopping.cancel()
         for hook in self.on_death:
             hook()

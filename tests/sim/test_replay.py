@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 from click.testing import CliRunner
 
+from realtime.core import Core
 from realtime.tables.storage import Storage
 from sim.cli import sim
 from sim.replay.host import Death
@@ -26,6 +27,24 @@ def test_short_seeds_pass_and_reach_every_fault():
     messages = {f"{fate} message" for fate in ("dropped", "delayed", "repeated")}
     others = {"cut socket", "slow commit", "clock jump"}
     assert faults.keys() == {death.value for death in Death} | messages | others
+
+
+def test_a_crash_during_a_clean_stop_does_not_hang_the_run(monkeypatch):
+    stop, stops = Core.stop, []
+
+    async def stop_and_crash(core):
+        stops.append(core)
+        core.runtime.workers._doom = Death.BEFORE_COMMIT
+        core.runtime.journal.delete("nothing", "at all")
+        await stop(core)
+
+    monkeypatch.setattr(Core, "stop", stop_and_crash)
+    plan = Plan(Repertoire.of(["poker"]), tables=1, hours=0.05, think_seconds=5)
+    for seed in range(50):
+        assert run_seed(plan, seed).findings.ok
+        if stops:
+            return
+    pytest.fail("No seed stopped cleanly.")
 
 
 def test_one_seed_gives_one_digest_in_any_process():
