@@ -113,6 +113,7 @@ def _report(
     if fault:
         culprit = f"The game {kind.name}" if fault.side is None else plan.bots[fault.side]
         problem = f"{culprit} {fault.message}"
+    broken = {"invariant": "only legal moves are played", "detail": problem}
     return {
         "ok": fault is None,
         "seed": plan.seed,
@@ -120,7 +121,7 @@ def _report(
         "games": sum(map(len, scores)),
         "moves": sum(sum(result.moves) for result in results),
         "errors": int(fault is not None and not fault.broke_rules),
-        "violations": int(fault is not None and fault.broke_rules),
+        "violations": [broken] if fault and fault.broke_rules else [],
         "problem": problem,
         "winRate": value,
         "interval": interval,

@@ -45,7 +45,7 @@ def test_a_seed_gives_one_result_however_many_workers_play():
     )
     del one["bots"], three["bots"]
     assert one == three
-    assert (one["games"], one["errors"], one["violations"], one["unit"]) == (41, 0, 0, "share")
+    assert (one["games"], one["errors"], one["violations"], one["unit"]) == (41, 0, [], "share")
     assert 0.5 < one["interval"][0] < one["winRate"] <= one["interval"][1]
 
 
@@ -98,7 +98,7 @@ def test_a_bot_at_fault_is_named(bot_file, body, words, violations):
     assert report["problem"].startswith(f"{bot} ")
     assert words in report["problem"]
     assert (report["ok"], report["winRate"]) == (False, None)
-    assert (report["errors"], report["violations"]) == (1 - violations, violations)
+    assert (report["errors"], len(report["violations"])) == (1 - violations, violations)
 
 
 def test_the_text_report():
