@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.web.checks import assert_accessible, assert_laid_out
@@ -30,7 +32,7 @@ def test_a_second_browser_joins_by_link_and_the_link_is_then_dead(site, visit):
     friend.get_by_role("button", name="South").click()
     button(friend, "Sit down").click()
     expect(host.get_by_role("group", name="South")).to_contain_text("Robin")
-    assert "/join/" not in friend.url
+    expect(friend).not_to_have_url(re.compile("/join/"))
 
     preview.reload()
     expect(preview.get_by_role("main")).to_contain_text("has been used or has expired. Ask the")
