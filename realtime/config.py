@@ -13,7 +13,7 @@ class Config:
     public_url: str | None = None
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
     rate_limits: bool = True
-    tick_seconds: float = 0.015
+    tick_seconds: float = 0.03
     hand_pause_seconds: float = 2.0
     game_files: tuple[Path, ...] = ()
     web_root: Path | None = None
