@@ -10,6 +10,7 @@ from contextvars import ContextVar
 from typing import Any
 
 import h11
+import trio
 from hypercorn.config import Config as HypercornConfig
 from hypercorn.trio.tcp_server import TCPServer
 from hypercorn.trio.worker_context import WorkerContext
@@ -24,7 +25,7 @@ from realtime.runtime.rate_limit import Tally
 from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import Reply, Request
 from realtime.transport.gateway import Gateway
-from realtime.transport.http import COMMON_HEADERS, REQUEST_KEY, build_http_app
+from realtime.transport.http import COMMON_HEADERS, REQUEST_KEY, build_http_app, read_body
 from realtime.transport.http_stream import KEEP_ALIVE_SECONDS, HttpStream
 from realtime.transport.requests import request_from, upgrade_scope
 from realtime.transport.socket_loop import SocketLoop
@@ -95,20 +96,35 @@ class Handover:
             try:
                 request = scope[REQUEST_KEY] = request_from(scope, self._config)
                 if scope["type"] == "http":
-                    await self._http(scope, receive, send)
+                    await self._serve_http(scope, request, receive, send)
                     return
                 reply = await self._upgrade(scope, request, stream)
             except Refusal as refusal:
-                reply = self._gateway.refuse("GET", scope["path"], refusal)
+                reply = self._gateway.refuse(scope.get("method", "GET"), scope["path"], refusal)
             if reply is not None:
-                # Hypercorn may be answering already, if the client sent more after its head.
-                with suppress(h11.LocalProtocolError):
-                    await _answer(scope, send, reply)
+                async with trio.open_nursery() as nursery:
+                    # Hypercorn blocks if what it has received is not taken.
+                    nursery.start_soon(_discard_input, receive)
+                    # It may be answering already, if the client sent more after its head.
+                    with suppress(h11.LocalProtocolError):
+                        await _answer(scope, send, reply)
+                    nursery.cancel_scope.cancel()
                 await stream.aclose()
                 return
             # Returning before Hypercorn has seen the socket go would make it answer 500.
-            while (await receive())["type"] != "websocket.disconnect":
-                pass
+            await _discard_input(receive)
+
+    async def _serve_http(
+        self, scope: Any, request: Request, receive: Channel, send: Channel
+    ) -> None:
+        limit = self._gateway.body_limit(request.method, request.path)
+        request.body = await read_body(request, receive, limit)
+        try:
+            await self._http(scope, receive, send)
+        except Exception:
+            # Quart 0.23 raises when a client leaves before its answer, which is no fault.
+            if not _current_stream.get().ended:
+                raise
 
     async def _upgrade(self, scope: Any, request: Request, stream: HttpStream) -> Reply | None:
         if scope["http_version"] != "1.1":
@@ -131,6 +147,11 @@ class Handover:
         return None
 
 
+async def _discard_input(receive: Channel) -> None:
+    while not (await receive())["type"].endswith(".disconnect"):
+        pass
+
+
 async def _answer(scope: Any, send: Channel, reply: Reply) -> None:
     kind = "http.response" if scope["type"] == "http" else "websocket.http.response"
     headers = {
@@ -138,7 +159,7 @@ async def _answer(scope: Any, send: Channel, reply: Reply) -> None:
         **reply.headers,
         "Content-Type": reply.content_type,
         "Content-Length": str(len(reply.body)),
-        # Hypercorn hangs up after a refused upgrade, and a client should know not to reuse it.
+        # The request is not fully read, so its connection cannot carry another.
         "Connection": "close",
     }
     raw = [(name.lower().encode(), value.encode()) for name, value in headers.items()]

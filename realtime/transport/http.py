@@ -1,12 +1,12 @@
 """The Quart application: reads bounded bodies, and passes each request to the API or the pages."""
 
+from collections.abc import Awaitable, Callable
 from typing import Any, cast
 
+import trio
 from quart import Response
 from quart import request as current
 from quart_trio import QuartTrio
-from quart_trio.wrappers import TrioRequest
-from werkzeug.exceptions import RequestEntityTooLarge, RequestTimeout
 
 from realtime.config import Config
 from realtime.runtime.refusal import Refusal, body_too_large
@@ -37,15 +37,24 @@ _PREFLIGHT = Reply(
 )
 
 
-def build_http_app(gateway: Gateway, config: Config) -> QuartTrio:
-    class BoundedRequest(TrioRequest):
-        def __init__(self, method: str, scheme: str, path: str, *args: Any, **options: Any):
-            options["max_content_length"] = gateway.body_limit(method, path)
-            super().__init__(method, scheme, path, *args, **options)
+async def read_body(request: Request, receive: Callable[[], Awaitable[Any]], limit: int) -> bytes:
+    """Quart 0.23 takes a chunked body whole before it looks at the size, so we read it first."""
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and float(declared) > limit:
+        raise body_too_large(limit)
+    body = bytearray()
+    with trio.move_on_after(BODY_SECONDS):
+        while (message := await receive())["type"] == "http.request":
+            body += message["body"]
+            if len(body) > limit:
+                raise body_too_large(limit)
+            if not message["more_body"]:
+                return bytes(body)
+    raise Refusal(408, "TIMEOUT", f"The body did not arrive within {BODY_SECONDS} s.")
 
+
+def build_http_app(gateway: Gateway, config: Config) -> QuartTrio:
     app = QuartTrio(__name__, static_folder=None)
-    app.request_class = BoundedRequest
-    app.config["BODY_TIMEOUT"] = BODY_SECONDS
     pages = Pages(config)
 
     # A hook, not a view: the API does its own routing, so that the simulator can use it too.
@@ -60,18 +69,7 @@ def build_http_app(gateway: Gateway, config: Config) -> QuartTrio:
             page = await pages.find(request)
             if page is not None:
                 return page
-        try:
-            request.body = await current.get_data(cache=False, as_text=False, parse_form_data=False)
-        except RequestEntityTooLarge:
-            refusal = body_too_large(gateway.body_limit(request.method, request.path))
-        except RequestTimeout:
-            refusal = Refusal(408, "TIMEOUT", f"The body took over {BODY_SECONDS} s to arrive.")
-        else:
-            return _response(await gateway.handle(request))
-        response = _response(gateway.refuse(request.method, request.path, refusal))
-        # The rest of the body is unread, so the connection cannot carry another request.
-        response.headers["Connection"] = "close"
-        return response
+        return _response(await gateway.handle(request))
 
     return app
 

@@ -28,7 +28,7 @@ class HttpStream:
         self.address = address
         self.scope = trio.CancelScope(relative_deadline=HEAD_SECONDS)
         self._requests = 0
-        self._ended = False
+        self.ended = False
         self._read_ahead: bytes | None = None
 
     @contextmanager
@@ -40,7 +40,7 @@ class HttpStream:
             yield
         finally:
             self._requests -= 1
-            if self._ended:
+            if self.ended:
                 self._end()
             elif not self._requests:
                 self.scope.deadline = trio.current_time() + KEEP_ALIVE_SECONDS
@@ -72,8 +72,12 @@ class HttpStream:
 
     async def send_all(self, data: bytes) -> None:
         # Hypercorn shields its sends, so a client that never reads would be kept for ever.
-        with trio.move_on_after(SEND_SECONDS):
+        with (
+            trio.move_on_after(SEND_SECONDS),
+            suppress(trio.BrokenResourceError, trio.ClosedResourceError),
+        ):
             return await self._stream.send_all(data)
+        self._end()
         self.socket.close()
         raise trio.BrokenResourceError
 
@@ -90,6 +94,6 @@ class HttpStream:
                 pass
 
     def _end(self) -> None:
-        self._ended = True
+        self.ended = True
         if not self._requests:
             self.scope.cancel()

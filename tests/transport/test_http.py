@@ -181,6 +181,18 @@ async def test_no_mix_of_pipelined_requests_holds_a_connection_for_ever(live_ser
                 await trio.sleep(0.05)
 
 
+async def test_a_client_that_leaves_before_its_answer_is_no_fault(live_server):
+    async with live_server() as live:
+        remote = Remote(live.url)
+        for turns in range(60):
+            wire = await remote.dial()
+            await wire.send(encode_request("GET", "/" if turns % 2 else "/healthz"))
+            for _ in range(turns):
+                await trio.lowlevel.checkpoint()
+            wire.close()
+        assert (await remote.get("/healthz")).status == 200
+
+
 async def test_a_slow_body_is_cut_off(live_server, monkeypatch):
     monkeypatch.setattr(http, "BODY_SECONDS", 0.1)
     async with live_server() as live:
