@@ -1,6 +1,5 @@
 """A real server: the core on a data folder and a port, until it is told to stop."""
 
-import gc
 import os
 import signal
 from collections.abc import AsyncIterator, Callable
@@ -16,6 +15,7 @@ from realtime.config import Config
 from realtime.core import Core
 from realtime.games.catalogue import load_games
 from realtime.runtime.clock import Clock
+from realtime.runtime.collector import collect_forever, take_over_collector
 from realtime.runtime.context import Runtime
 from realtime.runtime.data_folder import own_data_folder
 from realtime.runtime.loop_lag import watch_loop
@@ -67,9 +67,7 @@ async def open_server(config: Config) -> AsyncIterator[Server]:
 def serve(config: Config, announce: Callable[[str], object]) -> None:
     """Run until SIGTERM or Ctrl-C. `announce` gets the address once it is ready."""
     raise_open_file_limit()
-    # Tables and sockets hold no cycles, so reference counts free them; the collector can rest.
-    gc.freeze()
-    gc.set_threshold(5000, 10, 200)
+    take_over_collector()
     try:
         trio.run(_serve_until_signal, config, announce)
     except* OperatorError as group:
@@ -84,9 +82,11 @@ def serve(config: Config, announce: Callable[[str], object]) -> None:
 
 async def _serve_until_signal(config: Config, announce: Callable[[str], object]) -> None:
     with trio.open_signal_receiver(signal.SIGTERM, signal.SIGINT) as signals:
-        async with open_server(config) as server:
+        async with open_server(config) as server, trio.open_nursery() as nursery:
+            nursery.start_soon(collect_forever, server.listener.sockets.__len__)
             announce(server.url)
             await anext(signals)
+            nursery.cancel_scope.cancel()
 
 
 def _local_url(port: trio.SocketListener) -> str:

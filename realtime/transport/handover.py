@@ -68,13 +68,21 @@ class Handover:
         try:
             with stream.scope:
                 if not await self._upgrade_at_once(stream):
-                    await TCPServer(self._app, self._hypercorn, self._context, {}, stream)  # type: ignore[arg-type]
+                    await self._speak_http(stream)
         except Exception as error:
             # Some malformed heads make Hypercorn raise. Its message may quote a credential.
             log.debug("A connection ended with %s", type(error).__name__)
 
     async def close_idle_connections(self) -> None:
         await self._context.terminated.set()
+
+    async def _speak_http(self, stream: HttpStream) -> None:
+        server = TCPServer(self._app, self._hypercorn, self._context, {}, stream)  # type: ignore[arg-type]
+        try:
+            await server
+        finally:
+            # It and its protocol refer to each other, which would last until a full collection.
+            vars(server).clear()
 
     async def _upgrade_at_once(self, stream: HttpStream) -> bool:
         """Most sockets open with their connection's first read, and can skip Hypercorn.

@@ -1,3 +1,4 @@
+import gc
 from contextlib import suppress
 from ipaddress import ip_network
 from itertools import product
@@ -244,3 +245,22 @@ async def test_links_use_the_public_address_or_the_callers(live_server, settings
         headers = {"Host": "cards.test:81", "X-Forwarded-Proto": "https"}
         made = (await table.host.post(f"{table.path}/join-link", headers=headers)).ok()
     assert made["joinUrl"] == f"{base}/join/{made['token']}"
+
+
+@pytest.mark.parametrize("target", ["/healthz", "/", "/api/tables"])
+async def test_a_connection_is_freed_without_the_collector(live_server, target):
+    """It outlives the young collections, and full ones are rare."""
+    async with live_server() as live:
+        gc.freeze()
+        gc.disable()
+        try:
+            wire = await Remote(live.url).dial()
+            await wire.send(encode_request("GET", target))
+            assert (await wire.answer()).status in (200, 401)
+            wire.close()
+            await live.listener.stop()
+            kinds = {type(thing).__name__ for thing in gc.get_objects()}
+        finally:
+            gc.enable()
+            gc.unfreeze()
+    assert kinds & {"Wire", "TCPServer", "H11Protocol", "HTTPStream", "Request"} == {"Wire"}
