@@ -2,6 +2,8 @@
 
 from typing import get_args
 
+import msgspec
+
 from realtime.players.registry import Players
 from realtime.tables.links import Links
 from realtime.tables.table import Door, JoinPolicy, Table, Visibility
@@ -51,6 +53,13 @@ class Access:
             return True
         # With spectating off there is no other way to look at the seats before taking one.
         return not table.spectating and table.status == "waiting" and self.may_sit(table, player_id)
+
+    def may_hear(self, player_id: str, event: bytes) -> bool:
+        """Chat is addressed when it is said, which leaves out a blocker who comes later."""
+        if not event.startswith(b'{"type":"CHAT"'):
+            return True
+        speaker = msgspec.json.decode(event)["payload"].get("playerId")
+        return not self._friends.blocks(player_id, speaker)
 
     def _is_hosts_friend(self, door: Door, player_id: str) -> bool:
         return self._friends.are_friends(door.host_id, player_id)

@@ -63,6 +63,8 @@ class Room:
         resuming = since is not None and watcher.mode is Mode.BATCH
         missed = table.stream.after(since or 0) if resuming else []
         for update in missed:
+            shown = visible(update, client.player_id)
+            update.events = [e for e in shown if self._access.may_hear(client.player_id, e)]
             self._send((client.connection,), _encode_update(table, update, client.player_id))
         if not missed:
             self.send_snapshot(table, client)

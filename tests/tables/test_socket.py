@@ -156,6 +156,13 @@ async def test_chat_skips_those_who_block_the_speaker_live_and_on_resuming(serve
     resumed = await table.watch(blocker, batch=True, since=seq)
     silent = {"type": "UPDATE", "payload": {"tableId": table.id, "seq": seq + 1, "events": []}}
     assert await sockets[1].take() == resumed.messages[1:] == [silent]
+    latecomer = await server.guest()
+    await latecomer.post(f"/api/players/{speaker.id}/block")
+    await table.do(latecomer, "join")
+    assert (await table.watch(latecomer, batch=True, since=seq)).messages[1] == silent
+    heard = (await table.watch(observer, batch=True, since=seq)).messages
+    assert events_of(heard)[0] == {"type": "CHAT", "payload": said}
+    await sockets[0].take()
     for socket, text in [(sockets[3], "hi"), (sockets[0], "x" * 501), (sockets[0], " ")]:
         assert types_of(await socket.send("CHAT", tableId=table.id, text=text))[-1] == "ERROR"
     assert types_of(await sockets[0].send("CHAT", tableId=table.id, text="é" * 500)) == ["UPDATE"]
