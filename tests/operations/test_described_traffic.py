@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from random import Random
 
-import jsonschema_rs
 import trio
 
+from tests.operations.described import daring, validator
 from tests.support.tables import (
     SEATS,
     TableHandle,
@@ -20,17 +20,6 @@ from tests.support.tables import (
 from tests.tabletop.kit import join, provision
 
 HEARTS = Path(__file__).parents[2] / "examples" / "hearts.py"
-
-
-def validator(document, schema):
-    """Stricter than the document, which leaves room for new keys: here each must be described."""
-    components = json.loads(json.dumps(document["components"]))
-    for name, component in components["schemas"].items():
-        if "properties" in component and name != "PluginView":
-            component["additionalProperties"] = False
-    return jsonschema_rs.Draft202012Validator(
-        {**schema, "components": components}, validate_formats=True
-    )
 
 
 async def check_traffic(server):
@@ -51,11 +40,6 @@ async def watch_from_all_sides(server, table):
     await table.watch(table.users[0], views=True)
     for user in table.users:
         await table.watch(user)
-
-
-def daring(view, rng):
-    rare = ({"type": "bid", "bid": "blind_nil"}, {"type": "reveal"})
-    return next((a for a in rare if a in view["prompt"]["legal"]), sensible(view, rng))
 
 
 def calling(view, rng):

@@ -1,0 +1,162 @@
+"""Every route succeeds once, and its answer holds to /openapi.json.
+
+Made-up requests seldom get past a route's refusals, so these are written out. A new route fails
+the test until it is called here.
+"""
+
+from collections import defaultdict
+from random import Random
+
+from realtime.api.openapi.operations import openapi_path
+from tests.operations.described import daring, validator
+from tests.players.people import PASSWORD, log_in, register
+from tests.support.tables import befriend, chip_table, spades_table, waiting_table
+from tests.tabletop.kit import duel, join
+
+SPADES_ROUTES = {"reveal": "reveal-hand", "exchange": "blind-nil-exchange"}
+
+
+async def read(caller, *paths):
+    for path in paths:
+        (await caller.get(path)).ok()
+
+
+async def use_an_account(server):
+    guest = await server.guest()
+    (await guest.post("/api/auth/guest-name", {"username": "Annie"})).ok()
+    await register(guest, "Ann")
+    (await log_in(server, "Ann")).ok()
+    await read(guest, "/api/auth/me", "/.well-known/jwks.json")
+    await server.get("/api/auth/verify-email?token=none")
+    for action in ("token", "resend-verification", "forgot-password", "logout"):
+        (await guest.post(f"/api/auth/{action}", {"email": "ann@example.org"})).ok()
+    players = server.core.players
+    reset = {"token": players.resets.issue(players.find(guest.id).account), "newPassword": PASSWORD}
+    (await server.post("/api/auth/reset-password", reset)).ok()
+
+
+async def make_friends(server):
+    me, friend, pest = await server.guests(3)
+    await befriend(me, friend)
+    await waiting_table(server, friend)
+    (await pest.post("/api/friends/request", {"playerId": me.id})).ok()
+    await read(me, "/api/friends", f"/api/friends/{friend.id}/table")
+    (await me.post(f"/api/friends/{friend.id}/go-to-table")).ok()
+    (await me.post("/api/friends/decline", {"playerId": pest.id})).ok()
+    (await me.post(f"/api/players/{pest.id}/block")).ok()
+    await read(me, "/api/players/blocked", "/api/players/search?username=Guest")
+    (await me.delete(f"/api/players/{pest.id}/block")).ok()
+    (await me.delete(f"/api/friends/{friend.id}")).ok()
+
+
+async def host_a_table(server):
+    table, (ann, bob, cat) = await waiting_table(server), await server.guests(3)
+    host = table.host
+    for kind, user in (("join", ann), ("spectator", cat)):
+        path = f"/api/tables/{kind}-link/{await table.link(kind)}"
+        await read(server, path)
+        (await user.post(path, {"seat": "east"})).ok()
+    invite = (await table.do(host, "invite", playerId=bob.id)).ok()
+    await read(bob, "/api/invites", "/api/tables", "/api/lobby/tables")
+    (await bob.post(f"/api/invites/{invite['inviteId']}/decline")).ok()
+    await read(host, "/api/player/table", "/api/player/tables", f"{table.path}/state")
+    for user, action, body in [
+        (bob, "join", {}),
+        (bob, "sit", {"seat": "south"}),
+        (bob, "change-seat", {"seat": "west"}),
+        (host, "assign-seat", {"playerId": bob.id, "seat": "south"}),
+        (bob, "stand", {}),
+        (bob, "leave", {}),
+        (bob, "arrive", {}),
+        (host, "add-bot", {"seat": "west"}),
+        (host, "kick", {"playerId": bob.id}),
+        (host, "visibility", {"visibility": "private"}),
+        (host, "transfer-host", {"playerId": ann.id}),
+        (ann, "terminate", {}),
+    ]:
+        (await table.do(user, action, **body)).ok()
+
+
+async def play_spades(server):
+    table = await spades_table(server)
+    while (due := await table.due()) and due[1]["handNumber"] < 3:
+        user, view = due
+        action = dict(daring(view, Random(0)))
+        type = action.pop("type")
+        (await table.do(user, SPADES_ROUTES.get(type, type), **action)).ok()
+    await table.play()
+    await read(table.host, f"/api/profile/{table.host.id}", f"{table.path}/hands")
+    (await table.do(table.host, "rematch")).ok()
+
+
+async def play_for_chips(server):
+    table = await chip_table(server, players=2)
+    player = table.users[0]
+    assert await table.step(lambda view, rng: {"type": "fold"})
+    await read(player, "/api/wallet", f"{table.path}/hands/1", f"{table.path}/hands/1.phh")
+    for action in ("sit-out", "sit-in"):
+        (await table.do(player, action)).ok()
+    server.core.players.wallets.withdraw(player.id, 9500)
+    (await player.post("/api/wallet/refill")).ok()
+    return table
+
+
+async def lay_out_a_tabletop(server):
+    (await server.post("/v1/lobbies/validate", duel())).ok()
+    name = (await server.post("/v1/lobbies", duel())).ok()["lobby"]
+    await join(server, name, "ann")
+    await read(server, f"/v1/lobbies/{name}/scenario", "/v1/layouts")
+    await read(server, "/llms.txt", "/pack.schema.json")
+
+
+async def operate(operator, table):
+    await read(operator, "/healthz", "/api/build-info", "/metrics")
+    await read(operator, "/api/admin/status", "/api/admin/tables", "/api/admin/lobbies")
+    (await operator.post(f"/api/admin/tables/{table.id}/terminate")).ok()
+
+
+def record_successes(server):
+    """Bodies from now on, by method, path, status and media type."""
+    seen, exchange = defaultdict(list), server.exchange
+
+    async def recording(method, target, *rest):
+        answer = await exchange(method, target, *rest)
+        if answer.status < 400:
+            path = openapi_path(server.core.api._route(method, target.partition("?")[0]))
+            media = "text/plain" if answer.json is None else "application/json"
+            body = answer.body.decode() if answer.json is None else answer.json
+            seen[method.lower(), path, str(answer.status), media].append(body)
+        return answer
+
+    server.exchange = recording
+    return seen
+
+
+def described_successes(document):
+    return {
+        (method, path, status, media): content["schema"]
+        for path, operations in document["paths"].items()
+        for method, operation in operations.items()
+        for status, response in operation["responses"].items()
+        for media, content in response["content"].items()
+        # HTML is where a redirect leads, and not the route's own answer.
+        if int(status) < 400 and media != "text/html"
+    }
+
+
+async def test_every_route_succeeds_as_it_is_described(server, operator):
+    seen = record_successes(server)
+    await use_an_account(server)
+    await make_friends(server)
+    await host_a_table(server)
+    await play_spades(server)
+    await lay_out_a_tabletop(server)
+    await read(server, "/api/games")
+    await operate(operator, await play_for_chips(server))
+    document = (await server.get("/openapi.json")).ok()
+    schemas = described_successes(document)
+    assert seen.keys() == schemas.keys()
+    for key, bodies in seen.items():
+        check = validator(document, schemas[key])
+        for body in bodies:
+            assert not [error.message for error in check.iter_errors(body)], key
