@@ -1,9 +1,9 @@
 """A Python client for a Tableside server, and the kit that turns one function into a player."""
 
-from realtime.client.bot import leave, play
+from realtime.client.bot import play
 from realtime.client.botfile import Act, BadBot, load_bot
 from realtime.client.errors import ClientError, Refused, Unreachable
-from realtime.client.seating import Place, take_seat
+from realtime.client.seating import Place, leave, take_seat
 from realtime.client.session import Session
 from realtime.client.transport import Server
 

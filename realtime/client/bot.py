@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 import trio
-from trio_websocket import WebSocketConnection
+from trio_websocket import ConnectionClosed, WebSocketConnection
 
 from realtime.client.botfile import Act, BadBot
 from realtime.client.errors import ClientError, Refused, Unreachable
@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 # After this long with no message we ask for one, and after as long again we reconnect.
 QUIET_SECONDS = 15.0
+_MESSAGE_TOO_LARGE = 1009
 
 View = dict[str, Any]
 
@@ -31,18 +32,7 @@ async def play(
     It also returns once `hands` more hands are over, the wallet cannot pay for another, or the
     seat or the table is gone. It does not leave the table. `act` runs in a thread.
     """
-    player = _Player(session, place, act, hands)
-    backoff = Backoff(session.patience)
-    while True:
-        try:
-            async with server.open_socket(session.headers) as socket:
-                backoff.reset()
-                await player.follow(socket)
-                return player.view
-        except (Unreachable, Refused) as error:
-            if backoff.is_fresh and not isinstance(error, Refused):
-                log.info("The connection is lost. Trying again.")
-            await backoff.wait_or_raise(error)
+    return await _Player(session, place, act, hands).run(server)
 
 
 class _Player:
@@ -51,73 +41,105 @@ class _Player:
         self._place = place
         self._act = act
         self._hands = hands
-        self.view: View = {}
+        self._backoff = Backoff(session.patience)
+        self._view: View = {}
         self._first_hand: int | None = None
         self._topped_up_after: int | None = None
         # Kept, so that a move lost with its connection is sent again and not decided again.
         self._move: dict[str, Any] = {}
 
-    async def follow(self, socket: WebSocketConnection) -> None:
+    async def run(self, server: Server) -> View:
+        while True:
+            try:
+                async with server.open_socket(self._session.headers) as socket:
+                    await self._follow(socket)
+                    return self._view
+            except (Unreachable, Refused) as error:
+                is_news = self._backoff.is_fresh
+                await self._backoff.wait_or_raise(error)
+                if is_news:
+                    log.info("%s. Trying again.", str(error).removesuffix("."))
+
+    async def _follow(self, socket: WebSocketConnection) -> None:
         await _send(socket, "JOIN", {"tableId": self._place.table_id, "views": True})
         while True:
             match await _receive(socket):
                 case {"type": "SNAPSHOT" | "UPDATE", "payload": {"view": view} as payload}:
-                    self.view = view
+                    # Not as the socket opens: a server may be up while the table is not.
+                    self._backoff.reset()
+                    self._view = view
                     if self._is_done() or not await self._stay_in_play():
                         return
                     if "prompt" in payload:
                         await self._answer(socket, payload["prompt"])
-                case {"type": "ERROR", "payload": {"code": "ILLEGAL_ACTION", "error": why}}:
-                    raise BadBot(f"act returned {self._move['action']}, which is illegal: {why}")
-                case {"type": "ERROR", "payload": {"code": "BAD_MESSAGE", "error": why}}:
-                    raise BadBot(f"act returned what the server cannot read: {why}")
-                case {"type": "JOIN_DENIED", "payload": {"reason": "error"}}:
-                    raise Unreachable("The server cannot open the table.")
+                case {"type": "ERROR", "payload": {"code": code, "error": why}}:
+                    self._raise_unless_overtaken(code, why)
+                case {"type": "LEFT", "payload": {"reason": "set_aside"}}:
+                    raise Unreachable("The table has been set aside.")
                 case {"type": "JOIN_DENIED" | "LEFT"}:
+                    log.info("The seat or the table is gone.")
                     return
 
+    def _raise_unless_overtaken(self, code: str, why: str) -> None:
+        match code:
+            case "STALE_TURN" | "NOT_SEATED" | "TABLE_NOT_FOUND":
+                # The table moved on while `act` ran, and other messages say how.
+                return
+            case "ILLEGAL_ACTION":
+                raise BadBot(f"act returned {self._move['action']}, which is illegal: {why}")
+            case "BAD_MESSAGE":
+                raise BadBot(f"act returned what the server cannot read: {why}")
+            case "RATE_LIMITED" | "TABLE_SET_ASIDE":
+                raise Unreachable(why)
+        raise ClientError(why)
+
     def _is_done(self) -> bool:
-        table = self.view["table"]
+        table = self._view["table"]
         if self._first_hand is None:
             self._first_hand = table["hands"]
         enough = self._hands is not None and table["hands"] - self._first_hand >= self._hands
-        return enough or table["finished"] or self.view["mySeat"] is None
+        return enough or table["finished"] or self._view["mySeat"] is None
 
     async def _answer(self, socket: WebSocketConnection, prompt: dict[str, Any]) -> None:
         turn = prompt["turn"]
         if self._move.get("turn") != turn:
             # The view is the bot's to change.
-            view = msgspec.json.decode(msgspec.json.encode(self.view))
+            view = msgspec.json.decode(msgspec.json.encode(self._view))
             action = await trio.to_thread.run_sync(self._act, view, prompt, abandon_on_cancel=True)
             if not isinstance(action, dict):
                 raise BadBot(f"act must return an action, which is a dict, and not {action!r}.")
             self._move = {"tableId": self._place.table_id, "turn": turn, "action": action}
         try:
             await _send(socket, "ACT", self._move)
-        except TypeError as error:
+        except (TypeError, UnicodeEncodeError, RecursionError) as error:
             raise BadBot(f"act returned something that is not JSON: {error}") from None
 
     async def _stay_in_play(self) -> bool:
         """At a table with chips, come back after time-outs and top a short stack up."""
-        if self._place.buy_in is None or "places" not in self.view:
+        if self._place.buy_in is None or "places" not in self._view:
             return True
-        table, mine = self.view["table"], self.view["places"][self.view["mySeat"]]
-        if mine["sittingOut"]:
-            await self._session.post(f"{table_path(self._place.table_id)}/sit-in")
-        chips = mine["stack"] + mine["topUp"]
-        at_stake = self.view["pot"] and mine["dealtIn"]
-        if at_stake or chips >= table["settings"]["minBuyIn"]:
-            return True
-        if self._topped_up_after == table["hands"]:
-            return True
-        self._topped_up_after = table["hands"]
-        body = {"tableId": self._place.table_id, "amount": self._place.buy_in - chips}
+        mine = self._view["places"][self._view["mySeat"]]
         try:
-            await self._session.post("/api/deposit", body, once_as=secrets.token_hex())
+            if mine["sittingOut"]:
+                await self._session.post(f"{table_path(self._place.table_id)}/sit-in")
+            if not (self._view["pot"] and mine["dealtIn"]):
+                await self._top_up(mine["stack"] + mine["topUp"], self._place.buy_in)
         except Refused as error:
-            # A 400 means that the stack has grown since this view.
-            return error.status == 400
+            if error.reason == "insufficient_funds":
+                log.info("The wallet cannot pay for more chips.")
+                return False
+            # These mean that the stack has grown, or the seat has gone, since this view.
+            if error.status not in (400, 403, 404, 409):
+                raise
         return True
+
+    async def _top_up(self, chips: int, buy_in: int) -> None:
+        table = self._view["table"]
+        # Once a hand, since views from before a deposit may still be waiting to be read.
+        if chips < table["settings"]["minBuyIn"] and self._topped_up_after != table["hands"]:
+            self._topped_up_after = table["hands"]
+            body = {"tableId": self._place.table_id, "amount": buy_in - chips}
+            await self._session.post("/api/deposit", body, once_as=secrets.token_hex())
 
 
 async def _send(socket: WebSocketConnection, type: str, payload: object) -> None:
@@ -125,18 +147,14 @@ async def _send(socket: WebSocketConnection, type: str, payload: object) -> None
 
 
 async def _receive(socket: WebSocketConnection) -> Any:
-    for asked in (False, True):
-        if asked:
-            await _send(socket, "PING", {})
-        with trio.move_on_after(QUIET_SECONDS):
-            return msgspec.json.decode(await socket.get_message())
+    try:
+        for asked in (False, True):
+            if asked:
+                await _send(socket, "PING", {})
+            with trio.move_on_after(QUIET_SECONDS):
+                return msgspec.json.decode(await socket.get_message())
+    except ConnectionClosed as closed:
+        if closed.reason and closed.reason.code == _MESSAGE_TOO_LARGE:
+            raise BadBot("act returned an action that is too large for the server.") from None
+        raise
     raise Unreachable("The server has gone quiet.")
-
-
-async def leave(session: Session, table_id: str) -> None:
-    """Give the seat up if the server is there to hear it. Chips go back to the wallet."""
-    with trio.move_on_after(3, shield=True):
-        try:
-            await session.post(f"{table_path(table_id)}/leave")
-        except ClientError as error:
-            log.debug("Could not leave: %s", error)

@@ -19,18 +19,19 @@ class Backoff:
 
     def reset(self) -> None:
         self._wait = FIRST_WAIT_SECONDS
-        self._waited = 0.0
+        self._give_up_at: float | None = None
 
     @property
     def is_fresh(self) -> bool:
-        return not self._waited
+        return self._give_up_at is None
 
     async def wait_or_raise(self, error: ClientError) -> None:
         passing = isinstance(error, Unreachable) or (
             isinstance(error, Refused) and error.status in _PASSING_STATUSES
         )
-        if not passing or self._waited >= self._patience:
+        if self._give_up_at is None:
+            self._give_up_at = trio.current_time() + self._patience
+        if not passing or trio.current_time() >= self._give_up_at:
             raise error
         await trio.sleep(self._wait)
-        self._waited += self._wait
         self._wait = min(2 * self._wait, LONGEST_WAIT_SECONDS)

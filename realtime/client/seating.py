@@ -1,18 +1,23 @@
-"""From a join link or a table's id to a seat."""
+"""From a join link or a table's id to a seat, and away again."""
 
-import contextlib
+import logging
 import re
 import secrets
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+import trio
+
 from realtime.client.errors import ClientError, Refused
 from realtime.client.session import Session
+
+log = logging.getLogger(__name__)
 
 SeatName = str | int
 
 # What a bot brings unless told otherwise, within the table's limits.
 USUAL_BUY_IN = 1000
+LEAVING_SECONDS = 3.0
 
 _LINK = re.compile(r"(?:(?P<url>https?://.+?))?/join/(?P<token>[^/?#]+)/?(?:[?#].*)?", re.I)
 
@@ -55,12 +60,7 @@ async def take_seat(
     else:
         table = await _look_at(session, table_id or "")
     table_id = table["tableId"]
-    if table["status"] != "active":
-        buy_in = None
-    elif buy_in is None:
-        settings = table["settings"]
-        buy_in = min(settings.get("maxBuyIn", USUAL_BUY_IN), USUAL_BUY_IN)
-        buy_in = max(settings.get("minBuyIn", 1), buy_in)
+    buy_in = _buy_in(table["settings"], buy_in) if table["status"] == "active" else None
     if (held := await seat_held(session, table_id)) is not None:
         return Place(table_id, held, buy_in)
     refusal: ClientError = ClientError("Every seat is taken.")
@@ -92,6 +92,19 @@ async def sit(session: Session, place: Place, token: str | None, key: str) -> No
             raise
 
 
+async def leave(session: Session, table_id: str) -> None:
+    """Give the seat up if the server is there to hear it. Chips go back to the wallet."""
+    with trio.move_on_after(LEAVING_SECONDS, shield=True) as waiting:
+        try:
+            await session.post(f"{table_path(table_id)}/leave")
+        except ClientError as error:
+            already_gone = isinstance(error, Refused) and error.status in (404, 409)
+            if not already_gone:
+                log.warning("Could not leave the table: %s", error)
+    if waiting.cancelled_caught:
+        log.warning("Could not leave the table: the server does not answer.")
+
+
 async def seat_held(session: Session, table_id: str) -> SeatName | None:
     try:
         seat: SeatName | None = (await session.get(f"{table_path(table_id)}/state"))["mySeat"]
@@ -104,12 +117,29 @@ async def seat_held(session: Session, table_id: str) -> SeatName | None:
 
 async def _look_at(session: Session, table_id: str) -> dict[str, Any]:
     """The same facts as a link's preview gives."""
-    # With spectating off, whoever may sit at a waiting table gets its state without arriving.
-    with contextlib.suppress(Refused):
-        await session.post(f"{table_path(table_id)}/arrive")
-    view = await session.get(f"{table_path(table_id)}/state")
+    path = table_path(table_id)
+    try:
+        view = await session.get(f"{path}/state")
+    except Refused as error:
+        if error.status != 403:
+            raise
+        await session.post(f"{path}/arrive")
+        try:
+            view = await session.get(f"{path}/state")
+        finally:
+            # Or a bot that then gets no seat would keep one of the observers' few places.
+            await leave(session, table_id)
     seats = view["seats"] if "seats" in view else view["playerNames"]
     return {**view["table"], "tableId": view["tableId"], "seats": seats}
+
+
+def _buy_in(settings: dict[str, Any], wanted: int | None) -> int:
+    chips = USUAL_BUY_IN if wanted is None else wanted
+    nearest: int = max(settings.get("minBuyIn", 1), min(chips, settings.get("maxBuyIn", chips)))
+    if wanted is not None and wanted != nearest:
+        bound = "at least" if wanted < nearest else "at most"
+        raise ClientError(f"The buy-in at this table is {bound} {nearest} chips.")
+    return nearest
 
 
 def _wanted_seats(seats: dict[str, Any] | list[Any], wanted: SeatName | None) -> list[SeatName]:

@@ -1,5 +1,6 @@
 """One caller's requests."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -45,6 +46,9 @@ class Session:
         cls, transport: Transport, token: str, patience: float = PATIENCE_SECONDS
     ) -> Self:
         """Be the player whom a Bearer token names."""
+        # HTTP libraries refuse other text with a message that quotes it.
+        if not re.fullmatch("[!-~]+", token):
+            raise ClientError("That is not a Bearer token: one is ASCII, with no spaces.")
         session = cls(transport, {"authorization": f"Bearer {token}"}, patience=patience)
         session.player_id = (await session.get("/api/auth/me"))["playerId"]
         return session

@@ -13,6 +13,8 @@ from realtime.client.errors import Refused, Unreachable
 
 TIMEOUT_SECONDS = 30.0
 MESSAGE_BYTES = 16 * 1024 * 1024
+# The server's pings are answered only while there is room, and a bot may think for minutes.
+UNREAD_MESSAGES = 1000
 
 
 class Transport(Protocol):
@@ -56,6 +58,7 @@ class Server:
                 "ws" + self.url.removeprefix("http") + path,
                 self._tls if self.url.startswith("https:") else None,
                 extra_headers=[(name.encode(), value.encode()) for name, value in headers.items()],
+                message_queue_size=UNREAD_MESSAGES,
                 max_message_size=MESSAGE_BYTES,
                 connect_timeout=TIMEOUT_SECONDS,
                 disconnect_timeout=1,
@@ -63,12 +66,10 @@ class Server:
                 yield socket
         except trio_websocket.ConnectionRejected as error:
             raise Refused(error.status_code, error.body or b"") from None
-        except (
-            trio_websocket.HandshakeError,
-            trio_websocket.ConnectionClosed,
-            trio.BrokenResourceError,
-        ) as error:
-            raise self._unreachable(error) from error
+        except trio_websocket.HandshakeError as error:
+            raise self._unreachable(error.__cause__ or error) from error
+        except (trio_websocket.ConnectionClosed, trio.BrokenResourceError) as error:
+            raise Unreachable("The connection is lost.") from error
 
-    def _unreachable(self, error: Exception) -> Unreachable:
+    def _unreachable(self, error: BaseException) -> Unreachable:
         return Unreachable(f"Cannot reach {self.url}: {str(error) or type(error).__name__}")

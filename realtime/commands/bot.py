@@ -92,4 +92,4 @@ async def _run(
             # After a whole game the seat stays ours, so that the result keeps its name.
             if not finished:
                 await leave(session, place.table_id)
-        click.echo("The game is over." if finished else "The bot has left the table.")
+        click.echo("The game is over." if finished else "The bot has stopped playing.")

@@ -1,3 +1,4 @@
+import json
 import signal
 import socket
 import subprocess
@@ -20,6 +21,8 @@ from realtime.client import (
 )
 from realtime.client.seating import Invitation
 from realtime.commands.bot import bot
+from realtime.games.spades.game import Spades
+from sim.duel import duel
 from sim.server_process import ServerProcess, python_command
 from tests.support.tables import ARENA, POKER
 
@@ -89,6 +92,14 @@ async def test_examples_play_for_chips(server, file, game, settings):
     assert view["table"]["hands"] >= 6
 
 
+def test_the_poker_example_holds_its_own():
+    file = EXAMPLES / "poker_bot.py"
+    assert len(file.read_text().splitlines()) < 20
+    arguments = [str(file), "basic", "--game", "poker", "--games", "1000", "--seed", "1", "--json"]
+    _, at_best = json.loads(CliRunner().invoke(duel, arguments).stdout)["interval"]
+    assert at_best > 0
+
+
 async def test_a_bot_that_loses_its_stack_buys_in_again(server):
     await chip_table(server, "poker", POKER | {"smallBlind": 20, "bigBlind": 40})
     session = await Session.guest(server)
@@ -99,12 +110,68 @@ async def test_a_bot_that_loses_its_stack_buys_in_again(server):
 
 @pytest.mark.parametrize(
     ("answer", "complaint"),
-    [({"type": "bid", "bid": 99}, "illegal"), (None, "must return"), ({"x": object()}, "not JSON")],
+    [
+        ({"type": "bid", "bid": 99}, "illegal"),
+        (None, "must return"),
+        ({"x": object()}, "not JSON"),
+        ({"x": "\ud800"}, "not JSON"),
+        ({"x": "x" * 9000}, "too large"),
+    ],
 )
 async def test_a_bad_answer_is_named(server, answer, complaint):
     host, path, _ = await spades_table(server, ("east", "south", "west"))
     with pytest.raises(BadBot, match=complaint):
         await play_as_host(server, host, path, lambda view, prompt: answer)
+
+
+def fail(*arguments):
+    raise RuntimeError
+
+
+@pytest.mark.logs_errors
+async def test_a_move_that_the_game_fails_on_is_not_sent_for_ever(server, monkeypatch):
+    host, path, _ = await spades_table(server, ("east", "south", "west"))
+
+    def act(view, prompt):
+        monkeypatch.setattr(Spades, "apply", fail)
+        return prompt["legal"][0]
+
+    with pytest.raises(ClientError, match="The table failed"):
+        await play_as_host(server, host, path, act)
+
+
+@pytest.mark.logs_errors
+async def test_patience_runs_out_at_a_table_that_is_set_aside(server, monkeypatch):
+    host, path, _ = await spades_table(server, ("east", "south", "west"))
+    host.patience = 0.2
+
+    def act(view, prompt):
+        monkeypatch.setitem(Spades.bots, "basic", Spades.bots["basic"]._replace(choose=fail))
+        return prompt["legal"][0]
+
+    with pytest.raises(Unreachable, match="set aside"):
+        await play_as_host(server, host, path, act)
+
+
+async def test_patience_counts_the_time_spent_waiting_for_answers(autojump_clock):
+    class Silent:
+        async def request(self, *request):
+            await trio.sleep(30)
+            raise Unreachable("timed out")
+
+    started = trio.current_time()
+    with pytest.raises(Unreachable):
+        await Session(Silent(), patience=100).get("/")
+    assert 100 < trio.current_time() - started < 160
+
+
+async def test_pings_get_through_while_messages_wait_unread(server):
+    session = await Session.guest(server)
+    async with server.open_socket(session.headers) as unread:
+        for _ in range(5):
+            await unread.send_message('{"type": "PING"}')
+        await session.get("/healthz")
+        await unread.ping()
 
 
 async def test_play_returns_when_the_table_ends(server):
@@ -129,6 +196,41 @@ async def test_bots_that_come_together_find_different_seats(server):
     assert len(set((await host.get(f"{path}/state"))["players"].values())) == 4
     with pytest.raises(ClientError, match="Every seat is taken"):
         await come()
+    assert (await host.get(f"{path}/state"))["observers"] == []
+
+
+async def test_a_refused_bot_is_told_why(server):
+    host = await chip_table(server, "poker", POKER)
+    session = await Session.guest(server)
+    with pytest.raises(ClientError, match="at least 50"):
+        await take_seat(session, "T", buy_in=49)
+    with pytest.raises(ClientError, match="at most 200"):
+        await take_seat(session, "T", buy_in=201)
+    await host.post("/api/tables/T/visibility", {"visibility": "private"})
+    with pytest.raises(Refused, match="takes a link or an invite"):
+        await take_seat(session, "T")
+
+
+async def test_a_top_up_that_is_refused_is_not_taken_for_an_empty_wallet(server):
+    await chip_table(server, "poker", POKER | {"smallBlind": 20, "bigBlind": 40})
+    session = await Session.guest(server)
+    place = await take_seat(session, "T", buy_in=50)
+
+    def fold_and_lose_the_session(view, prompt):
+        session.headers = {}
+        return {"type": "fold"}
+
+    with pytest.raises(Refused, match="401"):
+        await play(server, session, place, fold_and_lose_the_session)
+
+
+async def test_a_bot_stops_when_its_wallet_cannot_pay(server):
+    blinds = {"smallBlind": 20, "bigBlind": 40, "minBuyIn": 10_000, "maxBuyIn": 10_000}
+    await chip_table(server, "poker", POKER | blinds)
+    session = await Session.guest(server)
+    place = await take_seat(session, "T")
+    view = await play(server, session, place, lambda view, prompt: {"type": "fold"})
+    assert view["places"][place.seat]["stack"] < 10_000
 
 
 class LosesTheAnswerToSitting:
@@ -193,6 +295,7 @@ def test_the_command_explains_what_is_wrong():
             ([file, "--join", "T"], "--url"),
             (["missing.py", "--join", "T", "--url", url], "no file"),
             ([file, "--join", "T", "--url", url, "--patience", "0"], "Cannot reach"),
+            ([file, "--join", "T", "--url", url, "--token", "abc…"], "not a Bearer token"),
         ]:
             result = CliRunner().invoke(bot, arguments)
             assert result.exit_code and complaint in result.output
