@@ -30,10 +30,14 @@ from realtime.tables.storage import Storage
 from realtime.tables.table import Table
 from realtime.tables.views import Views
 
+# Any change to a public table's seats or observers is sent to every socket in the lobby.
+CHANGE_RATE = (1000, 100.0)
+
 
 class Tables:
     def __init__(self, runtime: Runtime, players: Players, games: Mapping[str, type[Game]]) -> None:
         self.games = games
+        self.changes = runtime.rate_limit(*CHANGE_RATE, "changes to tables")
         directory = self.directory = Directory()
         links = self.links = Links(runtime)
         access = self.access = Access(players, links)

@@ -7,7 +7,7 @@ import msgspec
 
 from realtime.api.errors import terse
 from realtime.api.routing import Message, Routes, Shape
-from realtime.api.tables.lookups import AtTable
+from realtime.api.tables.lookups import AtTable, ChangedTable, changed_table
 from realtime.players.player import Player
 from realtime.players.registry import Players
 from realtime.runtime.clock import DAY
@@ -18,7 +18,6 @@ from realtime.runtime.wire import Request
 from realtime.tables.deposits import chip_game
 from realtime.tables.seating import seat_named
 from realtime.tables.service import Tables
-from realtime.tables.table import Table
 
 routes = Routes("Chips")
 deposit_routes = Routes("Chips", errors=terse)
@@ -91,14 +90,14 @@ def deposit(
 
 
 @routes.post("/api/tables/<table_id>/sit-out", refusals=(403, 404, 409))
-def sit_out(player: Player, table: Table, tables: Tables) -> Message:
+def sit_out(player: Player, table: ChangedTable, tables: Tables) -> Message:
     """Keep the seat, and skip hands."""
     tables.deposits.set_sitting_out(table, player.id, True)
     return Message("You sit out from the next hand.")
 
 
 @routes.post("/api/tables/<table_id>/sit-in", refusals=(403, 404, 409))
-def sit_in(player: Player, table: Table, tables: Tables) -> Message:
+def sit_in(player: Player, table: ChangedTable, tables: Tables) -> Message:
     """Be dealt in again."""
     tables.deposits.set_sitting_out(table, player.id, False)
     return Message("You are in from the next hand.")
@@ -107,7 +106,7 @@ def sit_in(player: Player, table: Table, tables: Tables) -> Message:
 def _deposit(player: Player, tables: Tables, body: LooseDeposit) -> Deposited:
     if not isinstance(body.table_id, str):
         raise Refusal(400, "MISSING_TABLE_ID", "tableId must be a string.")
-    table = tables.get(body.table_id)
+    table = changed_table(player, tables.get(body.table_id), tables)
     chip_game(table)
     amount = int(body.amount) if type(body.amount) in (int, float) else 0
     if amount <= 0 or amount != body.amount:

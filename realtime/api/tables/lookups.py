@@ -10,6 +10,7 @@ from realtime.tables.links import Link
 from realtime.tables.service import Tables
 from realtime.tables.table import SeatName, Table
 
+ChangedTable = Annotated[Table, "counted against the caller's rate of changes"]
 HostedTable = Annotated[Table, "hosted by the caller"]
 
 
@@ -34,7 +35,12 @@ def named_table(tables: Tables, table_id: str) -> Table:
     return tables.get(table_id)
 
 
-def hosted_table(player: Player, table: Table) -> Table:
+def changed_table(player: Player, table: Table, tables: Tables) -> Table:
+    tables.changes.spend(player.id)
+    return table
+
+
+def hosted_table(player: Player, table: ChangedTable) -> Table:
     if table.host_id != player.id:
         raise Refusal(403, "NOT_HOST", "Only the host can do that.")
     return table
@@ -46,6 +52,7 @@ def join_link(tables: Tables, token: str) -> JoinLink:
 
 PROVIDERS: dict[Any, Provider] = {
     Table: named_table,
+    ChangedTable: changed_table,
     HostedTable: hosted_table,
     JoinLink: join_link,
 }

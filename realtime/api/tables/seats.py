@@ -4,7 +4,7 @@ from typing import Any
 
 from realtime.api.errors import plain
 from realtime.api.routing import Message, Routes, Shape
-from realtime.api.tables.lookups import AtSeat, AtTable, SeatChoice
+from realtime.api.tables.lookups import AtSeat, AtTable, ChangedTable, SeatChoice
 from realtime.games.game import View
 from realtime.players.player import Player
 from realtime.runtime.refusal import Refusal
@@ -34,7 +34,7 @@ def state(player: Player, table: Table, tables: Tables) -> View:
 
 
 @routes.post("/api/tables/<table_id>/sit", refusals=(400, 403, 404, 409))
-def sit(player: Player, table: Table, tables: Tables, body: SeatChoice) -> AtSeat:
+def sit(player: Player, table: ChangedTable, tables: Tables, body: SeatChoice) -> AtSeat:
     """Take a free seat, if the join policy allows. The last seat starts the game."""
     seat = seat_named(table, body.seat)
     tables.seating.sit(table, player.id, seat)
@@ -42,7 +42,7 @@ def sit(player: Player, table: Table, tables: Tables, body: SeatChoice) -> AtSea
 
 
 @routes.post("/api/tables/<table_id>/arrive", refusals=(400, 403, 404, 409))
-def arrive(player: Player, table: Table, tables: Tables, body: Arrival) -> AtTable:
+def arrive(player: Player, table: ChangedTable, tables: Tables, body: Arrival) -> AtTable:
     """Observe. An invite, or a join link as `token`, admits even with spectating off."""
     linked = tables.invitations.join_link_to(table, body.token) is not None
     tables.observing.arrive(table, player.id, linked=linked)
@@ -50,7 +50,7 @@ def arrive(player: Player, table: Table, tables: Tables, body: Arrival) -> AtTab
 
 
 @routes.post("/api/tables/<table_id>/join", refusals=(403, 404, 409))
-def join(player: Player, table: Table, tables: Tables) -> AtTable:
+def join(player: Player, table: ChangedTable, tables: Tables) -> AtTable:
     """Observe a table that allows spectators. The caller may still sit."""
     if not table.holds(player.id) and player.id != table.host_id:
         check_spectating(table)
@@ -59,13 +59,13 @@ def join(player: Player, table: Table, tables: Tables) -> AtTable:
 
 
 @routes.post("/api/tables/<table_id>/stand", refusals=(404, 409))
-def stand(player: Player, table: Table, tables: Tables) -> Stood:
+def stand(player: Player, table: ChangedTable, tables: Tables) -> Stood:
     """Give up a seat at a waiting table, and observe."""
     return Stood(table.id, table.seat_name(tables.seating.stand(table, player.id)))
 
 
 @routes.post("/api/tables/<table_id>/change-seat", refusals=(400, 404, 409))
-def change_seat(player: Player, table: Table, tables: Tables, body: SeatChoice) -> AtSeat:
+def change_seat(player: Player, table: ChangedTable, tables: Tables, body: SeatChoice) -> AtSeat:
     """Move to a free seat at a waiting table."""
     seat = seat_named(table, body.seat)
     tables.seating.change_seat(table, player.id, seat, by_host=False)
@@ -73,7 +73,7 @@ def change_seat(player: Player, table: Table, tables: Tables, body: SeatChoice) 
 
 
 @routes.post("/api/tables/<table_id>/leave", refusals=(404, 409))
-def leave(player: Player, table: Table, tables: Tables) -> Message:
+def leave(player: Player, table: ChangedTable, tables: Tables) -> Message:
     """Leave. In play a bot takes the seat; chips go back to the wallet when the hand ends."""
     tables.seating.leave(table, player.id)
     return Message("You have left the table.")

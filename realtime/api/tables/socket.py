@@ -190,6 +190,7 @@ def open_socket(who: SocketIdentity, shared: TableSockets, query: Opening) -> Ta
         raise Refusal(429, "LIMIT_REACHED", f"A player may have {SOCKETS_PER_PLAYER} sockets.")
     table = tables.get(query.table_id) if query.table_id else None
     if table is not None and not tables.access.may_view(table, player_id):
+        tables.changes.spend(player_id)
         tables.observing.check_arrival(table, player_id)
     elif table is not None:
         tables.room.check_room_for(table, player_id)
