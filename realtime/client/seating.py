@@ -39,11 +39,10 @@ class Invitation(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Invitation":
         text = text.strip()
-        if link := _LINK.fullmatch(text):
-            return cls(link["url"], link["token"], None)
-        if not text or "/" in text:
+        link = _LINK.fullmatch(text)
+        if not text or not text.isprintable() or ("/" in text and not link):
             raise ClientError("That is neither a join link (…/join/TOKEN) nor a table's id.")
-        return cls(None, None, text)
+        return cls(link["url"], link["token"], None) if link else cls(None, None, text)
 
 
 def table_path(table_id: str) -> str:

@@ -14,7 +14,8 @@ from realtime.client import Act, BadBot, ClientError, Server, Session, leave, lo
 from realtime.client.seating import Invitation, take_seat
 from realtime.client.session import PATIENCE_SECONDS
 from realtime.commands.interrupts import EXIT_INTERRUPTED, until_interrupted
-from realtime.commands.options import HttpUrl
+from realtime.commands.options import Amount, HttpUrl
+from realtime.players.player import MAX_NAME_LENGTH
 
 # A wrong address should fail soon, and a server that is just starting should not.
 FIRST_CONTACT_SECONDS = 3.0
@@ -36,7 +37,7 @@ FIRST_CONTACT_SECONDS = 3.0
 )
 @click.option(
     "--patience",
-    type=click.FloatRange(0),
+    type=Amount(0),
     default=PATIENCE_SECONDS,
     show_default=True,
     help="Seconds to wait for a server that has gone away.",
@@ -47,11 +48,14 @@ def bot(file: Path, where: str, url: str | None, name: str | None, **options: An
     logging.getLogger("realtime.client").setLevel(logging.INFO)
     try:
         act = load_bot(file)
-        address = url or Invitation.parse(where).url
+        invitation = Invitation.parse(where)
+        address = url or invitation.url
         if address is None:
             raise click.UsageError("Give the server's address with --url.")
         address = HttpUrl().convert(address, None, None)
-        run = partial(_run, address, where, act, name or file.stem[:50], **options)
+        # A command line may hold bytes that are not UTF-8.
+        name = click.format_filename(name or file.stem[:MAX_NAME_LENGTH])
+        run = partial(_run, address, where, act, name, **options)
         sys.exit(trio.run(_exit_status, run))
     except (BadBot, ClientError) as error:
         raise click.ClickException(str(error)) from None

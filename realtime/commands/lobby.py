@@ -127,10 +127,9 @@ def _report(answer: dict[str, Any]) -> list[str]:
     for seat in answer["seats"]:
         lines.append(f"Seat {seat['seat']}: pack {seat['pack']!r}")
         for deck in seat["decks"]:
-            dealt = ("face up" if deck["face_up"] else "face down") + ", shuffled" * deck[
-                "shuffled"
-            ]
-            lines.append(f"  deck {deck['slot']!r}: {deck['cards']} cards, {dealt}")
+            face = "face up" if deck["face_up"] else "face down"
+            shuffled = ", shuffled" if deck["shuffled"] else ""
+            lines.append(f"  deck {deck['slot']!r}: {deck['cards']} cards, {face}{shuffled}")
     for piece in answer["pieces"]:
         x, _, z = piece["position"]
         lines.append(f"{piece['kind'].title()} {piece['name']!r} at [{x}, {z}]")

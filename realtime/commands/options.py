@@ -1,6 +1,8 @@
 """Options and value types that several subcommands share."""
 
+import math
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import click
@@ -20,9 +22,20 @@ class HttpUrl(click.ParamType[str]):
             valid = url.scheme in ("http", "https") and url.hostname and url.port != 0
         except ValueError:
             valid = False
-        if not valid:
+        if not (valid and value.strip().isprintable()):
             self.fail(f"{value!r} is not an address such as https://cards.example.", param, ctx)
         return url.geturl() if self._exact else url.geturl().rstrip("/")
+
+
+class Amount(click.FloatRange):
+    """Click's own range lets `nan` through."""
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail(f"{value!r} is not a number.", param, ctx)
+        return number
 
 
 data_dir_option = click.option(

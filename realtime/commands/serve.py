@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from realtime import server
-from realtime.commands.options import HttpUrl, data_dir_option
+from realtime.commands.options import Amount, HttpUrl, data_dir_option
 from realtime.config import Config
 from realtime.runtime.logs import configure_logs
 
@@ -60,7 +60,7 @@ def _networks(ctx: object, param: object, text: str) -> tuple[IPv4Network | IPv6
 @option(
     "--tick-ms",
     envvar="TICK_MS",
-    type=click.FloatRange(0, 100),
+    type=Amount(0, 100),
     default=Config.tick_seconds * 1000,
     help="The longest wait to gather moves. Less is quicker; more is cheaper.",
 )
@@ -68,7 +68,7 @@ def _networks(ctx: object, param: object, text: str) -> tuple[IPv4Network | IPv6
     "--hand-pause",
     "hand_pause_seconds",
     envvar="HAND_PAUSE_SECONDS",
-    type=click.FloatRange(0, 60),
+    type=Amount(0, 60),
     default=Config.hand_pause_seconds,
     help="Seconds between hands at tables with chips.",
 )
@@ -96,7 +96,7 @@ def _networks(ctx: object, param: object, text: str) -> tuple[IPv4Network | IPv6
 @option(
     "--tabletop-rate",
     envvar="TABLETOP_RATE",
-    type=click.FloatRange(1, 10_000),
+    type=Amount(1, 10_000),
     default=Config.tabletop_rate,
     help="Messages a second that are read from one tabletop socket.",
 )

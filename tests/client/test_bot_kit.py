@@ -296,6 +296,8 @@ def test_the_command_explains_what_is_wrong():
             (["missing.py", "--join", "T", "--url", url], "no file"),
             ([file, "--join", "T", "--url", url, "--patience", "0"], "Cannot reach"),
             ([file, "--join", "T", "--url", url, "--token", "abc…"], "not a Bearer token"),
+            ([file, "--join", "\udcff", "--url", url], "neither a join link"),
+            ([file, "--join", "T", "--url", url, "--name", "\udcff", "--patience", "0"], "Cannot"),
         ]:
             result = CliRunner().invoke(bot, arguments)
             assert result.exit_code and complaint in result.output
