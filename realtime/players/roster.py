@@ -59,13 +59,10 @@ class Roster:
         looks = appearance(name)
         return fold(name) == _BOT_NAME or any(appearance(owner.name) == looks for owner in owners)
 
-    def check_room(self) -> None:
-        if len(self) >= MAX_PLAYERS:
-            raise Refusal(503, "SERVER_FULL", f"The limit is {MAX_PLAYERS:,} players.")
-
     def add(self, player_id: str, name: str, subject: str | None = None) -> Player:
         """Add a player with no account."""
-        self.check_room()
+        if len(self) >= MAX_PLAYERS:
+            raise Refusal(503, "SERVER_FULL", f"The limit is {MAX_PLAYERS:,} players.")
         marked = self._needs_mark(name)
         player = self._by_id[player_id] = Player(player_id, name, subject=subject, marked=marked)
         self._names.add(player)

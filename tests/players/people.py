@@ -41,11 +41,6 @@ async def token_of(user):
     return (await user.post("/api/auth/token")).ok()["token"]
 
 
-async def befriend(one, other):
-    (await one.post("/api/friends/request", {"playerId": other.id})).ok()
-    (await other.post("/api/friends/accept", {"playerId": one.id})).ok()
-
-
 async def at_once(calls):
     """Run calls side by side, and return their answers."""
     answers = []

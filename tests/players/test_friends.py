@@ -5,7 +5,8 @@ import pytest
 
 from realtime.players import friends
 from realtime.runtime.clock import iso
-from tests.players.people import befriend, holdings
+from tests.players.people import holdings
+from tests.support.tables import befriend
 
 ACTS = ["request", "accept", "decline", "unfriend", "block", "unblock"]
 

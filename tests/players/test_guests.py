@@ -6,7 +6,6 @@ from realtime.runtime.clock import DAY, HOUR
 from tests.players.people import (
     at_once,
     bearer,
-    befriend,
     form,
     holdings,
     log_in,
@@ -16,6 +15,7 @@ from tests.players.people import (
     token_of,
 )
 from tests.support.inline import Caller
+from tests.support.tables import befriend
 
 
 async def name_of(user):
