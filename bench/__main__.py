@@ -5,13 +5,13 @@ import msgspec
 
 from bench import markdown, node, self_check
 from bench.comparison import TARGET_LOAD, Plan, Trial, run_trials
-from bench.driver import FLAT_OUT, Load
 from bench.plot import plot
-from bench.processes import OUT, BenchError
+from bench.processes import OUT, BenchError, clean_up_on_signals
 from bench.report import report
 from bench.results import Results
 from bench.servers import PEERS, TITLES
 from bench.setting import current_setting
+from bench.window import FLAT_OUT, Load
 
 LATEST = OUT / "latest.json"
 # Flat out comes last, since it alone lets the tables drift apart.
@@ -48,6 +48,7 @@ def main(
     last: bool,
 ) -> None:
     """Play the same Spades on each server, and compare the cost. -s and -l may be repeated."""
+    clean_up_on_signals()
     plan = Plan(
         servers=list(dict.fromkeys(servers or TITLES)),
         loads=list(dict.fromkeys(loads or LOADS)),
@@ -61,8 +62,8 @@ def main(
         raise click.UsageError("The docs take a run of every server and load, on default settings.")
     results = _read_last() if last else _measure(plan, "latest" if whole else "partial")
     click.echo(report(results))
-    if results.failures:
-        raise BenchError("Some trials failed.")
+    if results.missing_trials:
+        raise BenchError("Some trials failed or never ran.")
     if update_docs:
         markdown.publish("comparison", report(results))
         markdown.PAGE.with_suffix(".svg").write_text(plot(results))

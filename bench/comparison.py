@@ -6,16 +6,16 @@ from collections.abc import Iterator
 import click
 import msgspec
 
-from bench.driver import Load, Window, drive
+from bench.driver import drive
 from bench.processes import BenchError
 from bench.servers import TITLES, fresh_server
+from bench.window import Load, Window
 
 TARGET_LOAD = 2500
 SEATS = 4
 # This share of the tables plays first, to compile the code and grow the heap to its working size.
 WARM_SHARE = 10
 WARM_SECONDS = 3.0
-IDLE_SECONDS = 2.0
 
 
 class Plan(msgspec.Struct, rename="camel"):
@@ -65,7 +65,5 @@ def _run_trial(name: str, plan: Plan) -> Trial:
         warm_bytes = driver.measure(TARGET_LOAD, WARM_SECONDS).resident_bytes
         driver.open_tables(plan.tables - warm_tables)
         driver.ask("stagger")
-        windows = [
-            driver.measure(load, plan.seconds if load else IDLE_SECONDS) for load in plan.loads
-        ]
+        windows = [driver.measure(load, plan.seconds) for load in plan.loads]
     return Trial(name, plan.tables, empty_bytes, warm_tables, warm_bytes, windows)

@@ -1,9 +1,9 @@
-"""Steering js/driver.js, and measuring a window of play."""
+"""Measuring play, by steering js/driver.js."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Final, Literal
+from typing import Any
 
 import msgspec
 import psutil
@@ -11,56 +11,9 @@ import psutil
 from bench.node import node_command
 from bench.processes import BenchError, Child, spawn
 from bench.servers import Server
-
-FLAT_OUT: Final = "max"
-# Moves a second.
-Load = int | Literal["max"]
+from bench.window import FLAT_OUT, Load, Window
 
 LEAD_IN_SECONDS = 1.0
-RATE_TOLERANCE = 0.97
-SATURATED = 0.85
-BUSY_CORES = 0.25
-
-
-class _Counts(msgspec.Struct, rename="camel"):
-    """What the driver saw between two marks."""
-
-    seconds: float
-    moves: int
-    bids: int
-    games: int
-    bytes: int
-    p50_ms: float
-    p99_ms: float
-    driver_busy: float
-
-
-class Window(_Counts):
-    load: Load
-    server_cores: float
-    # CPU that went to neither the server nor the driver.
-    other_cores: float
-    resident_bytes: int
-
-    @property
-    def rate(self) -> float:
-        return self.moves / self.seconds
-
-    @property
-    def cpu_us_per_move(self) -> float:
-        return self.server_cores * 1e6 / self.rate
-
-    @property
-    def bytes_per_move(self) -> float:
-        return self.bytes / self.moves
-
-    @property
-    def limited_by(self) -> str | None:
-        """What held the rate down; None if it was as asked."""
-        if self.load != FLAT_OUT and self.rate >= self.load * RATE_TOLERANCE:
-            return None
-        shares = {"server": self.server_cores, "driver": self.driver_busy}
-        return " and ".join(who for who in shares if shares[who] >= SATURATED) or "waiting"
 
 
 class Driver:
@@ -108,7 +61,7 @@ class Driver:
 
     def _cpu_seconds(self) -> tuple[float, float, float]:
         times = psutil.cpu_times()
-        machine = times.user + times.nice + times.system
+        machine = times.user + times.nice + times.system + times.steal
         return self.server.process.cpu_seconds(), self._process.cpu_seconds(), machine
 
 
@@ -116,11 +69,3 @@ class Driver:
 def drive(server: Server, client: str) -> Iterator[Driver]:
     with spawn("The driver", node_command("driver.js", client, server.url)) as process:
         yield Driver(process, server)
-
-
-def busy_warning(windows: Iterable[Window]) -> list[str]:
-    """A paragraph if other work shared the machine; else none."""
-    worst = max((window.other_cores for window in windows), default=0.0)
-    if worst < BUSY_CORES:
-        return []
-    return [f"**The machine was busy:** other work took up to {worst:.1f} cores."]

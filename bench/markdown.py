@@ -1,4 +1,4 @@
-"""Tables of figures, and their places in docs/performance.md."""
+"""Figures as Markdown, for docs/performance.md."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -17,15 +17,6 @@ def number(value: float) -> str:
 def table(heads: Sequence[str], rows: Iterable[Sequence[str | float]]) -> str:
     cells = [[_cell(cell) for cell in row] for row in rows]
     return "\n".join(f"| {' | '.join(line)} |" for line in (heads, ["---"] * len(heads), *cells))
-
-
-def targets(*rows: tuple[str, float, float]) -> str:
-    """Each row is a measure, its value and the most that it may be."""
-    judged = [
-        (name, value, f"≤ {most:g}", "met" if value <= most else "**missed**")
-        for name, value, most in rows
-    ]
-    return table(["Measure", "Result", "Target", "Verdict"], judged)
 
 
 def publish(name: str, text: str) -> None:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from bench.comparison import TARGET_LOAD
-from bench.driver import FLAT_OUT, Load
 from bench.markdown import number
 from bench.report import PLAY_COLUMNS, load_title
 from bench.results import Results
 from bench.servers import TABLESIDE, TITLES
+from bench.window import FLAT_OUT, Load
 
 PANELS: tuple[tuple[str, Load], ...] = (
     ("cpu", 500),

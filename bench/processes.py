@@ -3,6 +3,7 @@
 import contextlib
 import os
 import select
+import signal
 import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -50,6 +51,10 @@ class Child:
     def resident_bytes(self) -> int:
         return sum(process.memory_info().rss for process in self._family())
 
+    def stop(self) -> None:
+        self._popen.terminate()
+        self._popen.wait(ANSWER_SECONDS)
+
     def kill(self) -> None:
         self._popen.kill()
         self._popen.wait()
@@ -61,6 +66,14 @@ class Child:
 
     def _ended(self) -> BenchError:
         return BenchError(f"{self.name} ended with status {self._popen.wait()}.")
+
+
+def clean_up_on_signals() -> None:
+    """Treat `kill` and a closed terminal as Ctrl-C, so that no server or data folder is left."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        # Under `nohup`, SIGHUP is ignored and must stay so.
+        if signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
 
 
 @contextlib.contextmanager

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from bench import markdown
 from bench.comparison import SEATS, TARGET_LOAD
-from bench.driver import FLAT_OUT, Load, busy_warning
 from bench.markdown import number
 from bench.results import Results
-from bench.servers import TITLES
+from bench.servers import TABLESIDE, TITLES
+from bench.targets import Target, verdicts
+from bench.window import FLAT_OUT, Load, busy_warning
 
 # The measure, its name, the peers (of which the best counts) and the highest ratio allowed.
 TARGETS = (
@@ -53,7 +54,7 @@ def _paragraphs(results: Results) -> Iterator[str]:
     yield from busy_warning(window for trial in results.trials for window in trial.windows)
     if rows := list(_targets(results)):
         yield f"### Targets, as ratios at {load_title(TARGET_LOAD)}"
-        yield markdown.targets(*rows)
+        yield verdicts(rows)
         if short := [TITLES[s] for s in plan.servers if results.fell_short(s, TARGET_LOAD)]:
             yield f"Measured short of that rate: {'; '.join(short)}."
     for load in plan.loads:
@@ -61,12 +62,23 @@ def _paragraphs(results: Results) -> Iterator[str]:
         yield _load_table(results, load)
 
 
-def _targets(results: Results) -> Iterator[tuple[str, float, float]]:
+def _targets(results: Results) -> Iterator[Target]:
     for measure, name, peers, most in TARGETS:
         ratios = results.ratios(measure)
         if all(peer in ratios for peer in peers):
             best = max(peers, key=ratios.__getitem__)
-            yield f"{name} against {TITLES[best]}", ratios[best], most
+            doubt = _doubt(results, measure, best)
+            yield Target(f"{name} against {TITLES[best]}", ratios[best], most, doubt)
+
+
+def _doubt(results: Results, measure: str, peer: str) -> str | None:
+    if results.missing_trials:
+        return "trials are missing"
+    # A backlog swells a peer's latency and memory, but its CPU is still over the moves it made.
+    for server in [TABLESIDE] if measure == "cpu" else [TABLESIDE, peer]:
+        if results.fell_short(server, TARGET_LOAD):
+            return f"{TITLES[server]} fell short of the rate"
+    return None
 
 
 def _load_table(results: Results, load: Load) -> str:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import msgspec
 
 from bench.comparison import TARGET_LOAD, Plan, Trial
-from bench.driver import FLAT_OUT, Load, Window
 from bench.servers import PEERS, TABLESIDE
 from bench.setting import Setting
+from bench.window import FLAT_OUT, Load, Window
 
 Measure = Callable[[Trial, Window], float]
 
@@ -40,6 +40,11 @@ class Results(msgspec.Struct, rename="camel"):
     plan: Plan
     trials: list[Trial] = []
     failures: list[str] = []
+
+    @property
+    def missing_trials(self) -> int:
+        """Those that failed, or that an interrupted run never reached."""
+        return self.plan.rounds * len(self.plan.servers) - len(self.trials)
 
     def windows(self, server: str, load: Load) -> list[tuple[Trial, Window]]:
         trials = (trial for trial in self.trials if trial.server == server)
@@ -75,4 +80,5 @@ class Results(msgspec.Struct, rename="camel"):
         summary: dict[str, Any] = {"commit": self.setting.commit}
         summary |= {f"{measure}Ratio": self.ratios(measure) for measure in RATIOS}
         summary["shortOfRate"] = [s for s in self.plan.servers if self.fell_short(s, TARGET_LOAD)]
+        summary["missingTrials"] = self.missing_trials
         return msgspec.json.format(msgspec.json.encode(summary | msgspec.to_builtins(self)))

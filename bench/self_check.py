@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from random import Random
 from typing import Any
 
+import click
 import msgspec
 
 from bench import node
-from bench.processes import BenchError
+from bench.processes import BenchError, clean_up_on_signals
 from bench.servers import PEERS, TITLES, peer
 from realtime.games.actions import Action, random_action
 from realtime.games.spades import Spades, SpadesSettings
@@ -31,7 +32,10 @@ def check(peers: Iterable[str]) -> None:
 
 def _run(subject: str, script: str, *args: str, given: bytes = b"") -> None:
     command = node.node_command(script, *args)
-    done = subprocess.run(command, input=given, capture_output=True, timeout=CHECK_SECONDS)
+    try:
+        done = subprocess.run(command, input=given, capture_output=True, timeout=CHECK_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise BenchError(f"{subject} did not end the self-check in {CHECK_SECONDS} s.") from None
     if done.returncode:
         raise BenchError(f"{subject} failed the self-check:\n{done.stderr.decode()}")
 
@@ -62,7 +66,14 @@ def _for_peer(action: Action) -> Action:
     return action
 
 
-if __name__ == "__main__":
+@click.command()
+def main() -> None:
+    """Check the peers' Spades."""
+    clean_up_on_signals()
     node.install()
     check(PEERS)
-    print("The peers follow Tableside's rules, refuse illegal moves and hide hands.")
+    click.echo("The peers follow Tableside's rules, refuse illegal moves and hide hands.")
+
+
+if __name__ == "__main__":
+    main()

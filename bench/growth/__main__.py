@@ -7,12 +7,13 @@ import click
 import msgspec
 
 from bench import markdown, node
-from bench.driver import busy_warning
 from bench.growth import lobby, play, storage
 from bench.growth.section import Section
 from bench.growth.sizes import SMALL, Sizes
-from bench.processes import OUT, BenchError
+from bench.processes import OUT, BenchError, clean_up_on_signals
 from bench.setting import Setting, current_setting
+from bench.targets import verdicts
+from bench.window import busy_warning
 
 PARTS: dict[str, Callable[[Sizes], Section]] = {
     "tables": play.tables,
@@ -33,7 +34,7 @@ class Finding(msgspec.Struct):
         section = self.section
         paragraphs = [markdown.table(section.heads, section.rows)]
         if section.targets:
-            paragraphs.append(markdown.targets(*section.targets))
+            paragraphs.append(verdicts(section.targets))
         return "\n\n".join([*paragraphs, *busy_warning(section.windows), self.setting.sentence()])
 
 
@@ -46,7 +47,9 @@ def main(parts: tuple[str, ...], small: bool, update_docs: bool, last: bool) -> 
     """Measure how Tableside's costs grow. With no part named, run them all."""
     if small and update_docs:
         raise click.UsageError("The docs take a run at full size.")
-    node.install()
+    clean_up_on_signals()
+    if not last:
+        node.install()
     failed = []
     for part in parts or PARTS:
         started = time.monotonic()
@@ -68,6 +71,8 @@ def main(parts: tuple[str, ...], small: bool, update_docs: bool, last: bool) -> 
 def _finding(part: str, small: bool, last: bool) -> Finding:
     path = OUT / f"growth-{part}{'-small' if small else ''}.json"
     if last:
+        if not path.exists():
+            raise BenchError(f"There is no {path} yet.")
         return msgspec.json.decode(path.read_bytes(), type=Finding)
     finding = Finding(current_setting(), PARTS[part](SMALL if small else Sizes()))
     path.write_bytes(msgspec.json.format(msgspec.json.encode(finding)))

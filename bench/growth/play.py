@@ -10,12 +10,14 @@ from typing import Any
 import httpx
 
 from bench.comparison import SEATS
-from bench.driver import Driver, Window, drive
+from bench.driver import Driver, drive
 from bench.growth.section import Section, play_section
 from bench.growth.seeding import Seeder, StoredTable, seed, session_headers
 from bench.growth.sizes import Sizes
 from bench.processes import BenchError
 from bench.servers import TABLESIDE, data_folder, tableside
+from bench.targets import Target
+from bench.window import Window
 from realtime.tables.lifetimes import IDLE_SECONDS
 
 SPECTATORS = 20
@@ -28,8 +30,10 @@ def tables(sizes: Sizes) -> Section:
     _, (middle, usual), (most, crowded) = windows.items()
     growth = crowded.cpu_us_per_move / usual.cpu_us_per_move
     section.targets = [
-        (f"p99 latency at {most} tables, ms", crowded.p99_ms, 100),
-        (f"CPU per move at {most} tables against {middle}", growth, 1.3),
+        Target(f"p99 latency at {most} tables, ms", crowded.p99_ms, 100, _short(crowded)),
+        Target(
+            f"CPU per move at {most} tables against {middle}", growth, 1.3, _short(usual, crowded)
+        ),
     ]
     return section
 
@@ -73,28 +77,20 @@ def pauses(sizes: Sizes) -> Section:
         window = driver.measure(sizes.rate, sizes.watch_seconds, wait=watch)
     longest = {poll["uptimeSeconds"]: poll["loopLag"]["recent"]["maxMs"] for poll in polls}
     worst_at = max(longest, key=longest.__getitem__)
-    return Section(
-        [
-            "Tables",
-            "Moves/s",
-            "Seconds",
-            "Tables reaped",
-            "p99, ms",
-            "Worst pause seen at uptime, s",
-        ],
-        [
-            [
-                count,
-                window.rate,
-                window.seconds,
-                held + window.games - polls[-1]["counts"]["tables"],
-                window.p99_ms,
-                worst_at,
-            ]
-        ],
-        [("Longest pause of the event loop, ms", longest[worst_at], 50)],
-        [window],
-    )
+    reaped = held + window.games - polls[-1]["counts"]["tables"]
+    figures = {
+        # The loop is free during a commit, so only the moves show a slow disk.
+        "Slowest move, ms": window.max_ms,
+        "Seconds": window.seconds,
+        "Tables reaped": reaped,
+        "Worst pause seen at uptime, s": worst_at,
+    }
+    section = play_section("Tables", {f"{count:,}": window})
+    section.heads += figures
+    section.rows[0] += figures.values()
+    doubt = "not every idle table was reaped meanwhile" if reaped < count else _short(window)
+    section.targets = [Target("Longest pause of the event loop, ms", longest[worst_at], 50, doubt)]
+    return section
 
 
 def crash(sizes: Sizes) -> Section:
@@ -115,10 +111,16 @@ def crash(sizes: Sizes) -> Section:
                 driver.ask("expectDrop")
     section = play_section("Play", {"After the restart": window})
     section.targets = [
-        (f"SIGKILL until {len(stored):,} tables in mid-hand are served, s", serving, 5),
-        (f"SIGKILL until {sizes.most_tables * SEATS:,} clients are in their seats, s", back, 30),
+        Target(f"SIGKILL until {len(stored):,} tables in mid-hand are served, s", serving, 5),
+        Target(
+            f"SIGKILL until {sizes.most_tables * SEATS:,} clients are in their seats, s", back, 30
+        ),
     ]
     return section
+
+
+def _short(*windows: Window) -> str | None:
+    return "play fell short of the rate" if any(each.limited_by for each in windows) else None
 
 
 @contextmanager

@@ -2,14 +2,14 @@
 
 import msgspec
 
-from bench.driver import Window
+from bench.targets import Target
+from bench.window import Window
 
 
 class Section(msgspec.Struct):
     heads: list[str]
     rows: list[list[str | int | float]]
-    # A measure, its value and the most that it may be.
-    targets: list[tuple[str, float, float]] = []
+    targets: list[Target] = []
     windows: list[Window] = []
 
 

@@ -84,11 +84,10 @@ export class Table {
       link.replace();
     } else if (this.#prompt !== null && (this.eager || this.owed.length > 0)) {
       const { seat, legal } = this.#prompt;
-      const action = choose(legal);
       const due = this.owed.shift() ?? performance.now();
       this.#prompt = null;
-      this.#flight = { due, isBid: action.type === "bid", unseenBy: link.seats.length };
-      link.seats[seat].send(action);
+      this.#flight = { due, unseenBy: link.seats.length };
+      link.seats[seat].send(choose(legal));
     }
   }
 
@@ -98,7 +97,7 @@ export class Table {
       return this.#restarted || fail("A move arrived that the driver did not make.");
     }
     if (--this.#flight.unseenBy > 0) return;
-    this.#tally.record(performance.now() - this.#flight.due, this.#flight.isBid);
+    this.#tally.record(performance.now() - this.#flight.due);
     this.#flight = null;
     this.advance();
   }

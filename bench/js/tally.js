@@ -5,7 +5,6 @@ import { createHistogram } from "node:perf_hooks";
 
 export class Tally {
   games = 0;
-  #bids = 0;
   #microseconds = createHistogram();
   #sockets = [];
   #last = { at: performance.now(), bytes: 0, loop: performance.eventLoopUtilization() };
@@ -15,9 +14,8 @@ export class Tally {
     subscribe("net.client.socket", ({ socket }) => this.#sockets.push(socket));
   }
 
-  record(milliseconds, isBid) {
+  record(milliseconds) {
     this.#microseconds.record(Math.max(1, Math.round(milliseconds * 1000)));
-    if (isBid) this.#bids++;
   }
 
   /** The figures since the last mark. */
@@ -28,15 +26,15 @@ export class Tally {
     const figures = {
       seconds: (this.#last.at - last.at) / 1000,
       moves: this.#microseconds.count,
-      bids: this.#bids,
       games: this.games,
       bytes: bytes - last.bytes,
       p50Ms: this.#microseconds.percentile(50) / 1000,
       p99Ms: this.#microseconds.percentile(99) / 1000,
+      maxMs: this.#microseconds.max / 1000,
       driverBusy: performance.eventLoopUtilization(last.loop).utilization,
     };
     this.#microseconds.reset();
-    this.#bids = this.games = 0;
+    this.games = 0;
     return figures;
   }
 }
