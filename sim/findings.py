@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import msgspec
 
 from realtime.client.errors import ClientError, Refused
+from realtime.runtime.refusal import OperatorError
 
 # One fault is usually found many times over.
 KEPT = 50
@@ -47,7 +48,9 @@ class Findings(msgspec.Struct):
             if isinstance(leaf, Refused) and leaf.status == 429:
                 self.error(f"{RATE_LIMIT_ADVICE} It said: {leaf}")
             else:
-                self.error(str(leaf) if isinstance(leaf, ClientError) else repr(leaf))
+                self.error(
+                    str(leaf) if isinstance(leaf, ClientError | OperatorError) else repr(leaf)
+                )
 
     def add(self, other: "Findings") -> None:
         self.moves += other.moves

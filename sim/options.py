@@ -1,14 +1,16 @@
 """The options that the modes share."""
 
-import math
 import secrets
+import sys
 from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from realtime.commands.options import HttpUrl
+from realtime.commands.options import Amount, HttpUrl
 from realtime.games.catalogue import BadPlugin
 from sim.scripts import Repertoire
 
@@ -17,20 +19,33 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 SETTINGS = {"show_default": True}
 
 
-class Amount(click.FloatRange):
-    """Click's own range lets `nan` through."""
+@dataclass(frozen=True)
+class Shared:
+    """The values of `common_options` and `server_options`."""
 
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> float:
-        if math.isnan(number := super().convert(value, param, ctx)):
-            self.fail(f"{value!r} is not a number.", param, ctx)
-        return number
+    games: Repertoire
+    seed: int
+    as_json: bool
+    report_path: Path | None
+    url: str | None = None
+    admin_token: str | None = None
+
+
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**53),
+    default=lambda: secrets.randbits(32),
+    show_default="random",
+    help="Seeds the bots' choices.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print only one JSON object.")
 
 
 def _repertoire(ctx: click.Context, param: click.Parameter, given: Sequence[str]) -> Repertoire:
     try:
-        return Repertoire.of(given)
+        # A plug-in may print.
+        with redirect_stdout(sys.stderr):
+            return Repertoire.of(given)
     except BadPlugin as error:
         raise click.BadParameter(str(error)) from None
 
@@ -40,6 +55,13 @@ def _report_path(ctx: click.Context, param: click.Parameter, path: Path | None) 
     if path is not None and not path.parent.is_dir():
         raise click.BadParameter(f"There is no folder {path.parent}.")
     return path
+
+
+def _token(ctx: click.Context, param: click.Parameter, given: str | None) -> str | None:
+    token = given and given.strip()
+    if token and not (token.isascii() and token.isprintable()):
+        raise click.BadParameter("A token has only printable ASCII characters.")
+    return token
 
 
 def _all_of(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -73,14 +95,8 @@ def common_options(default_games: Sequence[str]) -> Callable[[Command], Command]
             callback=_repertoire,
             help="A game's name, or a plug-in FILE.py. Repeat it for a mix.",
         ),
-        click.option(
-            "--seed",
-            type=click.IntRange(0, 2**53),
-            default=lambda: secrets.randbits(32),
-            show_default="random",
-            help="Seeds the bots' choices.",
-        ),
-        click.option("--json", "as_json", is_flag=True, help="Print only one JSON object."),
+        seed_option,
+        json_option,
         click.option(
             "--report",
             "report_path",
@@ -99,6 +115,7 @@ def server_options(command: Command) -> Command:
             "--admin-token",
             envvar="ADMIN_TOKEN",
             show_envvar=True,
+            callback=_token,
             help="With --url: lets the run read the server's own figures.",
         ),
     )(command)

@@ -2,17 +2,21 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from typing import NoReturn
 
 import trio
 
 from sim.invariants.chips import check_ledger
+from sim.options import Shared
 from sim.report import Report
-from sim.report.terminal import ShowProgress, live_progress
+from sim.report.terminal import ShowProgress, conclude, live_progress
 from sim.scripts import Repertoire
 from sim.target import NO_STATUS_NOTE, Operator, Target, open_network, open_target
 
 # For ending every table, once a run is over.
 CLEAR_UP_SECONDS = 120.0
+CLEARING_UP = "Ending the tables. Ctrl-C leaves them as they are."
+TOO_SLOW = "The server was too slow to end every table."
 
 
 @dataclass(frozen=True)
@@ -28,13 +32,9 @@ class Trial:
             self.report.figures["interrupted"] = True
 
 
-def run_trial(
-    report: Report,
-    games: Repertoire,
-    url: str | None,
-    admin_token: str | None,
-    work: Callable[[Trial], Awaitable[None]],
-) -> None:
+def run_trial(mode: str, shared: Shared, work: Callable[[Trial], Awaitable[None]]) -> NoReturn:
+    report, games = Report(mode, shared.seed), shared.games
+
     async def run() -> None:
         async with open_network(target.url) as network:
             operator = Operator(target, network)
@@ -45,8 +45,13 @@ def run_trial(
             else:
                 report.notes.append(NO_STATUS_NOTE)
 
-    with live_progress() as show, open_target(url, admin_token, games, report.findings) as target:
+    with live_progress() as show, open_target(shared, report.findings) as target:
         try:
             trio.run(run)
+        except* KeyboardInterrupt:
+            # During play the first one is a request to stop, and does not come here.
+            report.figures["interrupted"] = True
+            report.findings.error("Ctrl-C stopped the run before its last checks.")
         except* Exception as group:
             report.findings.failed(group)
+    conclude(report, shared.as_json, shared.report_path)

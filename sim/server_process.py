@@ -1,13 +1,14 @@
 """A real server in a process of its own, to start, kill and start again."""
 
+import contextlib
 import os
 import re
 import secrets
-import selectors
 import signal
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
@@ -17,8 +18,9 @@ from realtime.runtime.refusal import OperatorError
 
 START_SECONDS = 120
 STOP_SECONDS = 30
+LOOK_SECONDS = 0.01
 
-_READY = re.compile(r"Tableside is ready at (http://\S+:(\d+))")
+_READY = re.compile(r"Tableside is ready at (http://\S+:(\d+))\s")
 _LOGGED_ERROR = re.compile(r"^.*\b(?:ERROR|CRITICAL)\b.*$|^Error: .*$", re.MULTILINE)
 
 
@@ -35,7 +37,7 @@ class ServerProcess:
     """Serves on a free loopback port for the length of a `with` block. Its methods block.
 
     It has default settings, but for `arguments` to `tableside serve` and `environment`. With no
-    `data_dir` its data is temporary. It ends by itself if this process dies.
+    `data_dir` its data is temporary. If this process dies, it ends and tidies up by itself.
     """
 
     def __init__(
@@ -46,6 +48,8 @@ class ServerProcess:
     ) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="tableside-")
         self._log = Path(self._scratch.name, "log")
+        # Not a pipe, which a plug-in that prints would fill.
+        self._output = Path(self._scratch.name, "output")
         self.data_dir = data_dir or Path(self._scratch.name, "data")
         self._arguments = arguments
         settings = {parameter.envvar for parameter in serve.params}
@@ -57,7 +61,9 @@ class ServerProcess:
         self.admin_token = self._environment["ADMIN_TOKEN"]
         self.url = ""
         self.port = 0
-        self._process: subprocess.Popen[str] | None = None
+        # A sentence for each time that it had ended before it was told to.
+        self.crashes: list[str] = []
+        self._process: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Self:
         try:
@@ -81,24 +87,24 @@ class ServerProcess:
         """Return once it is ready. After the first time it takes the same port and data."""
         assert self._process is None
         where = ["--port", str(self.port), "--data-dir", str(self.data_dir)]
-        with self._log.open("a") as log:
+        with self._log.open("a") as log, self._output.open("w") as output:
             process = self._process = subprocess.Popen(
-                python_command("sim.tethered", "serve", *where, *self._arguments),
+                python_command(
+                    "sim.tethered", self._scratch.name, "serve", *where, *self._arguments
+                ),
                 env=self._environment,
                 stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
+                stdout=output,
                 stderr=log,
-                text=True,
                 # Ctrl-C is for the parent, which stops the server once it has finished with it.
                 start_new_session=True,
             )
-        assert process.stdout is not None
-        with selectors.DefaultSelector() as selector:
-            selector.register(process.stdout, selectors.EVENT_READ)
-            line = process.stdout.readline() if selector.select(START_SECONDS) else ""
-        if not (ready := _READY.match(line)):
-            self.kill()
-            raise OperatorError(f"The server did not start. {self.log()[-2000:]}".strip())
+        deadline = time.monotonic() + START_SECONDS
+        while not (ready := _READY.search(self._output.read_text(errors="replace"))):
+            if process.poll() is not None or time.monotonic() > deadline:
+                self.kill()
+                raise OperatorError(f"The server did not start. {self.log()[-2000:]}".strip())
+            time.sleep(LOOK_SECONDS)
         self.url, self.port = ready[1], int(ready[2])
 
     def kill(self) -> None:
@@ -110,7 +116,7 @@ class ServerProcess:
         self.start()
 
     def stop(self) -> int | None:
-        """SIGTERM. Returns the exit status, or None if it had been ended before."""
+        """SIGTERM, and SIGKILL if need be. Returns the exit status, or None if it had ended."""
         return self._end(signal.SIGTERM)
 
     def log(self) -> str:
@@ -125,8 +131,15 @@ class ServerProcess:
         if process is None:
             return None
         with process:
-            process.send_signal(how)
+            if (status := process.poll()) is not None:
+                crash = f"The server ended by itself, with status {status}."
+                last_line = self.log().strip().rpartition("\n")[2]
+                self.crashes.append(f"{crash} Its log ends: {last_line}" if last_line else crash)
+                return None
             try:
-                return process.wait(STOP_SECONDS)
+                process.send_signal(how)
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    process.wait(STOP_SECONDS)
             finally:
                 process.kill()
+            return process.wait()

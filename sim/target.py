@@ -14,6 +14,7 @@ from realtime.runtime.refusal import OperatorError
 from sim.findings import Findings
 from sim.invariants.secrecy import Json
 from sim.network.tcp import TcpNetwork
+from sim.options import Shared
 from sim.scripts import Repertoire
 from sim.server_process import ServerProcess
 
@@ -32,19 +33,19 @@ class Target:
 
 
 @contextmanager
-def open_target(
-    url: str | None, admin_token: str | None, games: Repertoire, findings: Findings
-) -> Iterator[Target]:
-    """Whatever our own server logs as an error is one of the run's errors too."""
-    if url is not None:
-        yield Target(url, admin_token and admin_token.strip(), None)
+def open_target(shared: Shared, findings: Findings) -> Iterator[Target]:
+    """A crash of our own server, or an error in its log, is one of the run's errors too."""
+    if shared.url is not None:
+        yield Target(shared.url, shared.admin_token, None)
         return
     arguments = ["--no-rate-limits", "--hand-pause", str(HAND_PAUSE_SECONDS)]
-    arguments += [f"--game={file}" for file in games.files]
+    arguments += [f"--game={file}" for file in shared.games.files]
     with ServerProcess(arguments) as process:
         yield Target(process.url, process.admin_token, process)
         if status := process.stop():
-            findings.error(f"The server ended with status {status}.")
+            findings.error(f"The server did not stop cleanly: its exit status was {status}.")
+        for crash in process.crashes:
+            findings.error(crash)
         for line in process.logged_errors():
             findings.error(f"The server logged: {line}")
 
@@ -76,6 +77,7 @@ class Operator:
 
     def __init__(self, target: Target, network: TcpNetwork) -> None:
         headers = {"authorization": f"Bearer {target.admin_token}"}
+        self._url = target.url
         self._network = network
         # One more try, since a connection that we have kept may be to a server that was killed.
         session = Session(network, headers, patience=FIRST_WAIT_SECONDS)
@@ -83,8 +85,13 @@ class Operator:
 
     async def check_server(self, games: Repertoire) -> None:
         """Fail at once, and once only, if the run cannot work."""
-        listed = await Session(self._network, patience=0).get("/api/games")
-        offered = [game["name"] for game in listed["games"]]
+        try:
+            listed = await Session(self._network, patience=0).get("/api/games")
+            offered = [game["name"] for game in listed["games"]]
+        except Refused as refusal:
+            raise ClientError(f"{self._url} does not list its games: {refusal}") from None
+        except (KeyError, TypeError):
+            raise ClientError(f"{self._url} is not a Tableside server.") from None
         for script in games.scripts:
             if script.name not in offered:
                 raise ClientError(f"The server does not offer {script.name}. Start it with --game.")

@@ -1,15 +1,15 @@
 """`tableside sim duel`: its options and its report."""
 
 import json
-import secrets
 import sys
-from contextlib import closing
+from contextlib import closing, redirect_stdout
 from pathlib import Path
 from typing import Any
 
 import click
 import msgspec
 
+from realtime.commands.options import Amount
 from realtime.games.catalogue import BadPlugin
 from realtime.games.game import Game
 from realtime.games.sample import sample_game
@@ -19,12 +19,13 @@ from sim.duel.estimates import mean_of, share_of
 from sim.duel.plan import Plan, find_game, scored_in_chips
 from sim.duel.players import built_in_bots
 from sim.duel.workers import play_pairs
+from sim.options import SETTINGS, json_option, seed_option
 
 MAX_GAMES = 1_000_000
 MAX_WORKERS = 64
 
 
-@click.command(context_settings={"show_default": True})
+@click.command(context_settings=SETTINGS)
 @click.argument("bot_a")
 @click.argument("bot_b")
 @click.option("--game", default="spades", help="A game's name, or a plug-in FILE.py.")
@@ -33,12 +34,12 @@ MAX_WORKERS = 64
 @click.option("--workers", type=click.IntRange(1, MAX_WORKERS), default=1, help="Processes to use.")
 @click.option(
     "--move-seconds",
-    type=click.FloatRange(0, min_open=True),
+    type=Amount(0, min_open=True),
     default=5.0,
     help="How long a bot may take over one move.",
 )
-@click.option("--seed", type=int, help="Repeats a run. Random if not given.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@seed_option
+@json_option
 def duel(
     bot_a: str,
     bot_b: str,
@@ -47,7 +48,7 @@ def duel(
     games: int,
     workers: int,
     move_seconds: float,
-    seed: int | None,
+    seed: int,
     as_json: bool,
 ) -> None:
     """Play BOT_A against BOT_B, each deal twice with the seats swapped.
@@ -56,15 +57,16 @@ def duel(
     that defines act(view, prompt). Exits with 1 if a bot raises, stalls or plays illegally.
     """
     try:
-        kind = find_game(game)
         changes = msgspec.json.decode(settings, type=dict[str, Any])
-        sample_game(kind, changes)
+        # A plug-in may print.
+        with redirect_stdout(sys.stderr):
+            kind = find_game(game)
+            sample_game(kind, changes)
     except BadPlugin as error:
         raise click.BadParameter(str(error), param_hint="--game") from None
     except (msgspec.DecodeError, InvalidSettings) as error:
         raise click.BadParameter(str(error), param_hint="--settings") from None
     bots = _find_bot(kind, bot_a), _find_bot(kind, bot_b)
-    seed = secrets.randbits(32) if seed is None else seed
     plan = Plan(game, changes, bots, games, seed, move_seconds)
     report = _report(plan, kind, *_run(plan, workers))
     click.echo(json.dumps(report) if as_json else _as_text(report))

@@ -57,6 +57,6 @@ def check_counts(
 ) -> None:
     """The server holds no more of each kind of thing than `allowed` says."""
     for name, most in allowed.items():
-        if counts.get(name, 0) > most:
+        if counts[name] > most:
             detail = f"The server still counts {counts[name]} {name} {when}, and not {most}."
             findings.violate(invariants.NOTHING_OUTLIVES, detail)

@@ -99,6 +99,8 @@ class PokerSecrecy(Secrecy):
         own: Cards = []
         for place in filter(None, view["places"]):
             _only_under(("cards",), self._CARD, place, "view.places")
+            if place["folded"] and place["seat"] in shown:
+                raise Leak(f"the folded hand of seat {place['seat']}")
             if place["cards"] and place["seat"] not in shown:
                 _only_for(place["seat"], seat, "hole cards")
                 own += place["cards"]

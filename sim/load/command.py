@@ -1,19 +1,17 @@
 """`tableside sim load`."""
 
 import math
-from pathlib import Path
+from typing import Any
 
 import click
 
+from realtime.commands.options import Amount
 from sim import invariants
 from sim.crowd.parties import sockets_for
 from sim.load.measuring import Measurement
 from sim.load.messages import Job
-from sim.options import SETTINGS, Amount, common_options, server_options, think_option
-from sim.report import Report
-from sim.report.terminal import conclude
+from sim.options import SETTINGS, Shared, common_options, server_options, think_option
 from sim.running import Trial, run_trial
-from sim.scripts import Repertoire
 from sim.target import require_descriptors
 
 
@@ -40,17 +38,13 @@ def load(
     seconds: float | None,
     spectators: int,
     workers: int,
-    games: Repertoire,
-    seed: int,
-    as_json: bool,
-    report_path: Path | None,
-    url: str | None,
-    admin_token: str | None,
+    **options: Any,
 ) -> None:
     """Fill tables with bots on real sockets, and measure the server."""
+    shared = Shared(**options)
     workers = min(workers, tables)
-    sockets = sum(sockets_for(games.at(number), spectators) for number in range(tables))
-    if url is None:
+    sockets = sum(sockets_for(shared.games.at(number), spectators) for number in range(tables))
+    if shared.url is None:
         require_descriptors(sockets, ", or use fewer --tables")
     else:
         require_descriptors(math.ceil(sockets / workers), ", or use more --workers")
@@ -59,17 +53,15 @@ def load(
         jobs = [
             Job(
                 trial.target.url,
-                list(games.given),
+                list(shared.games.given),
                 (tables * number // workers, tables * (number + 1) // workers),
                 think_seconds,
                 spectators,
                 endless=seconds is not None,
-                seed=seed + number,
+                seed=shared.seed + number,
             )
             for number in range(workers)
         ]
         await Measurement(trial, jobs, seconds).run()
 
-    report = Report("load", seed)
-    run_trial(report, games, url, admin_token, measure)
-    conclude(report, as_json, report_path)
+    run_trial("load", shared, measure)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import msgspec
 import trio
 
+from realtime.runtime.refusal import OperatorError
 from sim.findings import Findings
 from sim.load.messages import Bulletin, Durations, Job
 from sim.server_process import python_command
@@ -71,7 +72,7 @@ class Crew:
                     for line in lines:
                         self._read(number, line)
                 if status := await process.wait():
-                    raise ChildProcessError(f"A process of bots ended with status {status}.")
+                    raise OperatorError(f"A process of bots ended with status {status}.")
         finally:
             process.kill()
 

@@ -1,16 +1,19 @@
 """Ramp up, play, and work out the figures."""
 
+import itertools
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import trio
 
+from realtime.client.errors import ClientError
 from realtime.commands.interrupts import until_interrupted
 from sim.invariants.growth import MEGABYTE
 from sim.invariants.secrecy import Json
 from sim.load.crew import Crew
 from sim.load.messages import Job
-from sim.running import Trial
+from sim.running import CLEARING_UP, Trial
 
 SAMPLE_SECONDS = 1.0
 # A process of bots that is busier than this cannot keep to its schedule.
@@ -19,14 +22,22 @@ BUSY_PERCENT = 85
 LATE_MS = 20
 
 
+class _Sample(NamedTuple):
+    seconds: float
+    moves: int
+    status: Json | None
+
+
 class Measurement:
     def __init__(self, trial: Trial, jobs: Sequence[Job], seconds: float | None) -> None:
         self._trial = trial
         self._report = trial.report
         self._seconds = seconds or math.inf
         self._crew = Crew(jobs, trial.report.findings)
-        # (seconds of play, moves, the server's status)
-        self._samples: list[tuple[float, int, Json | None]] = []
+        self._first = self._latest = _Sample(0.0, 0, None)
+        # The latest that has a status.
+        self._last_heard = self._first
+        self._peak_memory = 0
         self._began = math.inf
 
     async def run(self) -> None:
@@ -38,7 +49,7 @@ class Measurement:
                 await self._play()
             played = trio.current_time() - self._began
             await self._crew.halt()
-            self._trial.show("Ending the tables")
+            self._trial.show(CLEARING_UP)
         self._trial.note_interruption(interruption)
         if played > 0:
             self._work_out_bots(played)
@@ -54,30 +65,39 @@ class Measurement:
 
     async def _play(self) -> None:
         crew = self._crew
-        self._samples.append((0.0, 0, await self._trial.operator.status()))
+        self._first = self._latest = _Sample(0.0, 0, await self._trial.operator.status())
         await crew.begin()
         self._began = trio.current_time()
         end = self._began + self._seconds
-        while not crew.done.is_set() and trio.current_time() < end:
-            # Half way between two bulletins, so that each sample takes in exactly one.
-            with trio.move_on_at(
-                min(end, self._began + (len(self._samples) + 0.5) * SAMPLE_SECONDS)
-            ):
+        # Half way between two bulletins, so that each sample takes in exactly one.
+        times = itertools.count(self._began + 1.5 * SAMPLE_SECONDS, SAMPLE_SECONDS)
+        while not crew.done.is_set() and (now := trio.current_time()) < end:
+            with trio.move_on_at(min(end, next(time for time in times if time > now))):
                 await crew.done.wait()
             await self._sample()
 
     async def _sample(self) -> None:
         report, crew = self._report, self._crew
-        status = await self._trial.operator.status()
+        try:
+            status = await self._trial.operator.status()
+        except ClientError as error:
+            # The figures up to here are still worth having.
+            report.findings.failed(error)
+            status = None
         now, moves = trio.current_time() - self._began, report.findings.moves
-        then, moves_then, status_then = self._samples[-1]
-        self._samples.append((now, moves, status))
+        then, moves_then, status_then = self._latest
+        self._latest = _Sample(now, moves, status)
+        if status:
+            self._last_heard = self._latest
+            self._peak_memory = max(self._peak_memory, status["process"]["rssBytes"])
         if then and now - then < 0.75 * SAMPLE_SECONDS:
             # The last stretch may hold no bulletin, and would be drawn as a collapse.
             return
+        # Until the workers end, their counts are as of the last whole second.
+        counted = (now if crew.done.is_set() else int(now)) - int(then)
         line = f"{now:.0f} s, {crew.sockets:,} sockets: {report.findings}"
         report.plot("Sockets", now, crew.sockets)
-        report.plot("Moves a second", now, (moves - moves_then) / (now - then))
+        report.plot("Moves a second", now, (moves - moves_then) / (counted or SAMPLE_SECONDS))
         if crew.recent_latency:
             latency = crew.recent_latency.milliseconds()
             crew.recent_latency.take()
@@ -100,8 +120,8 @@ class Measurement:
             "sockets": crew.peak_sockets,
             "seconds": round(played, 1),
             "movesPerSecond": round(report.findings.moves / played, 1),
-            "latencyMs": latency,
-            "botLatenessMs": lateness,
+            "latencyMs": latency if crew.latency else None,
+            "botLatenessMs": lateness if crew.lateness else None,
             "botCpuPercent": busy,
             "botsWereBottleneck": busy > BUSY_PERCENT or late,
         }
@@ -113,16 +133,14 @@ class Measurement:
             )
 
     def _work_out_server(self) -> None:
-        statuses = [status for _, _, status in self._samples if status]
-        if len(statuses) < 2:
+        first, (seconds, _, last) = self._first.status, self._last_heard
+        if not (first and last):
             return
-        cpu, moves = _cpu_between(statuses[0], statuses[-1]), statuses[-1]["moves"]
-        moves -= statuses[0]["moves"]
-        memory = max(status["process"]["rssBytes"] for status in statuses)
+        cpu, moves = _cpu_between(first, last), last["moves"] - first["moves"]
         self._report.figures |= {
-            "serverCpuPercent": round(100 * cpu / self._samples[-1][0], 1),
+            "serverCpuPercent": round(100 * cpu / seconds, 1),
             "serverCpuMicrosecondsPerMove": round(1e6 * cpu / moves) if moves else None,
-            "serverMemoryMb": round(memory / MEGABYTE, 1),
+            "serverMemoryMb": round(self._peak_memory / MEGABYTE, 1),
         }
 
 

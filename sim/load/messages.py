@@ -47,7 +47,9 @@ class Durations:
         self._histogram.record_value(min(int(max(seconds, 0) * 1e6), _LONGEST_MICROSECONDS))
 
     def take(self) -> bytes:
-        encoded = bytes(self._histogram.encode()) if self else b""
+        if not self:
+            return b""
+        encoded = bytes(self._histogram.encode())
         self._histogram.reset()
         return encoded
 

@@ -4,13 +4,14 @@ Its argument is a `Job`. A line of input starts play, and the end of input ends 
 cannot outlive its parent. It prints a `Bulletin` every second.
 """
 
+import contextlib
 import gc
+import itertools
 import math
 import os
 import sys
 import time
 from random import Random
-from typing import TextIO
 
 import msgspec
 import psutil
@@ -20,18 +21,17 @@ from sim.crowd.parties import calm_party
 from sim.crowd.stage import Stage
 from sim.findings import Findings
 from sim.load.messages import Bulletin, Durations, Job
-from sim.running import CLEAR_UP_SECONDS
+from sim.running import CLEAR_UP_SECONDS, TOO_SLOW
 from sim.scripts import Repertoire, Script, Style
 from sim.target import open_network
 
 BULLETIN_SECONDS = 1.0
-LOOK_SECONDS = 0.05
+RAMP_BULLETIN_SECONDS = 0.05
 
 
 class _Worker:
-    def __init__(self, job: Job, stage: Stage, parent: TextIO) -> None:
+    def __init__(self, job: Job, stage: Stage) -> None:
         self._job = job
-        self._parent = parent
         self._stage = stage
         stage.on_move = self._record
         self._latency, self._lateness = Durations(), Durations()
@@ -51,7 +51,7 @@ class _Worker:
                 for number in range(*self._job.table_numbers):
                     parties.start_soon(self._party, games.at(number))
             if parties.cancel_scope.cancelled_caught:
-                self._stage.findings.error("The server was too slow to end every table.")
+                self._stage.findings.error(TOO_SLOW)
             self._report()
             nursery.cancel_scope.cancel()
 
@@ -80,9 +80,13 @@ class _Worker:
         return self._stage.tables_open >= self._parties
 
     async def _report_forever(self) -> None:
-        while True:
-            with trio.move_on_after(BULLETIN_SECONDS):
-                await (trio.sleep_forever() if self._stage.begun.is_set() else self._ramp_up())
+        while not self._stage.begun.is_set():
+            self._report()
+            with trio.move_on_after(RAMP_BULLETIN_SECONDS):
+                await self._stage.begun.wait()
+        # By the clock, since the parent counts on one bulletin between each two of its samples.
+        for due in itertools.count(trio.current_time() + BULLETIN_SECONDS, BULLETIN_SECONDS):
+            await trio.sleep_until(due)
             self._report()
             self._collect_if_swollen()
 
@@ -91,11 +95,6 @@ class _Worker:
         if (memory := psutil.Process().memory_info().rss) > self._memory_limit:
             gc.collect()
             self._memory_limit = 1.25 * memory
-
-    async def _ramp_up(self) -> None:
-        await trio.sleep(LOOK_SECONDS)
-        while not self._ready:
-            await trio.sleep(LOOK_SECONDS)
 
     def _read_cpu(self) -> None:
         if self._cpu_from is not None:
@@ -113,10 +112,12 @@ class _Worker:
             self._ready,
             self._cpu_seconds,
         )
-        print(msgspec.json.encode(bulletin).decode(), file=self._parent, flush=True)
+        # If the parent has died, the tables are still to be ended.
+        with contextlib.suppress(BrokenPipeError):
+            os.write(1, msgspec.json.encode(bulletin) + b"\n")
 
 
-async def _main(job: Job, parent: TextIO) -> None:
+async def _main(job: Job) -> None:
     async with open_network(job.url) as network:
         stage = Stage(
             network,
@@ -126,11 +127,11 @@ async def _main(job: Job, parent: TextIO) -> None:
             think_seconds=job.think_seconds,
             patience=0,
         )
-        await _Worker(job, stage, parent).run()
+        await _Worker(job, stage).run()
 
 
 if __name__ == "__main__":
     gc.disable()
     # A plug-in may print.
-    to_parent, sys.stdout = sys.stdout, sys.stderr
-    trio.run(_main, msgspec.json.decode(sys.argv[1], type=Job), to_parent)
+    sys.stdout = sys.stderr
+    trio.run(_main, msgspec.json.decode(sys.argv[1], type=Job))

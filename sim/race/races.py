@@ -90,6 +90,7 @@ async def sit_against_leave(heat: Heat, script: Script) -> None:
 
 async def sit_against_terminate(heat: Heat, script: Script) -> None:
     table = await heat.table(script)
+    before = await chips_held(heat.crowd) if script.chips else 0
     ended, *results = await heat.release([table.terminate, *_all_try(heat, table)])
     heat.expect([ended], 1)
     heat.expect(results, range(2), 404, 409)
@@ -97,17 +98,21 @@ async def sit_against_terminate(heat: Heat, script: Script) -> None:
         winners(results) or {r.status for r in results} == {404}, "a free seat was refused"
     )
     heat.require(await attempt(heat.state(table), 404) == 404, "the table is still there")
-    for index in winners(results):
-        wallet = await heat.crowd[index].get("/api/wallet")
+    if script.chips and (sat := winners(results)):
+        wallet = await heat.crowd[sat[0]].get("/api/wallet")
         heat.require(not wallet["atTables"], "chips are left at a table that has ended")
+        check_takings(heat.stage.findings, table.id, before, await chips_held(heat.crowd), (0, 0))
 
 
 async def one_turn(heat: Heat, script: Script) -> None:
     table = await heat.table(script, seated=len(script.seats))
     players = itertools.cycle(table.seated.items())
-    with trio.fail_after(DEAL_SECONDS):
-        while "prompt" not in (view := await table.look(*(due := next(players)))):
-            await trio.sleep(0.005)
+    deadline = trio.current_time() + DEAL_SECONDS
+    while "prompt" not in (view := await table.look(*(due := next(players)))):
+        if trio.current_time() > deadline:
+            table.witness.violate(invariants.NOT_STUCK, "it is full, and nobody has a turn")
+            return
+        await trio.sleep(0.005)
     turn, legal = view["prompt"]["turn"], view["prompt"]["legal"]
     actions = [random_action(legal, heat.stage.rng) for _ in heat.crowd]
     entries = [partial(table.do, due[0], "act", {"turn": turn, "action": a}) for a in actions]
@@ -117,6 +122,11 @@ async def one_turn(heat: Heat, script: Script) -> None:
     heat.expect(results, actions.count(accepted[0]) if accepted else 1, 409)
     seqs = {results[index].body["seq"] for index in winners(results)}
     heat.require(seqs == {view["seq"] + 1}, f"one turn made {len(seqs)} changes")
+    after = await heat.state(table)
+    # After a move that ends a hand, a deal follows in its own time.
+    if after["table"]["hands"] == view["table"]["hands"]:
+        changes = after["seq"] - view["seq"]
+        heat.require(changes == 1, f"the table changed {changes} times")
     heat.stage.findings.moves += 1
 
 

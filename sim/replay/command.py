@@ -2,16 +2,19 @@
 
 import gc
 import hashlib
+import sys
 from collections import Counter
-from pathlib import Path
+from contextlib import redirect_stdout
+from typing import Any
 
 import click
 
-from sim.options import SETTINGS, Amount, common_options, think_option
+from realtime.commands.options import Amount
+from sim.options import SETTINGS, Shared, common_options, think_option
 from sim.replay.run import Plan, Run, run_seed
 from sim.report import Report
 from sim.report.terminal import conclude, live_progress
-from sim.scripts import BUILT_IN, Repertoire
+from sim.scripts import BUILT_IN
 
 
 @click.command(context_settings=SETTINGS)
@@ -23,26 +26,20 @@ from sim.scripts import BUILT_IN, Repertoire
 # With no time to think, the mock clock would never move.
 @think_option(5000, least=1)
 @common_options(BUILT_IN)
-def replay(
-    runs: int,
-    hours: float,
-    tables: int,
-    think_seconds: float,
-    games: Repertoire,
-    seed: int,
-    as_json: bool,
-    report_path: Path | None,
-) -> None:
+def replay(runs: int, hours: float, tables: int, think_seconds: float, **options: Any) -> None:
     """Run the real core on a mock clock, with faults drawn from a seed.
 
     One seed always gives the same run. It stops at the first seed that fails.
     """
-    plan, report = Plan(games, tables, hours, think_seconds), Report("replay", seed)
+    shared = Shared(**options)
+    seed = shared.seed
+    plan, report = Plan(shared.games, tables, hours, think_seconds), Report("replay", seed)
     # The collector would otherwise walk every imported module again and again.
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
     totals = _Totals(report, plan, runs)
-    with live_progress() as show:
+    # A plug-in may print.
+    with redirect_stdout(sys.stderr), live_progress() as show:
 
         def show_run(run: Run) -> None:
             minutes = run.played_seconds / 60
@@ -54,8 +51,10 @@ def replay(
                 if not report.findings.ok:
                     break
         except* KeyboardInterrupt:
+            if "runs" not in report.figures:
+                report.findings.error("Ctrl-C came before any seed had run to its end.")
             report.figures["interrupted"] = True
-    conclude(report, as_json, report_path)
+    conclude(report, shared.as_json, shared.report_path)
 
 
 class _Totals:

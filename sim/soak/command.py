@@ -1,16 +1,15 @@
 """`tableside sim soak`."""
 
 import math
-from pathlib import Path
+from typing import Any
 
 import click
 
+from realtime.commands.options import Amount
 from sim.crowd.parties import sockets_for
-from sim.options import SETTINGS, Amount, common_options, server_options, think_option
-from sim.report import Report
-from sim.report.terminal import conclude
+from sim.options import SETTINGS, Shared, common_options, server_options, think_option
 from sim.running import Trial, run_trial
-from sim.scripts import BUILT_IN, Repertoire
+from sim.scripts import BUILT_IN
 from sim.soak.soaking import Soak
 from sim.target import require_descriptors
 
@@ -36,22 +35,16 @@ def soak(
     kill_every: float | None,
     tables: int,
     think_seconds: float,
-    games: Repertoire,
-    seed: int,
-    as_json: bool,
-    report_path: Path | None,
-    url: str | None,
-    admin_token: str | None,
+    **options: Any,
 ) -> None:
     """Play on and on while people come, go and stall, and watch for leaks."""
-    if kill_every and url:
+    shared = Shared(**options)
+    if kill_every and shared.url:
         raise click.UsageError("--kill-every needs a server of our own. Leave --url out.")
-    sockets = sum(sockets_for(games.at(number), EXTRA_SOCKETS) for number in range(tables))
+    sockets = sum(sockets_for(shared.games.at(number), EXTRA_SOCKETS) for number in range(tables))
     require_descriptors(sockets, ", or use fewer --tables")
 
     async def run(trial: Trial) -> None:
         await Soak(trial, seconds or math.inf, kill_every).run(tables, think_seconds)
 
-    report = Report("soak", seed)
-    run_trial(report, games, url, admin_token, run)
-    conclude(report, as_json, report_path)
+    run_trial("soak", shared, run)

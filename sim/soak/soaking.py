@@ -13,7 +13,7 @@ from sim.crowd.stage import Stage
 from sim.invariants.chips import check_ledger
 from sim.invariants.growth import GAUGES, SHORTEST_SECONDS, Sample, check_growth
 from sim.invariants.lifetimes import check_counts
-from sim.running import CLEAR_UP_SECONDS, Trial
+from sim.running import CLEAR_UP_SECONDS, CLEARING_UP, TOO_SLOW, Trial
 from sim.scripts import Style
 from sim.server_process import ServerProcess
 from sim.target import open_network
@@ -54,9 +54,10 @@ class Soak:
                     await self._watch()
                 played = trio.current_time() - self._began
                 stage.halt()
+                trial.show(CLEARING_UP)
                 parties.cancel_scope.deadline = trio.current_time() + CLEAR_UP_SECONDS
             if parties.cancel_scope.cancelled_caught:
-                findings.error("The server was too slow to end every table.")
+                findings.error(TOO_SLOW)
             nursery.cancel_scope.cancel()
         trial.note_interruption(interruption)
         self._report.figures |= {"tables": tables, "seconds": round(played), "kills": self._kills}
@@ -112,9 +113,8 @@ class Soak:
         while status := await self._trial.operator.status():
             counts = status["counts"] | {"sockets": status["sockets"]}
             if not counts["sockets"] or trio.current_time() > deadline:
-                allowed = dict.fromkeys(("sockets", "online", "turn_timers", "deal_timers"), 0)
-                allowed |= {
-                    "reconnect_windows": 0,
+                gone = ("sockets", "online", "turn_timers", "deal_timers", "reconnect_windows")
+                allowed = dict.fromkeys(gone, 0) | {
                     "tables": abandoned,
                     "table_lifetimes": abandoned,
                 }

@@ -1,11 +1,45 @@
 import json
 import subprocess
+import time
 from pathlib import Path
+
+import psutil
 
 from sim.server_process import python_command
 
 HEARTS = str(Path(__file__).parents[2] / "examples" / "hearts.py")
 EVERY_GAME = [f"--game={game}" for game in ("spades", "poker", "arena", "tabletop", HEARTS)]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 120
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def printing_game(folder):
+    """A plug-in with chips, which prints more than a pipe holds."""
+    file = folder / "holdem.py"
+    file.write_text(
+        "from typing import ClassVar\n"
+        "from realtime.games import poker\n"
+        "print('loaded ' * 20_000)\n"
+        "class Holdem(poker.Poker, kw_only=True):\n"
+        "    name: ClassVar[str] = 'holdem'\n"
+        "    def deal(self, rng):\n"
+        "        print('dealing')\n"
+        "        return super().deal(rng)\n"
+    )
+    return str(file)
 
 
 def sim_command(*arguments):

@@ -1,17 +1,18 @@
 import json
 import multiprocessing
+import subprocess
 import sys
-from pathlib import Path
 from random import Random
 
+import psutil
 import pytest
 from click.testing import CliRunner
 
 from realtime.client.botfile import BadBot, load_bot
 from sim.duel import duel
 from sim.duel.estimates import mean_of, share_of
+from tests.sim.kit import HEARTS, eventually, has_ended, sim_command
 
-HEARTS = str(Path(__file__).parents[2] / "examples" / "hearts.py")
 FIRST_LEGAL = """
 def act(view, prompt):
     entry = prompt["legal"][0]
@@ -99,6 +100,17 @@ def test_a_bot_at_fault_is_named(bot_file, body, words, violations):
     assert words in report["problem"]
     assert (report["ok"], report["winRate"]) == (False, None)
     assert (report["errors"], len(report["violations"])) == (1 - violations, violations)
+
+
+def test_a_hanging_bot_ends_with_its_duel(bot_file):
+    bot = bot_file(
+        "import os, time\ndef act(view, prompt):\n    print(os.getpid())\n    time.sleep(150)\n"
+    )
+    command = sim_command("duel", str(bot), "basic", "--move-seconds=150")
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as parent:
+        worker = psutil.Process(int(parent.stderr.readline()))
+        parent.kill()
+    eventually(lambda: has_ended(worker))
 
 
 def test_the_text_report():

@@ -15,23 +15,21 @@ import trio
 
 from sim.findings import Findings
 from sim.invariants.growth import MEGABYTE, Sample, check_growth
+from sim.options import Shared
+from sim.scripts import Repertoire
 from sim.server_process import ServerProcess
-from tests.sim.kit import EVERY_GAME, HEARTS, run_sim, sim_command
+from sim.target import open_target
+from tests.sim.kit import (
+    EVERY_GAME,
+    HEARTS,
+    eventually,
+    has_ended,
+    printing_game,
+    run_sim,
+    sim_command,
+)
 
-
-def eventually(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
+PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
 
 def test_load_plays_one_game_at_each_table(tmp_path):
@@ -84,14 +82,43 @@ def test_a_soak_with_kills():
 def test_nothing_is_left_running(how, tmp_path):
     command = sim_command("load", "--tables=1", "--seconds=100", "--json")
     environment = os.environ | {"TMPDIR": str(tmp_path)}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as load:
+    with subprocess.Popen(command, **PIPES, env=environment) as load:
         parent = psutil.Process(load.pid)
         children = eventually(lambda: len(found := parent.children()) == 2 and found)
         load.send_signal(how)
-        output = load.communicate()[0]
+        output, complaints = load.communicate()
     eventually(lambda: all(map(has_ended, children)))
+    assert not complaints and not list(tmp_path.iterdir())
     if how == signal.SIGINT:
-        assert json.loads(output)["ok"] and not list(tmp_path.iterdir())
+        assert json.loads(output)["ok"]
+
+
+def test_ctrl_c_ends_the_wait_for_a_silent_server():
+    def heed_ctrl_c():
+        """A shell's background jobs ignore it, and so would their children."""
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        command = sim_command("race", "--url", url, "--json")
+        race = subprocess.Popen(command, **PIPES, preexec_fn=heed_ctrl_c)
+        with race, silent.accept()[0] as connection:
+            connection.recv(1)
+            race.send_signal(signal.SIGINT)
+            output, complaints = race.communicate()
+    assert (race.returncode, complaints) == (1, b"")
+    assert json.loads(output)["errorMessages"] == ["Ctrl-C stopped the run before its last checks."]
+
+
+def test_a_planned_kill_does_not_hide_a_crash(tmp_path):
+    games, findings = Repertoire.of([printing_game(tmp_path)]), Findings()
+    with open_target(Shared(games, 1, False, None), findings) as target:
+        server = psutil.Process(target.process.pid)
+        server.send_signal(signal.SIGUSR1)
+        eventually(lambda: has_ended(server))
+        target.process.restart()
+    [message] = findings.error_messages
+    assert message.startswith(f"The server ended by itself, with status -{signal.SIGUSR1:d}.")
 
 
 async def test_a_rate_limit_gets_advice(live_server):

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+from random import Random
 
 import pytest
 import trio
@@ -9,6 +10,7 @@ import trio
 from realtime.api.tables import seats
 from realtime.api.tables.lookups import AtSeat, SeatChoice
 from realtime.games.poker import Poker
+from realtime.games.poker.hand import Hand
 from realtime.games.spades import Spades
 from realtime.players.player import Player
 from realtime.players.roster import PLAYER_RECORDS
@@ -20,6 +22,7 @@ from realtime.tables import links, observing, progress
 from realtime.tables.autoplay import Autoplay
 from realtime.tables.cashier import Cashier
 from realtime.tables.lifetimes import Lifetimes
+from realtime.tables.referee import Referee
 from realtime.tables.seating import Seating, check_free, seat_named
 from realtime.tables.service import Tables
 from realtime.tables.storage import Storage
@@ -28,10 +31,14 @@ from realtime.tables.table import Table
 from realtime.tabletop.contests import Contests
 from realtime.tabletop.removals import Removals
 from sim import invariants
+from sim.crowd.stage import Stage
+from sim.findings import Findings
+from sim.race import races
+from sim.race.heat import Heat
 from sim.replay.run import Plan, run_seed
-from sim.scripts import Repertoire
-from sim.server_process import python_command
-from tests.sim.kit import HEARTS
+from sim.scripts import Repertoire, Style
+from sim.target import open_network
+from tests.sim.kit import HEARTS, sim_command
 
 SEEDS = 20
 
@@ -97,6 +104,14 @@ def players_get_norths_hand(patch):
     wrap(patch, Spades, "view", view)
 
 
+def folded_hands_are_shown(patch):
+    def result(real, hand):
+        folded = [{"seat": p.seat, "cards": list(p.cards)} for p in hand.players if p.folded]
+        return real(hand) | {"shown": real(hand)["shown"] + folded}
+
+    wrap(patch, Hand, "result", result)
+
+
 def a_link_is_not_spent(patch):
     wrap(patch, Seating, "place", lambda real, *args: real(*args[:-1], None))
 
@@ -135,6 +150,20 @@ def the_pot_is_kept_when_a_table_ends(patch):
     patch.setattr(Cashier, "refund_all", refund_stacks)
 
 
+def the_house_keeps_every_stack(patch):
+    patch.setattr(Cashier, "_pay", lambda cashier, _, chips: cashier._wallets.collect_rake(chips))
+
+
+def a_repeated_move_is_made_again(patch):
+    def act(real, referee, table, *args):
+        seq, repeated = real(referee, table, *args)
+        if repeated:
+            referee.publish(table, [])
+        return seq, repeated
+
+    wrap(patch, Referee, "act", act)
+
+
 def the_rake_vanishes(patch):
     patch.setattr(Wallets, "collect_rake", lambda *_: None)
 
@@ -160,6 +189,7 @@ BUGS = [
     (spectators_get_a_players_view, "spades", invariants.NOTHING_HIDDEN_SEEN),
     (spectators_get_a_players_view, "poker", invariants.NOTHING_HIDDEN_SEEN),
     (players_get_norths_hand, "spades", invariants.NOTHING_HIDDEN_SEEN),
+    (folded_hands_are_shown, "poker", invariants.NOTHING_HIDDEN_SEEN),
     (a_link_is_not_spent, "spades", invariants.LINK_ONCE),
     (one_observer_too_many, "arena", invariants.OBSERVER_CAP),
     (a_resume_skips_an_update, "arena", invariants.NO_GAP),
@@ -192,6 +222,31 @@ def test_replay_catches(plant, game, invariant, monkeypatch):
 
 
 @pytest.mark.parametrize(
+    ("plant", "race", "game", "words"),
+    [
+        (await_between_check_and_change, races.the_last_seat, "spades", "second player"),
+        (a_link_is_not_spent, races.one_join_link, "spades", "3 got 200"),
+        (one_observer_too_many, races.the_observer_slots, "spades", "21 got 200"),
+        (the_house_keeps_every_stack, races.sit_against_terminate, "poker", "went from"),
+        (the_house_keeps_every_stack, races.one_wallet, "poker", "went from"),
+        (a_repeated_move_is_made_again, races.one_turn, "spades", "the table changed"),
+    ],
+)
+async def test_a_race_catches(plant, race, game, words, monkeypatch, live_server):
+    plant(monkeypatch)
+    findings, [script] = Findings(), Repertoire.of([game]).scripts
+    async with live_server(rate_limits=False) as server, open_network(server.url) as network:
+        stage = Stage(network, Random(1), findings, style=Style.CALM, think_seconds=0, patience=0)
+        people = [await stage.guest() for _ in range(25)]
+        # The bug may need a certain winner.
+        for _ in range(SEEDS):
+            await race(Heat("Race", stage, network, people[:4], people[4:]), script)
+            if not findings.ok:
+                break
+    assert any(words in violation.detail for violation in findings.violations), findings
+
+
+@pytest.mark.parametrize(
     ("plant", "mode", "invariant"),
     [
         (await_between_check_and_change, "race", invariants.ONE_PER_SEAT),
@@ -209,7 +264,7 @@ async def test_a_mode_on_real_sockets_catches(plant, mode, invariant, monkeypatc
         "soak": ["--seconds=60"],
     }[mode]
     async with live_server(rate_limits=False) as server:
-        command = python_command("realtime", "sim", mode, "--url", server.url, *arguments)
+        command = sim_command(mode, "--url", server.url, *arguments)
         done = await trio.run_process(command, capture_stdout=True, check=False)
     result = json.loads(done.stdout)
     assert (done.returncode, result["ok"]) == (1, False)

@@ -1,3 +1,4 @@
+import json
 import os
 import shlex
 from collections import Counter
@@ -8,10 +9,11 @@ from click.testing import CliRunner
 from realtime.core import Core
 from realtime.tables.storage import Storage
 from sim.cli import sim
+from sim.replay import command
 from sim.replay.host import Death
 from sim.replay.run import Plan, run_seed
 from sim.scripts import BUILT_IN, Repertoire
-from tests.sim.kit import EVERY_GAME, HEARTS, run_sim
+from tests.sim.kit import EVERY_GAME, HEARTS, printing_game, run_sim
 
 SEEDS = int(os.environ.get("REPLAY_SEEDS", "24"))
 
@@ -57,15 +59,23 @@ def test_one_seed_gives_one_digest_in_any_process():
 
 
 def test_a_plug_in_with_chips_needs_nothing_but_its_file(tmp_path):
-    file = tmp_path / "holdem.py"
-    file.write_text(
-        "from typing import ClassVar\n"
-        "from realtime.games import poker\n"
-        "class Holdem(poker.Poker, kw_only=True):\n"
-        "    name: ClassVar[str] = 'holdem'\n"
-    )
-    findings = run_seed(Plan(Repertoire.of([str(file)]), 2, 0.1, 2), 1).findings
-    assert findings.ok and findings.games > 2, findings
+    size = ["--seed=1", "--tables=2", "--hours=0.1", "--think=2000"]
+    done = CliRunner().invoke(sim, ["replay", *size, "--game", printing_game(tmp_path), "--json"])
+    result = json.loads(done.stdout)
+    assert result["ok"] and result["games"] > 2, result
+    assert "loaded" in done.stderr and "dealing" in done.stderr
+
+
+@pytest.mark.parametrize(("finished", "status"), [(0, 1), (1, 0)])
+def test_an_interrupted_replay_passes_only_on_whole_seeds(monkeypatch, finished, status):
+    def run_until_interrupted(plan, seed, show):
+        if seed == finished:
+            raise KeyboardInterrupt
+        return run_seed(plan, seed, show)
+
+    monkeypatch.setattr(command, "run_seed", run_until_interrupted)
+    done = CliRunner().invoke(sim, "replay --seed 0 --runs 5 --hours 0.01 --game poker --tables 1")
+    assert done.exit_code == status and "interrupted" in done.stdout
 
 
 def test_a_failure_shows_its_last_steps_and_how_to_repeat_it(monkeypatch, tmp_path):
@@ -77,8 +87,8 @@ def test_a_failure_shows_its_last_steps_and_how_to_repeat_it(monkeypatch, tmp_pa
     steps, _, summary = first.output.partition("sim replay FAILED")
     assert "socket" in steps and "Broken: nothing that was seen is lost" in summary
     assert "&quot;type&quot;" in page.read_text()
-    command = summary.partition("tableside sim ")[2].splitlines()[0]
-    assert CliRunner().invoke(sim, command).output.startswith(steps)
+    repeat = summary.partition("tableside sim ")[2].splitlines()[0]
+    assert CliRunner().invoke(sim, repeat).output.startswith(steps)
 
 
 @pytest.mark.parametrize(
@@ -89,6 +99,8 @@ def test_a_failure_shows_its_last_steps_and_how_to_repeat_it(monkeypatch, tmp_pa
         ("replay --hours nan", "not a number"),
         ("replay --report no/such/folder/r.html", "no folder"),
         ("load --spectators 21", "--spectators"),
+        ("race --admin-token é", "ASCII"),
+        ("duel basic basic --move-seconds nan", "not a number"),
     ],
 )
 def test_bad_options_are_named(arguments, complaint):
