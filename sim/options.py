@@ -36,7 +36,7 @@ seed_option = click.option(
     type=click.IntRange(0, 2**53),
     default=lambda: secrets.randbits(32),
     show_default="random",
-    help="Seeds the bots' choices.",
+    help="Seeds the bots. In replay and duel it repeats the whole run.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only one JSON object.")
 
