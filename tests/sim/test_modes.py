@@ -113,9 +113,8 @@ def test_ctrl_c_ends_the_wait_for_a_silent_server():
 def test_a_planned_kill_does_not_hide_a_crash(tmp_path):
     games, findings = Repertoire.of([printing_game(tmp_path)]), Findings()
     with open_target(Shared(games, 1, False, None), findings) as target:
-        server = psutil.Process(target.process.pid)
-        server.send_signal(signal.SIGUSR1)
-        eventually(lambda: has_ended(server))
+        os.kill(target.process.pid, signal.SIGUSR1)
+        target.process._process.wait()
         target.process.restart()
     [message] = findings.error_messages
     assert message.startswith(f"The server ended by itself, with status -{signal.SIGUSR1:d}.")
