@@ -12,6 +12,7 @@ from bench.results import Results
 from bench.servers import PEERS, TITLES
 from bench.setting import current_setting
 from bench.window import FLAT_OUT, Load
+from realtime.commands.options import Amount
 
 LATEST = OUT / "latest.json"
 # Flat out comes last, since it alone lets the tables drift apart.
@@ -32,7 +33,7 @@ def _read_load(text: str) -> Load:
 )
 @click.option("--tables", type=click.IntRange(10, 4500), default=1000, show_default=True)
 @click.option("--rounds", type=click.IntRange(1, 100), help="[default: 3]")
-@click.option("--seconds", type=click.FloatRange(1, 600), help="Of each window.  [default: 8]")
+@click.option("--seconds", type=Amount(1, 600), help="Of each window.  [default: 8]")
 @click.option("--serve-option", "serve_options", multiple=True, help="For `tableside serve`.")
 @click.option("--update-docs", is_flag=True, help="Put the tables and the plot in the docs.")
 @click.option("--last", is_flag=True, help="Measure nothing: report the last whole comparison.")

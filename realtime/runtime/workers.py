@@ -79,17 +79,21 @@ class InlineWorkers(Workers):
     in_process = in_thread
 
 
-def _enter_worker(prepare: Callable[[], object] | None) -> None:
-    os.nice(5)
-    # Ctrl-C reaches the whole group; the server decides when its workers end.
+def follow_parent() -> None:
+    """In a child process: ignore Ctrl-C, which reaches the whole group, and end with the parent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _enter_worker(prepare: Callable[[], object] | None) -> None:
+    os.nice(5)
+    follow_parent()
     if prepare is not None:
         prepare()
 
 
 def _exit_with_parent() -> None:
-    # A pool's workers would outlive a SIGKILL of the server.
+    # It would otherwise outlive a SIGKILL of the parent.
     if (parent := multiprocessing.parent_process()) is not None:
         parent.join()
         os._exit(0)

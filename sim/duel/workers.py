@@ -3,14 +3,13 @@
 import contextlib
 import multiprocessing
 import os
-import signal
 import sys
-import threading
 import time
 from collections.abc import Generator, MutableSequence
 from multiprocessing.connection import Connection, wait
 
 from realtime.client.botfile import BadBot
+from realtime.runtime.workers import follow_parent
 from sim.duel.bout import Bout, Fault, PairResult, describe
 from sim.duel.plan import Plan, find_game
 from sim.duel.players import load_player
@@ -73,16 +72,8 @@ class _Worker:
         self.results.close()
 
 
-def _exit_with_parent() -> None:
-    """A bot that hangs would otherwise spin for ever, once nobody is left to time it."""
-    if (parent := multiprocessing.parent_process()) is not None:
-        parent.join()
-        os._exit(1)
-
-
 def _work(plan: Plan, pairs: range, clock: MutableSequence[float], results: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    follow_parent()
     # What a bot prints must neither spoil the report nor be lost when this process is stopped.
     os.dup2(2, 1)
     sys.stdout = sys.stderr
