@@ -5,6 +5,7 @@ from uuid import uuid4
 
 from playwright.sync_api import expect
 
+UNREACHABLE = r"WebSocket connection to .* failed|net::ERR_"
 POKER = {
     "smallBlind": 1,
     "bigBlind": 2,

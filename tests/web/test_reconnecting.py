@@ -1,8 +1,15 @@
 from playwright.sync_api import expect
 
-from tests.web.steps import await_turn, cards, expect_my_turn, new_table, press, state
-
-UNREACHABLE = r"WebSocket connection to .* failed|net::ERR_"
+from tests.web.steps import (
+    UNREACHABLE,
+    await_turn,
+    button,
+    cards,
+    expect_my_turn,
+    new_table,
+    press,
+    state,
+)
 
 
 def in_mid_hand(site):
@@ -59,6 +66,28 @@ def test_a_move_made_into_a_silent_network_arrives_when_it_is_back(site, visit):
     page.clock.run_for(20_000)
     expect(page.locator(".hand .card")).to_have_count(12)
     assert len(sockets) > 1
+
+
+def test_chat_outlives_a_reload_for_that_player_at_that_table(site, visit):
+    host, guest = site.guest("Ann"), site.guest("Ben")
+    table, other = new_table(site, host), new_table(site, site.guest())
+    site.call("POST", f"/api/tables/{table}/sit", {"seat": "east"}, guest)
+    ann, ben = (visit(site, f"/#/table/{table}", player) for player in (host, guest))
+    expect(ann.get_by_text("Waiting for 2 players")).to_be_visible()
+    ben.get_by_label("Message").fill("Good luck")
+    ben.keyboard.press("Enter")
+    expect(ann.locator(".toasts")).to_have_text("Ben: Good luck")
+
+    ann.reload()
+    button(ann, "Chat").click()
+    expect(ann.get_by_role("log")).to_have_text("Ben Good luck")
+    assert ann.locator(".toasts").inner_text() == ""
+
+    ben.goto(f"{site.url}/#/table/{other}")
+    expect(ben.get_by_role("log")).to_have_text("Nobody has said anything.")
+    ann.evaluate("localStorage.clear()")
+    ann.reload()
+    expect(ann.get_by_role("log")).to_have_text("Nobody has said anything.")
 
 
 def test_a_session_that_has_ended_gives_way_to_a_new_guest(site, visit):

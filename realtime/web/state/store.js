@@ -24,11 +24,14 @@ export function store(value) {
   return self;
 }
 
-/** A store that outlives the page and is shared between tabs, where the browser allows that. */
-export function savedStore(key, fallback) {
+/**
+ * A store that outlives the page, where the browser allows that. Tabs share it, unless `area` is
+ * "sessionStorage". The area goes by name, since even reading a blocked one throws.
+ */
+export function savedStore(key, fallback, area = "localStorage") {
   const read = () => {
     try {
-      return JSON.parse(localStorage.getItem(key)) ?? fallback;
+      return JSON.parse(window[area].getItem(key)) ?? fallback;
     } catch {
       return fallback;
     }
@@ -39,7 +42,7 @@ export function savedStore(key, fallback) {
     ...saved,
     set(value) {
       try {
-        localStorage.setItem(key, JSON.stringify(value));
+        window[area].setItem(key, JSON.stringify(value));
       } catch {
         // Storage is blocked or full: the value lasts as long as this page.
       }

@@ -1,18 +1,21 @@
 import { connection, send } from "../net/socket.js";
 import { html, useLayoutEffect, useRef } from "../ui/html.js";
 import { toast } from "../ui/toasts.js";
+import { chatAt } from "./chat-log.js";
 
 const PREVIEW_CHARACTERS = 120;
 
 export function Chat({ table, hidden }) {
   const log = useRef();
-  const newest = table.chat.at(-1);
+  const lines = chatAt(table.id);
+  const newest = lines.at(-1);
+  const isNews = useRef(newest).current !== newest;
   useLayoutEffect(() => {
     log.current.scrollTop = log.current.scrollHeight;
   }, [newest, hidden]);
   useLayoutEffect(() => {
     const outOfSight = hidden || log.current.getBoundingClientRect().top > innerHeight;
-    if (newest && outOfSight && newest.playerId !== table.me.playerId) {
+    if (newest && isNews && outOfSight && newest.playerId !== table.me.playerId) {
       toast(`${newest.username}: ${newest.text.slice(0, PREVIEW_CHARACTERS)}`);
     }
   }, [newest]);
@@ -26,7 +29,7 @@ export function Chat({ table, hidden }) {
   }
   return html`<div class="chat" hidden=${hidden}>
     <div class="chat-log" role="log" aria-label="Chat" tabindex="0" ref=${log}>
-      ${table.chat.map(
+      ${lines.map(
         (line) =>
           html`<p key=${line}>
             <b><bdi>${line.username}</bdi></b> ${line.text}

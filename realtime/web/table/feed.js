@@ -5,10 +5,10 @@ import { post, session } from "../net/api.js";
 import { connection, listen, send, whenOpen } from "../net/socket.js";
 import { useEffect, useMemo, useReducer } from "../ui/html.js";
 import { toast } from "../ui/toasts.js";
+import { keepChat } from "./chat-log.js";
 import { pacer } from "./pacer.js";
 
 const THINKING_MS = 650;
-const CHAT_LINES = 200;
 const ENDED = "The table has ended. Any chips are back in their wallets.";
 const REASONS = {
   ended: ENDED,
@@ -20,7 +20,7 @@ const REASONS = {
 
 function follow(tableId, changed) {
   // `view` and `events` are what is on show, which may be some moves behind `latest`.
-  const feed = { view: null, events: [], latest: null, chat: [], answer: null, gone: null };
+  const feed = { view: null, events: [], latest: null, answer: null, gone: null };
   const set = (changes) => changed(Object.assign(feed, changes));
   const scenes = pacer(({ view, events = [] }) => set({ view, events }));
   const join = () => send("JOIN", { tableId, views: true });
@@ -37,11 +37,8 @@ function follow(tableId, changed) {
     UPDATE({ view, events }) {
       if (!view || !feed.latest) return;
       const before = feed.latest;
-      const said = events.filter(({ type }) => type === "CHAT").map(({ payload }) => payload);
-      set({
-        latest: view,
-        chat: said.length ? [...feed.chat, ...said].slice(-CHAT_LINES) : feed.chat,
-      });
+      for (const { type, payload } of events) if (type === "CHAT") keepChat(tableId, payload);
+      set({ latest: view });
       const [first, ...rest] = gameOf(view.gameType).scenes?.(view, events, before) ?? [{ view }];
       scenes.add([{ lead: botMoved(before, events) ? THINKING_MS : 0, events, ...first }, ...rest]);
     },

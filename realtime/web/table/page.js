@@ -67,7 +67,6 @@ export function TablePage({ id, me }) {
     prompt,
     game,
     act: feed.act,
-    chat: feed.chat,
     info: games.find((offered) => offered.name === view.gameType),
     chips: view.table.status === "active",
     seats: seatList(occupants),
