@@ -10,7 +10,6 @@ from websockets.sync.client import connect
 
 from tests.tabletop.kit import claim_patches, deck, duel, merged, pack, update
 
-UNREACHABLE = r"WebSocket connection to .* failed|net::ERR_"
 PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"/>'
 WAIT_SECONDS = 30
 

@@ -228,6 +228,7 @@ def test_home_takes_pack_files_and_names_the_one_at_fault(site, visit):
     red = pack("red", standard(), standard("sideboard", ["3C"]), pieces=[piece()])
     choose("red.json", "\ufeff" + json.dumps(red, indent=1).replace("\n", "\r\n"))
     expect(page.get_by_role("dialog").get_by_role("listitem")).to_have_count(1)
+    expect(page.get_by_role("button", name="Open a table")).to_have_count(0)
     choose(f"{MARKUP}.json", json.dumps(pack("blue", deck(back="gen:nothing"))))
     expect(page.get_by_role("dialog").get_by_role("listitem")).to_have_count(2)
     page.get_by_role("button", name="Open with these packs").click()

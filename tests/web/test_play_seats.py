@@ -4,10 +4,10 @@ import json
 
 from playwright.sync_api import expect
 
+from realtime.tabletop.limits import PATCH_KEYS
 from tests.tabletop.kit import claim_patches, merged, piece
 from tests.web.checks import assert_accessible
 from tests.web.play_steps import (
-    UNREACHABLE,
     act,
     expect_hand,
     link,
@@ -15,6 +15,7 @@ from tests.web.play_steps import (
     on_felt,
     stock_client,
 )
+from tests.web.steps import UNREACHABLE
 
 
 def company(page):
@@ -83,8 +84,10 @@ def test_a_restart_a_reload_and_a_second_tab_all_keep_the_seat(start_site, open_
     site.kill()
     expect(page.get_by_text("Reconnecting…")).to_be_visible()
     expect(page.get_by_role("button", name="Draw")).to_be_disabled()
-    page.keyboard.press("d")
+    for key in "ds":
+        page.keyboard.press(key)
     expect_hand(page, "ace of spades")
+    assert page.get_by_text("Shuffled").count() == 0
     site.start()
     expect(page.get_by_text("Reconnecting…")).to_be_hidden()
     act(page, "Draw")
@@ -114,6 +117,25 @@ def test_a_silent_network_is_noticed_and_the_table_put_right(site, open_page):
     page.clock.run_for(45_000)
     expect(on_felt(page, "Deck: 4 cards")).to_be_visible()
     expect_hand(page)
+
+
+def test_a_move_that_the_relay_refuses_is_taken_back(site, open_page):
+    lobby = new_lobby(site)
+    with stock_client(site, lobby) as stock:
+        # Each half fits in a patch, but the whole card does not.
+        for half in "ab":
+            notes = {half: dict.fromkeys(map(str, range(PATCH_KEYS // 2)), 1)}
+            stock.write({"cards": {"heavy": {"faceImageUrl": "gen:std52/9H", **notes}}})
+        page = open_page("about:blank")
+        # With a running clock, the page would mend its copy anyway after a quiet spell.
+        page.clock.install(time=0)
+        page.clock.pause_at(60)
+        page.goto(link(site, lobby))
+        on_felt(page, "9 of hearts").click()
+        act(page, "To hand")
+        expect(page.get_by_text("keys at most")).to_be_visible()
+        expect(on_felt(page, "9 of hearts")).to_be_visible()
+        expect_hand(page)
 
 
 def test_a_link_that_leads_nowhere_says_why(site, open_page):

@@ -32,8 +32,8 @@ function Gate({ reason, onToken }) {
     event.preventDefault();
     onToken(event.target.querySelector("input").value.trim());
   };
-  return html`<main class="gate">
-    <form class="panel stack" onSubmit=${submit}>
+  return html`<main class="sheet panel">
+    <form class="stack" onSubmit=${submit}>
       <h1>Dashboard</h1>
       <p class="muted">
         Run <code>tableside admin</code> on the server and open the link that it prints, or give the

@@ -3,21 +3,21 @@
 import { store } from "../state/store.js";
 import { session } from "./api.js";
 import { refreshIdentity } from "./identity.js";
+import { hangUp, oneTimer, openSocket, retryDelay } from "./redial.js";
 
 const SIGNED_OUT = 4001;
 const NEW_SESSION_MS = 2_000;
 const PING_EVERY_MS = 10_000;
 const SILENCE_MS = 8_000;
-const LONGEST_RETRY_MS = 4_000;
 
 /** "idle", "open", or "lost" from a failure until the next success. */
 export const connection = store("idle");
 
 const messages = new EventTarget();
+const { after, cancel } = oneTimer();
 let socket = null;
 let sessionId = null;
 let failures = 0;
-let timer;
 
 /** Drops the message unless the socket is open: `whenOpen` is the place to say it again. */
 export function send(type, payload = {}) {
@@ -53,14 +53,8 @@ export function keepConnected() {
   document.addEventListener("visibilitychange", () => document.hidden || check());
 }
 
-function after(delay, task) {
-  clearTimeout(timer);
-  timer = setTimeout(task, delay);
-}
-
 function connect() {
-  const scheme = location.protocol === "https:" ? "wss" : "ws";
-  socket = new WebSocket(`${scheme}://${location.host}/?sessionId=${sessionId}`);
+  socket = openSocket(`/?sessionId=${sessionId}`);
   after(SILENCE_MS, retry);
   socket.onopen = () => {
     failures = 0;
@@ -96,16 +90,12 @@ function check() {
 
 function retry() {
   drop("lost");
-  // Spread out, so that a restarted server does not meet everybody in the same instant.
-  after(Math.min(LONGEST_RETRY_MS, 250 * 2 ** failures++) * (0.5 + Math.random() / 2), connect);
+  after(retryDelay(failures++), connect);
 }
 
 function drop(state) {
-  clearTimeout(timer);
-  if (socket) {
-    socket.onopen = socket.onmessage = socket.onclose = null;
-    socket.close();
-    socket = null;
-  }
+  cancel();
+  hangUp(socket);
+  socket = null;
   connection.set(state);
 }

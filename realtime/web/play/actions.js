@@ -8,7 +8,12 @@ import * as moves from "./moves.js";
 const action = (text, key, run, enabled = true) => ({ text, key, run, enabled });
 
 /** The first is the main one, which a double tap or Enter runs. */
-export const actionsFor = (table, thing) => candidates(table, thing).filter(Boolean);
+export function actionsFor(table, thing) {
+  const online = table.status.get() === "open";
+  return candidates(table, thing)
+    .filter(Boolean)
+    .map((one) => ({ ...one, enabled: one.enabled && online }));
+}
 
 function candidates(table, thing) {
   const move =

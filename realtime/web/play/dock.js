@@ -5,13 +5,13 @@ import { actionsFor } from "./actions.js";
 import { describe } from "./shapes.js";
 import { Things } from "./thing.js";
 
-function Actions({ table, online }) {
+function Actions({ table }) {
   const thing = table.scene().find(table.selected.use());
   const button = ({ text, key, run, enabled }, index) =>
     html`<button
       key=${text}
       class=${classes(index === 0 && "primary")}
-      disabled=${!enabled || !online}
+      disabled=${!enabled}
       aria-keyshortcuts=${key}
       onClick=${() => run()}
     >
@@ -25,10 +25,10 @@ function Actions({ table, online }) {
   </div>`;
 }
 
-export function Dock({ table, online, pointers }) {
+export function Dock({ table, pointers }) {
   const { hand } = table.scene();
   return html`<div class="dock">
-    <${Actions} table=${table} online=${online} />
+    <${Actions} table=${table} />
     <section class=${classes("hand", table.overHand.use() && "ready")} aria-label="Your hand">
       ${
         hand.length

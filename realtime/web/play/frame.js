@@ -1,5 +1,5 @@
 import { html } from "../ui/html.js";
-import { lazy, useTitle } from "../ui/screen.js";
+import { lazy, Sheet } from "../ui/screen.js";
 
 const TabletopStart = lazy(() => import("./start.js"), "TabletopStart");
 
@@ -11,12 +11,10 @@ export function TopBar({ children }) {
 }
 
 /** A page with no table: why not, and the way to a new one. */
-export function Sheet({ title, children }) {
-  useTitle(title);
+export function NoTable({ title, children }) {
   return html`<${TopBar} />
-    <main class="no-table panel stack">
-      <h1>${title}</h1>
+    <${Sheet} title=${title}>
       ${children && html`<p class="reason">${children}</p>`}
       <${TabletopStart} />
-    </main>`;
+    <//>`;
 }

@@ -23,9 +23,13 @@ export function turned({ x, z }, degrees) {
   return { x: x * cos - z * sin, z: x * sin + z * cos };
 }
 
-/** Half the size of the box around a thing, with the table turned by `yaw`. */
-export function halfExtent({ width, depth, angle, sideways }, yaw = 0) {
-  const { x, z } = turned({ x: 0.5, z: 0 }, angle + yaw + (sideways ? 90 : 0));
+/** A landscape card lies sideways only while its face shows. */
+export const shownAngle = ({ angle, sideways, faceUp }) => angle + (sideways && faceUp ? 90 : 0);
+
+/** Half the size of the box around a thing. */
+export function halfExtent(thing) {
+  const { width, depth } = thing;
+  const { x, z } = turned({ x: 0.5, z: 0 }, shownAngle(thing));
   const [along, across] = [Math.abs(x), Math.abs(z)];
   return { x: along * width + across * depth, z: across * width + along * depth };
 }

@@ -1,11 +1,11 @@
 // The socket to a lobby, and this page's copy of the table.
 
+import { hangUp, oneTimer, openSocket, retryDelay } from "../net/redial.js";
 import { store } from "../state/store.js";
 import { merged } from "./json.js";
 
 const QUIET_MS = 20_000;
 const ANSWER_MS = 20_000;
-const LONGEST_RETRY_MS = 4_000;
 const GONE = 410;
 
 /**
@@ -15,17 +15,12 @@ const GONE = 410;
 export function connectRelay(lobby, player, { onOpen, onError }) {
   const state = store(null);
   const status = store("connecting");
+  const { after, cancel } = oneTimer();
   let socket = null;
   let failures = 0;
   let saidExpired = false;
   // While a sync is asked for: the patches sent since, which it will not hold.
   let sentSinceAsking = null;
-  let timer;
-
-  function after(delay, task) {
-    clearTimeout(timer);
-    timer = setTimeout(task, delay);
-  }
 
   function send(type, value) {
     socket.send(JSON.stringify({ type, playerId: player, timestamp: Date.now(), value }));
@@ -49,7 +44,11 @@ export function connectRelay(lobby, player, { onOpen, onError }) {
 
   function receive({ type, value }) {
     if (type === "update") state.set(merged(state.get(), value));
-    if (type === "error") onError(value);
+    if (type === "error") {
+      onError(value);
+      // The patch that was refused is already in this page's copy.
+      refresh();
+    }
     if (type === "sync") {
       state.set([value, ...(sentSinceAsking ?? [])].reduce(merged, null));
       sentSinceAsking = null;
@@ -65,9 +64,7 @@ export function connectRelay(lobby, player, { onOpen, onError }) {
   }
 
   function connect() {
-    const scheme = location.protocol === "https:" ? "wss" : "ws";
-    const query = new URLSearchParams({ lobby, player });
-    socket = new WebSocket(`${scheme}://${location.host}/ws?${query}`);
+    socket = openSocket(`/ws?${new URLSearchParams({ lobby, player })}`);
     socket.onmessage = ({ data }) => receive(JSON.parse(data));
     socket.onclose = () => (status.get() === "open" ? retry() : refused());
     after(ANSWER_MS, retry);
@@ -87,16 +84,12 @@ export function connectRelay(lobby, player, { onOpen, onError }) {
 
   function retry() {
     drop("lost");
-    // Spread out, so that a restarted server does not meet everybody in the same instant.
-    after(Math.min(LONGEST_RETRY_MS, 250 * 2 ** failures++) * (0.6 + Math.random() * 0.4), connect);
+    after(retryDelay(failures++), connect);
   }
 
   function drop(newStatus) {
-    clearTimeout(timer);
-    if (socket) {
-      socket.onmessage = socket.onclose = null;
-      socket.close();
-    }
+    cancel();
+    hangUp(socket);
     socket = sentSinceAsking = null;
     status.set(newStatus);
   }

@@ -1,5 +1,7 @@
 // Bodies for POST /v1/lobbies: a ready table, or one made from somebody's packs.
 
+import { list } from "./json.js";
+
 const DAY_SECONDS = 86_400;
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 const STANDARD = [..."SHDC"].flatMap((suit) =>
@@ -66,12 +68,11 @@ export function readyTable(seats, shared) {
   return request(READY_LAYOUTS[seats], packs, placements);
 }
 
-const listed = (value) => (Array.isArray(value) ? value : []);
 export const takesSeat = (pack) => pack?.scope === "player";
 
 /** The smallest layout that seats the packs, and of those the one that suits their decks best. */
 function chooseLayout(players, layouts) {
-  const slots = players.flatMap((pack) => listed(pack.decks).map((deck) => deck?.slot));
+  const slots = players.flatMap((pack) => list(pack.decks).map((deck) => deck?.slot));
   const lacking = (layout) =>
     layout.deck_slots.filter(({ slot, required }) => required && !slots.includes(slot)).length;
   const ranked = layouts.toSorted((a, b) => a.seats - b.seats || lacking(a) - lacking(b));
@@ -90,8 +91,8 @@ export function tableOfPacks(packs, layouts) {
     const own = takesSeat(pack);
     const seat = own ? players.indexOf(pack) % layout.seats : 0;
     const place = (kind, more) => placements.push({ kind, pack: pack.id, ...more });
-    listed(pack?.pieces).forEach((_, piece) => place("piece", { piece, seat }));
-    listed(pack?.decks)
+    list(pack?.pieces).forEach((_, piece) => place("piece", { piece, seat }));
+    list(pack?.decks)
       .filter((deck) => !(own && dealt.includes(deck?.slot)))
       .forEach((deck, index) => {
         const nth = own ? index : sharedPiles++;
@@ -99,7 +100,7 @@ export function tableOfPacks(packs, layouts) {
         const position = own ? before(seat, 6 - 2.5 * (nth % 8), 8 + row) : [x, row];
         place("deck", { slot: deck?.slot, seat, position });
       });
-    listed(pack?.overlays).forEach((_, overlay) => {
+    list(pack?.overlays).forEach((_, overlay) => {
       const across = [0, -20, 20][(own ? overlay : sharedBoards++) % 3];
       place("overlay", { overlay, position: own ? before(seat, across / 2, 11) : [across, 0] });
     });

@@ -1,7 +1,7 @@
 // Reads the table's state into things whose every field has the right type and a sane size.
 // `angle` is in degrees, clockwise from above. `raw` is for writing back, never for drawing.
 
-import { CARD, FELT, FELT_TOP } from "./geometry.js";
+import { CARD, FELT, FELT_TOP, withinFelt } from "./geometry.js";
 import { clamp, entries, finite, isObject, list, positive, string, text } from "./json.js";
 
 const MOST_DRAWN = {
@@ -21,10 +21,7 @@ const degrees = (value) => finite(value, 0) % 360;
 // Decks and overlays are turned in radians, and the other way round.
 const fromRadians = (raw) => degrees((-finite(list(raw.rotation)[1], 0) * 180) / Math.PI);
 const height = (value, fallback) => clamp(finite(value, fallback), 0, 50);
-const onFelt = (x, z) => ({
-  x: clamp(finite(x, 0), -FELT.x, FELT.x),
-  z: clamp(finite(z, 0), -FELT.z, FELT.z),
-});
+const onFelt = (x, z) => withinFelt({ x: finite(x, 0), z: finite(z, 0) });
 
 function place(raw) {
   const [x, y, z] = list(raw.position);

@@ -4,6 +4,7 @@ import { classes, html, useEffect, useRef } from "../ui/html.js";
 import { count, label } from "../ui/words.js";
 import { topCard } from "./carrying.js";
 import { CardSide, Face, readRef } from "./faces.js";
+import { shownAngle } from "./geometry.js";
 
 const DICE = {
   4: "M50 2 99 90H1z",
@@ -50,14 +51,13 @@ function useJolt(value) {
   return element;
 }
 
-const cardAngle = ({ angle, sideways, faceUp }) => angle + (sideways && faceUp ? 90 : 0);
 const turnedBy = (degrees) => ({ rotate: `${degrees}deg` });
 const Outline = ({ path }) =>
   html`<svg class="outline" viewBox="0 0 100 100"><path d=${path} /></svg>`;
 
 function CardShape({ thing, yaw }) {
   const onFelt = yaw !== undefined;
-  return html`<span class="body" style=${turnedBy(onFelt ? cardAngle(thing) : 0)}>
+  return html`<span class="body" style=${turnedBy(onFelt ? shownAngle(thing) : 0)}>
     <${CardSide} ...${thing} onFelt=${onFelt} />
   </span>`;
 }
@@ -70,7 +70,7 @@ function DeckShape({ thing, yaw }) {
   const name = thing.name === "deck" ? "" : label(thing.name);
   // Quarter turns only, so that the tally stays on the same corner for whoever is looking.
   const across = Math.round((thing.angle + yaw) / 90) % 2 !== 0;
-  return html`<span class="body" style=${turnedBy(top ? cardAngle(top) : thing.angle)}>
+  return html`<span class="body" style=${turnedBy(top ? shownAngle(top) : thing.angle)}>
       <span ref=${jolt} class=${classes("pile", size > 1 && "thick", !size && "vacant")}>
         ${top && html`<${CardSide} ...${top} onFelt />`}
       </span>

@@ -75,7 +75,7 @@ function Ready() {
   </div>`;
 }
 
-/** Takes files that are dropped anywhere on it, its `children` included. */
+/** Takes files that are dropped anywhere on it. Its `children` show until it has one. */
 function FromFiles({ children }) {
   const [files, setFiles] = useState([]);
   const [hovering, setHovering] = useState(false);
@@ -118,11 +118,12 @@ function FromFiles({ children }) {
     onDragLeave=${hover(false)}
     onDrop=${hover(false)}
   >
-    ${children}
+    <link rel="stylesheet" href="/app/play/start.css" />
+    ${files.length === 0 && children}
     <div class=${classes("pack-drop stack", hovering && "hovering")}>
       <div class="row">
         <p class="grow hint">
-          ${"Or bring your own cards: drop a "}<a href="/llms.txt">pack file</a
+          ${"For your own cards, drop a "}<a href="/llms.txt">pack file</a
           >${" here for each seat."}
         </p>
         <button class="small" onClick=${() => input.current.click()}>Choose files</button>
@@ -150,8 +151,5 @@ function FromFiles({ children }) {
 }
 
 export function TabletopStart() {
-  return html`<${FromFiles}>
-    <link rel="stylesheet" href="/app/play/start.css" />
-    <${Ready} />
-  <//>`;
+  return html`<${FromFiles}><${Ready} /><//>`;
 }

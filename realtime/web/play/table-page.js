@@ -5,7 +5,7 @@ import { Company, SeatNotice } from "./company.js";
 import { Dialogs } from "./dialogs.js";
 import { Dock } from "./dock.js";
 import { Felt } from "./felt.js";
-import { Sheet, TopBar } from "./frame.js";
+import { NoTable, TopBar } from "./frame.js";
 import { pressKey } from "./keys.js";
 import { followPointers } from "./pointers.js";
 import { freeSeats, people, seatOf, viewYaw } from "./seats.js";
@@ -32,7 +32,7 @@ function Playing({ table, online, pointers }) {
       <h1 class="unseen">Tabletop</h1>
       <${SeatNotice} table=${table} />
       <${Felt} table=${table} yaw=${viewYaw(seat)} pointers=${pointers} />
-      <${Dock} table=${table} online=${online} pointers=${pointers} />
+      <${Dock} table=${table} pointers=${pointers} />
     </main>
     <${Dialogs} table=${table} />
     <${Toasts} />
@@ -49,7 +49,7 @@ function isBare(table) {
 
 function content(table, status, pointers) {
   if (status === "expired") {
-    return html`<${Sheet} title="This table has expired">
+    return html`<${NoTable} title="This table has expired">
       Its time ran out while nobody was at it. You can set a new one.
     <//>`;
   }
@@ -57,7 +57,7 @@ function content(table, status, pointers) {
     return html`<${TopBar} />
       <main class="empty">Finding your table…</main>`;
   if (isBare(table)) {
-    return html`<${Sheet} title="There is no table here">
+    return html`<${NoTable} title="There is no table here">
       The link may be mistyped, or its table may have expired. Ask for a new link, or set a table
       yourself.
     <//>`;

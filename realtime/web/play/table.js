@@ -5,7 +5,7 @@ import { savedStore, store } from "../state/store.js";
 import { toast } from "../ui/toasts.js";
 import { makeCamera } from "./camera.js";
 import { randomId } from "./chance.js";
-import { text } from "./json.js";
+import { string, text } from "./json.js";
 import { connectRelay } from "./relay.js";
 import { sceneReader } from "./scene.js";
 import { claimPatches, freeSeats, seatOf } from "./seats.js";
@@ -21,7 +21,7 @@ export function openTable(lobby, linkSeat) {
   const me = playerId();
   const name = savedStore("tableside.tabletop.name", null);
   const wantedSeat = store(linkSeat);
-  const relay = connectRelay(lobby, me, { onOpen: arrive, onError: (why) => toast(text(why)) });
+  const relay = connectRelay(lobby, me, { onOpen: arrive, onError: (why) => toast(string(why)) });
   const { state, write } = relay;
   const readScene = sceneReader(me);
   const writeOwnRow = (row) => write({ players: { [me]: row } });

@@ -22,7 +22,7 @@ export function inWords(value) {
   return String(value ?? "none");
 }
 
-export function Value({ value, name }) {
+function Value({ value, name }) {
   if (isCard(value)) return html`<${Card} card=${value} />`;
   if (Array.isArray(value) && value.length) {
     const style = value.every(Array.isArray) ? "items rows" : "items";

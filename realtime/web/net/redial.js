@@ -1,0 +1,28 @@
+// What the server's socket and the tabletop's have in common.
+
+const LONGEST_RETRY_MS = 4_000;
+
+export const openSocket = (path) =>
+  new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`);
+
+/** Closes a socket, if there is one, and hears no more from it. */
+export function hangUp(socket) {
+  if (!socket) return;
+  socket.onopen = socket.onmessage = socket.onclose = null;
+  socket.close();
+}
+
+/** Spread out, so that a restarted server does not meet everybody in the same instant. */
+export const retryDelay = (failures) =>
+  Math.min(LONGEST_RETRY_MS, 250 * 2 ** failures) * (0.5 + Math.random() / 2);
+
+/** A timer that holds one task: each replaces the last. */
+export function oneTimer() {
+  let id;
+  const cancel = () => clearTimeout(id);
+  function after(delay, task) {
+    cancel();
+    id = setTimeout(task, delay);
+  }
+  return { after, cancel };
+}
