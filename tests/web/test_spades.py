@@ -28,6 +28,12 @@ def test_a_newcomer_holds_cards_after_one_click_on_a_light_page(site, visit):
     expect_my_turn(page)
     expect(page.get_by_text("How many tricks will your team take?")).to_be_visible()
     assert_laid_out(page)
+    # In later hands the dealer's marker stands above the top plate.
+    strip, plate, marker, own = (
+        page.locator(part).bounding_box()
+        for part in (".score-strip", ".at-t .plate", ".marker", ".plate:has(.marker)")
+    )
+    assert plate["y"] - (own["y"] - marker["y"]) > strip["y"] + strip["height"] - 1
     assert_accessible(page)
     loaded = page.evaluate("performance.getEntries().map(entry => entry.encodedBodySize ?? 0)")
     assert 20_000 < sum(loaded) < 150_000
@@ -45,6 +51,11 @@ def test_a_guest_finishes_a_game_by_keyboard_and_steps_through_a_hand(site, visi
     expect(page.locator(".middle")).to_contain_text(
         "You win" if final["winner"] == "ns" else "They win"
     )
+    high, low = (
+        str(score).replace("-", "\N{MINUS SIGN}")
+        for score in sorted(final["scores"].values(), reverse=True)
+    )
+    expect(page.locator(".middle p")).to_have_text(f"{high} to {low}")
     rows = page.get_by_role("region", name="Score sheet").locator("tbody tr")
     expect(rows).to_have_count(final["handNumber"])
     expect(rows.last).to_contain_text(str(final["scores"]["ns"]).replace("-", "\N{MINUS SIGN}"))

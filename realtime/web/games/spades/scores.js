@@ -8,7 +8,8 @@ export const change = (hand, team) => hand.scoresAfter[team] - hand.scoresBefore
 
 function account({ teamBids, bids, tricksWon, bagPenalty }, team) {
   const contract = [teamBids[team] ?? [], nilsOf(bids, team)].flat().join(" + ");
-  return `bid ${contract}, took ${tricksOf(tricksWon, team)}${bagPenalty[team] ? ", ten bags" : ""}`;
+  const took = `took\u00a0${tricksOf(tricksWon, team)}`;
+  return `bid ${contract}, ${took}${bagPenalty[team] ? ", ten bags" : ""}`;
 }
 
 function progress(view, team) {
@@ -48,12 +49,9 @@ export function GameResult({ view }) {
   const winner = view.winner ?? (view.scores.ns > view.scores.ew ? "ns" : "ew");
   let verdict = `${teamName(view, winner)} win`;
   if (view.mySeat) verdict = teamOf(view.mySeat) === winner ? "You win" : "They win";
+  const scores = [winner, winner === "ns" ? "ew" : "ns"].map((team) => number(view.scores[team]));
   return html`<h2 class="large">${verdict}</h2>
-    <p>
-      ${teamsFor(view)
-        .map((team) => number(view.scores[team]))
-        .join(" to ")}
-    </p>`;
+    <p>${scores.join(" to ")}</p>`;
 }
 
 function Sheet({ view }) {

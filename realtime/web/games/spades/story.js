@@ -42,7 +42,7 @@ export function narrate({ type, payload }, name) {
 }
 
 export const outcome = (hand) =>
-  `North–South ${signed(change(hand, "ns"))}, East–West ${signed(change(hand, "ew"))}`;
+  `North–South\u00a0${signed(change(hand, "ns"))}, East–West\u00a0${signed(change(hand, "ew"))}`;
 
 /** Every card was played in the open, so the replay can show all four hands from the start. */
 export function replay({ events, dealtIn }) {
