@@ -5,7 +5,7 @@ import random
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.tabletop.kit import BACK, deck, overlay, pack, piece
 from tests.web.checks import assert_accessible, assert_fits
@@ -213,6 +213,23 @@ def test_a_ready_table_is_seen_from_each_seats_own_side(site, open_page):
     assert after != before
     assert len({*after}) == 52
     assert sorted(after) == sorted(before)
+
+
+def test_seats_without_a_pack_start_empty_and_a_fifth_is_refused(site, open_page):
+    page = open_page(f"{site.url}/play")
+    lay_out = """async ([packs, { layouts }]) => {
+        const { tableOfPacks } = await import("/app/play/requests.js");
+        return tableOfPacks(packs, layouts);
+    }"""
+    layouts = site.call("GET", "/v1/layouts")
+    players = [pack(f"p{n}", standard()) for n in range(5)]
+    shared = pack("shared", standard("stock"), scope="table")
+    for packs, expected in (([shared], [4]), (players[:3], [4, 4, 4, 0])):
+        body = page.evaluate(lay_out, [packs, layouts])
+        seats = site.call("POST", "/v1/lobbies/validate", body)["seats"]
+        assert [sum(pile["cards"] for pile in seat["decks"]) for seat in seats] == expected
+    with pytest.raises(Error, match="A table has 4 seats at most"):
+        page.evaluate(lay_out, [players, layouts])
 
 
 def test_home_takes_pack_files_and_names_the_one_at_fault(site, visit):

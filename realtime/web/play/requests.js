@@ -76,7 +76,17 @@ function chooseLayout(players, layouts) {
   const lacking = (layout) =>
     layout.deck_slots.filter(({ slot, required }) => required && !slots.includes(slot)).length;
   const ranked = layouts.toSorted((a, b) => a.seats - b.seats || lacking(a) - lacking(b));
-  return ranked.find((layout) => layout.seats >= players.length) ?? ranked.at(-1);
+  const most = ranked.at(-1).seats;
+  if (players.length > most) throw new Error(`A table has ${most} seats at most. Remove a pack.`);
+  return ranked.find((layout) => layout.seats >= players.length);
+}
+
+/** A layout needs a pack for every seat, so those left over get one with no cards. */
+function emptySeats(layout, taken) {
+  const piles = layout.deck_slots.filter(({ required }) => required).map(({ slot }) => pile(slot));
+  return Array.from({ length: layout.seats - taken }, (_, index) =>
+    packOf(`empty-seat-${taken + index + 1}`, "player", piles, []),
+  );
 }
 
 /** Finds a place for all that the layout leaves out. Faults in a pack are for the server to name. */
@@ -89,7 +99,7 @@ export function tableOfPacks(packs, layouts) {
   let sharedBoards = 0;
   for (const pack of packs) {
     const own = takesSeat(pack);
-    const seat = own ? players.indexOf(pack) % layout.seats : 0;
+    const seat = own ? players.indexOf(pack) : 0;
     const place = (kind, more) => placements.push({ kind, pack: pack.id, ...more });
     list(pack?.pieces).forEach((_, piece) => place("piece", { piece, seat }));
     list(pack?.decks)
@@ -105,5 +115,5 @@ export function tableOfPacks(packs, layouts) {
       place("overlay", { overlay, position: own ? before(seat, across / 2, 11) : [across, 0] });
     });
   }
-  return request(layout.id, packs, placements);
+  return request(layout.id, [...packs, ...emptySeats(layout, players.length)], placements);
 }
