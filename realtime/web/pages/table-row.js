@@ -11,7 +11,7 @@ export function TableRow({ row, children }) {
   return html`<li>
     <div class="grow">
       <p class="clip"><b>${tableTitle(row)}</b></p>
-      <p class="hint clip">${facts.filter(Boolean).join(" · ")}</p>
+      <p class="hint">${facts.filter(Boolean).join(" · ")}</p>
     </div>
     <span class="dots" role="img" aria-label=${taken} title=${taken}>
       ${seats.map(({ occupant }) => html`<i class=${classes("dot", occupant && "on")} />`)}
