@@ -30,6 +30,7 @@ class Update(msgspec.Struct, array_like=True, gc=False):
 
 
 _encode = msgspec.msgpack.Encoder().encode
+_encode_into = msgspec.msgpack.Encoder().encode_into
 _decode_page = msgspec.msgpack.Decoder(list[Update]).decode
 
 
@@ -55,13 +56,12 @@ def _pack(encoded: bytes) -> bytes:
 
 
 class Stream:
-    __slots__ = ("_all_of_hand", "_count", "_hand_pages", "_open", "_pages", "_seq", "held_after")
+    __slots__ = ("_all_of_hand", "_hand_pages", "_open", "_pages", "_seq", "held_after")
 
     def __init__(self, seq: int, hand_pages: Iterable[bytes] = ()) -> None:
         self._seq = self.held_after = seq
         # The page being filled. Encoded, its updates take half the memory that objects would.
-        self._open = bytearray()
-        self._count = 0
+        self._open: list[bytes] = []
         self._all_of_hand = True
         # Each with the last `seq` in it.
         self._pages: list[tuple[int, bytes]] = []
@@ -69,11 +69,13 @@ class Stream:
 
     def add(self, update: Update) -> bool:
         """Keep an update, and say whether it filled a page."""
-        self._open += _encode(update)
+        # Left to itself, msgspec grows a buffer in many steps, and leaves it too large.
+        buffer = bytearray(1024)
+        _encode_into(update, buffer)
+        self._open.append(bytes(buffer))
         self._seq = update.seq
-        self._count += 1
         self._all_of_hand &= update.of_hand
-        if self._count < PAGE_UPDATES:
+        if len(self._open) < PAGE_UPDATES:
             return False
         self._seal()
         return True
@@ -91,14 +93,14 @@ class Stream:
         return self._hand_pages + self._pack_hand_updates()
 
     def end_hand(self) -> list[bytes]:
-        if self._count:
+        if self._open:
             self._seal()
         pages, self._hand_pages = self._hand_pages, []
         return pages
 
     def _open_page(self) -> bytes:
         # A MessagePack array is its length, and then its items.
-        return b"\xdc" + self._count.to_bytes(2) + self._open
+        return b"".join([b"\xdc", len(self._open).to_bytes(2), *self._open])
 
     def _pack_hand_updates(self) -> list[bytes]:
         updates = [update for update in _decode_page(self._open_page()) if update.of_hand]
@@ -109,4 +111,4 @@ class Stream:
         self._pages = [held for held in self._pages if held[0] > self._seq - RESUME_WINDOW]
         self._pages.append((self._seq, page))
         self._hand_pages += [page] if self._all_of_hand else self._pack_hand_updates()
-        self._open, self._count, self._all_of_hand = bytearray(), 0, True
+        self._open, self._all_of_hand = [], True
