@@ -83,7 +83,7 @@ def serve(config: Config, announce: Callable[[str], object]) -> None:
 async def _serve_until_signal(config: Config, announce: Callable[[str], object]) -> None:
     with trio.open_signal_receiver(signal.SIGTERM, signal.SIGINT) as signals:
         async with open_server(config) as server, trio.open_nursery() as nursery:
-            nursery.start_soon(collect_forever, server.listener.sockets.__len__)
+            nursery.start_soon(collect_forever, server.core.runtime.metrics.open_sockets)
             announce(server.url)
             await anext(signals)
             nursery.cancel_scope.cancel()

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 import trio
 from trio_websocket import ConnectionClosed, WebSocketConnection
+from websockets.frames import CloseCode
 
 from realtime.client.botfile import Act, BadBot
 from realtime.client.errors import ClientError, Refused, Unreachable
@@ -19,7 +20,6 @@ log = logging.getLogger(__name__)
 
 # After this long with no message we ask for one, and after as long again we reconnect.
 QUIET_SECONDS = 15.0
-_MESSAGE_TOO_LARGE = 1009
 
 View = dict[str, Any]
 
@@ -154,7 +154,7 @@ async def _receive(socket: WebSocketConnection) -> Any:
             with trio.move_on_after(QUIET_SECONDS):
                 return msgspec.json.decode(await socket.get_message())
     except ConnectionClosed as closed:
-        if closed.reason and closed.reason.code == _MESSAGE_TOO_LARGE:
+        if closed.reason and closed.reason.code == CloseCode.MESSAGE_TOO_BIG:
             raise BadBot("act returned an action that is too large for the server.") from None
         raise
     raise Unreachable("The server has gone quiet.")

@@ -29,8 +29,7 @@ class Update(msgspec.Struct, array_like=True, gc=False):
     of_hand: bool
 
 
-_encode = msgspec.msgpack.Encoder().encode
-_encode_into = msgspec.msgpack.Encoder().encode_into
+_encoder = msgspec.msgpack.Encoder()
 _decode_page = msgspec.msgpack.Decoder(list[Update]).decode
 
 
@@ -71,7 +70,7 @@ class Stream:
         """Keep an update, and say whether it filled a page."""
         # Left to itself, msgspec grows a buffer in many steps, and leaves it too large.
         buffer = bytearray(1024)
-        _encode_into(update, buffer)
+        _encoder.encode_into(update, buffer)
         self._open.append(bytes(buffer))
         self._seq = update.seq
         self._all_of_hand &= update.of_hand
@@ -104,7 +103,7 @@ class Stream:
 
     def _pack_hand_updates(self) -> list[bytes]:
         updates = [update for update in _decode_page(self._open_page()) if update.of_hand]
-        return [_pack(_encode(updates))] if updates else []
+        return [_pack(_encoder.encode(updates))] if updates else []
 
     def _seal(self) -> None:
         page = _pack(self._open_page())

@@ -104,7 +104,7 @@ class Handover:
             try:
                 request = scope[REQUEST_KEY] = request_from(scope, self._config)
                 if scope["type"] == "http":
-                    await self._serve_http(scope, request, receive, send)
+                    await self._serve_http(scope, request, stream, receive, send)
                     return
                 reply = await self._upgrade(scope, request, stream)
             except Refusal as refusal:
@@ -123,7 +123,7 @@ class Handover:
             await _discard_input(receive)
 
     async def _serve_http(
-        self, scope: Any, request: Request, receive: Channel, send: Channel
+        self, scope: Any, request: Request, stream: HttpStream, receive: Channel, send: Channel
     ) -> None:
         limit = self._gateway.body_limit(request.method, request.path)
         request.body = await read_body(request, receive, limit)
@@ -131,7 +131,7 @@ class Handover:
             await self._http(scope, receive, send)
         except Exception:
             # Quart 0.23 raises when a client leaves before its answer, which is no fault.
-            if not _current_stream.get().ended:
+            if not stream.ended:
                 raise
 
     async def _upgrade(self, scope: Any, request: Request, stream: HttpStream) -> Reply | None:
