@@ -2,13 +2,15 @@
 
 import json
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 import httpx
 
 from realtime.commands.options import server_url_option
-from realtime.tabletop.layouts import LAYOUTS
+from realtime.tabletop.errors import Fault
+from realtime.tabletop.files import Draft, File, draft, read_file
+from realtime.tabletop.layouts import LAYOUTS, SEATS
 
 TIMEOUT_SECONDS = 60
 
@@ -16,18 +18,18 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command()
-@click.argument("files", metavar="PACK.json...", nargs=-1, required=True, type=_FILE)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=_FILE)
+@click.option(
+    "--seats",
+    type=click.IntRange(1, len(SEATS)),
+    help="How many seats. A lone pack is shared by all of them. Default: one for each player pack.",
+)
 @click.option(
     "--layout",
-    required=True,
     type=click.Choice(list(LAYOUTS), case_sensitive=False),
-    help="Where the decks go.",
+    help="Deal decks to this layout's slots, unshuffled. Default: wherever there is room.",
 )
-@click.option(
-    "--placements",
-    type=_FILE,
-    help="A JSON array of placements. Without it, each piece goes where its pack has it.",
-)
+@click.option("--placements", type=_FILE, help="A JSON array of placements.")
 @click.option("--snap-points", type=_FILE, help="A JSON array of snap points.")
 @click.option("--name", help="The lobby's name, which is also its only key. Default: random.")
 @click.option("--ttl", type=int, help="Seconds for which the lobby lasts. Default: an hour.")
@@ -36,7 +38,8 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @server_url_option
 def lobby(
     files: tuple[Path, ...],
-    layout: str,
+    seats: int | None,
+    layout: str | None,
     placements: Path | None,
     snap_points: Path | None,
     name: str | None,
@@ -45,39 +48,56 @@ def lobby(
     as_json: bool,
     url: str,
 ) -> None:
-    """Lay out a tabletop from pack files, given in seat order, and print its links."""
-    packs = [_read(file) for file in files]
-    body = {
-        "version": 1,
-        "layout": layout,
-        "packs": packs,
-        "placements": _read(placements) if placements else _place_every_piece(packs),
-        "snapPoints": _read(snap_points) if snap_points else [],
-    }
-    if name is not None:
-        body["lobby"] = name.strip().lower()
-    if ttl is not None:
-        body["ttlSeconds"] = ttl
-    answer = _post(f"{url}/v1/lobbies{'/validate' if dry_run else ''}", body, files)
+    """Lay out a tabletop and print its links.
+
+    Give pack files in seat order, or one file that holds a whole request.
+    """
+    if seats and layout:
+        raise click.UsageError("A layout has its own number of seats. Give --seats or --layout.")
+    try:
+        options = {
+            "placements": placements and read_file(_load(placements)),
+            "snapPoints": snap_points and read_file(_load(snap_points)),
+            "lobby": name and name.strip().lower(),
+            "ttlSeconds": ttl,
+        }
+        fields = {key: value for key, value in options.items() if value is not None}
+        loaded = [_load(file) for file in files]
+        drafted = _in_layout(layout, loaded, fields) if layout else draft(loaded, seats, **fields)
+    except Fault as fault:
+        sources = {"placements": placements, "snapPoints": snap_points}
+        source = sources.get(fault.message.partition("[")[0])
+        raise click.ClickException((f"{source}: " if source else "") + fault.message) from None
+    for warning in drafted.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    answer = _post(f"{url}/v1/lobbies{'/validate' if dry_run else ''}", drafted.request)
     if as_json:
         click.echo(json.dumps(answer, indent=2))
     else:
         click.echo("\n".join(_report(answer) if dry_run else _links(answer)))
 
 
-def _read(file: Path) -> Any:
+def _load(path: Path) -> File:
     try:
-        return json.loads(file.read_bytes(), parse_constant=_not_a_number)
-    except (OSError, ValueError, RecursionError) as error:
-        raise click.ClickException(f"Cannot read {file} as JSON: {error}.") from None
+        return File(str(path), path.read_bytes())
+    except OSError as error:
+        raise click.ClickException(f"Cannot read {path}: {error}.") from None
 
 
-def _not_a_number(word: str) -> NoReturn:
-    raise ValueError(f"{word} is not a number that JSON allows")
+def _in_layout(layout: str, files: list[File], fields: dict[str, Any]) -> Draft:
+    """Packs that do not suit the layout still get a table with as many seats."""
+    pieces = _place_every_piece([read_file(file) for file in files])
+    placed = {"placements": pieces} if pieces else {}
+    try:
+        return draft(files, None, layout=layout, **placed | fields)
+    except Fault:
+        drafted = draft(files, LAYOUTS[layout].seats, **fields)
+    drafted.warnings.append(f"These packs do not suit {layout}, so they go where there is room.")
+    return drafted
 
 
 def _place_every_piece(packs: list[Any]) -> list[dict[str, Any]]:
-    """A table pack's pieces go to seat 0. What is wrong with a pack is for the server to say."""
+    """A table pack's pieces go to seat 0. What is wrong with a pack is for its reader to say."""
     return [
         {"kind": "piece", "pack": pack.get("id"), "piece": index}
         | ({"seat": 0} if pack.get("scope") == "table" else {})
@@ -87,7 +107,7 @@ def _place_every_piece(packs: list[Any]) -> list[dict[str, Any]]:
     ]
 
 
-def _post(url: str, body: dict[str, Any], files: tuple[Path, ...]) -> Any:
+def _post(url: str, body: dict[str, Any]) -> Any:
     try:
         response = httpx.post(
             url,
@@ -109,8 +129,7 @@ def _post(url: str, body: dict[str, Any], files: tuple[Path, ...]) -> Any:
         raise click.ClickException(f"{url} answered {response.status_code}, and is not Tableside.")
     if response.is_success:
         return answer
-    index = answer.get("details", {}).get("pack_index")
-    raise click.ClickException(("" if index is None else f"{files[index]}: ") + answer["message"])
+    raise click.ClickException(answer["message"])
 
 
 def _links(answer: dict[str, Any]) -> list[str]:
@@ -125,7 +144,8 @@ def _report(answer: dict[str, Any]) -> list[str]:
     # Names are quoted, so that a control character in a pack cannot drive the terminal.
     lines = [f"Valid for {answer['layout']}. No lobby was made."]
     for seat in answer["seats"]:
-        lines.append(f"Seat {seat['seat']}: pack {seat['pack']!r}")
+        pack = "no pack" if seat["pack"] is None else f"pack {seat['pack']!r}"
+        lines.append(f"Seat {seat['seat']}: {pack}")
         for deck in seat["decks"]:
             face = "face up" if deck["face_up"] else "face down"
             shuffled = ", shuffled" if deck["shuffled"] else ""

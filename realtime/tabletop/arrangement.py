@@ -64,8 +64,13 @@ class Board:
     placement: int | None = None
 
 
+def authored_yaw(piece: Piece, seat: int) -> float:
+    """A piece's yaw runs clockwise, against a seat's."""
+    return 0 if piece.rotation is UNSET else piece.rotation + -SEATS[seat].yaw % 360
+
+
 class Arrangement:
-    """Starts as the layout deals. `seated` holds each seat's own pack."""
+    """Starts as the layout deals. `seated` holds the player packs, in seat order."""
 
     def __init__(self, layout: Layout, packs: list[Pack], seated: list[Pack]) -> None:
         self.layout = layout
@@ -133,9 +138,7 @@ class Arrangement:
             raise entry.invalid("value", f"is for counters and dice, not a {piece.kind}. Omit it")
         x, z = SEATS[seat].turn(*piece.position)
         position = entry.position(PIECE_HEIGHT, (x, PIECE_HEIGHT, z))
-        # A piece's yaw runs clockwise, against a seat's.
-        authored = 0 if piece.rotation is UNSET else piece.rotation + -SEATS[seat].yaw % 360
-        yaw = given(placement.rotation, authored)
+        yaw = given(placement.rotation, authored_yaw(piece, seat))
         value = None if placement.value is UNSET else placement.value
         self.pieces.append(PlacedPiece(pack, placement.piece, piece, seat, position, yaw, value))
 

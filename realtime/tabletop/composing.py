@@ -72,6 +72,8 @@ class Composition:
         for card in deck.cards:
             card_id = self._card_id(f"card:seat{pile.seat}:{deck.slot}-{card.code}")
             entity = {"id": card_id, "faceImageUrl": card.face, "backImageUrl": deck.back}
+            if card.name is not UNSET:
+                entity["name"] = card.name
             if card.orientation == "landscape":
                 entity["orientation"] = "landscape"
             cards.append(entity)
@@ -81,6 +83,7 @@ class Composition:
         else:
             cards = in_array_order(pile, [copies[code].popleft() for code in pile.order])
         return {
+            "name": deck.name,
             "isFaceUp": pile.face_up,
             "deckBackImageUrl": deck.back,
             "cards": cards,
@@ -101,9 +104,9 @@ class Composition:
     def _add_piece(self, placed: PlacedPiece) -> None:
         entity = _piece(placed)
         slug = re.sub("[^a-z0-9]+", "-", entity["name"].lower()).strip("-") or placed.piece.kind
-        number = 0
-        while (piece_id := f"piece:seat{placed.seat}:{slug}-{number}") in self.pieces:
-            number += 1
+        stem = f"piece:seat{placed.seat}:{slug}"
+        piece_id = f"{stem}-{self._copies[stem]}"
+        self._copies[stem] += 1
         self.pieces[piece_id] = entity
         self._add("pieces", piece_id, entity)
 

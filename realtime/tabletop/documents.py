@@ -25,8 +25,10 @@ class PileReport(Struct):
 
 
 class SeatReport(Struct):
+    """`pack` is null for a seat that an open layout leaves without one."""
+
     seat: int
-    pack: str
+    pack: str | None
     decks: list[PileReport]
 
 
@@ -95,7 +97,8 @@ class Manifest(Struct):
 
 def dry_run(name: str, plan: Plan, composition: Composition) -> DryRun:
     arrangement = plan.arrangement
-    seats = [SeatReport(seat, pack.id, []) for seat, pack in enumerate(arrangement.seated)]
+    packs = {seat: pack.id for seat, pack in enumerate(arrangement.seated)}
+    seats = [SeatReport(seat, packs.get(seat), []) for seat in range(arrangement.layout.seats)]
     for pile in arrangement.piles.values():
         deck, shuffled = pile.deck, pile.order is None
         seats[pile.seat].decks.append(

@@ -46,6 +46,11 @@ class Layout(NamedTuple):
     seats: int
     slots: tuple[Slot, ...]
 
+    @property
+    def is_open(self) -> bool:
+        """It asks for no slot, and finds a place for whatever the packs have."""
+        return not self.slots
+
     def row(self, seat: int, present: Container[str]) -> dict[str, Point]:
         """Where the slots that a seat has are dealt. One that it lacks leaves no gap."""
         (x, z), (dx, dz) = SEATS[seat].first_pile, SEATS[seat].next_pile
@@ -98,6 +103,16 @@ LAYOUTS = {
             _DRAW_AND_DISCARD,
         ),
     )
+}
+
+
+def open_layout(seats: int) -> Layout:
+    return Layout(f"open-{seats}p", f"Open — {seats} player", "Any packs.", seats, ())
+
+
+# `GET /v1/layouts` describes deck slots, so it lists only those that have some.
+EVERY_LAYOUT = LAYOUTS | {
+    layout.id: layout for layout in map(open_layout, range(1, len(SEATS) + 1))
 }
 
 

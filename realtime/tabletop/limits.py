@@ -14,6 +14,11 @@ PLACEMENTS = 100
 SNAP_POINTS = 200
 COMPOSED_BYTES = 4 * MIB
 NAME_LENGTH = 64
+# What an open layout lays out, which is also what the page draws.
+OPEN_DECKS, OPEN_PIECES, OPEN_OVERLAYS = 500, 2000, 50
+# Pack files, in base64.
+UPLOAD_BYTES = 3 * MIB
+FILE_NAME_LENGTH = 255
 TTL_MIN, TTL_DEFAULT, TTL_MAX = int(MINUTE), int(HOUR), int(DAY)
 
 REQUESTS_PER_MINUTE = 30

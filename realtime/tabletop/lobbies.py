@@ -8,6 +8,7 @@ from realtime.runtime.clock import HOUR, MINUTE
 from realtime.runtime.context import Runtime
 from realtime.tabletop import limits
 from realtime.tabletop.errors import Fault
+from realtime.tabletop.files import draft_upload
 from realtime.tabletop.names import roll_name
 from realtime.tabletop.offload import Offload
 from realtime.tabletop.preparing import Prepared, prepare
@@ -63,6 +64,12 @@ class Lobbies:
             )
             for name, table in self._registry.tables.items()
         ]
+
+    async def draft(self, body: bytes) -> bytes:
+        large = len(body) > limits.SMALL_BODY_BYTES
+        if large:
+            self._offload.check_room()
+        return await self._offload.run(large, draft_upload, body)
 
     async def dry_run(self, body: bytes) -> Prepared:
         large = len(body) > limits.SMALL_BODY_BYTES

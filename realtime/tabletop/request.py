@@ -11,7 +11,7 @@ from realtime.runtime.wire import BAD_JSON
 from realtime.tabletop import limits
 from realtime.tabletop.arrangement import Arrangement
 from realtime.tabletop.errors import Fault, listed, quoted
-from realtime.tabletop.layouts import LAYOUTS, Layout
+from realtime.tabletop.layouts import EVERY_LAYOUT, LAYOUTS, SEATS, Layout
 from realtime.tabletop.leftovers import settle_leftovers
 from realtime.tabletop.names import NAME_PATTERN, is_name
 from realtime.tabletop.packs import Pack, read_packs
@@ -22,6 +22,7 @@ from realtime.tabletop.placements import (
     read_placement,
     read_snap_points,
 )
+from realtime.tabletop.spreading import spread_leftovers
 from realtime.tabletop.values import CamelCase, Number, field_names, is_number, read_json, shown
 
 
@@ -33,7 +34,7 @@ class LobbyRequest(CamelCase, forbid_unknown_fields=True):
     """The body of a provisioning request or of its dry run."""
 
     version: Literal[1]
-    layout: Annotated[str, Meta(extra_json_schema={"enum": list(LAYOUTS)})]
+    layout: Annotated[str, Meta(extra_json_schema={"enum": list(EVERY_LAYOUT)})]
     packs: Annotated[list[Pack], Meta(min_length=1, max_length=limits.PACKS)]
     placements: Annotated[list[Placement], Meta(max_length=limits.PLACEMENTS)] = []
     snap_points: Annotated[list[SnapPoint], Meta(max_length=limits.SNAP_POINTS)] = []
@@ -69,7 +70,10 @@ def read_request(text: bytes) -> Plan:
     check_placement_count(placements)
     for index, entry in enumerate(placements):
         arrangement.place(index, read_placement(index, entry))
-    settle_leftovers(arrangement)
+    if layout.is_open:
+        spread_leftovers(arrangement)
+    else:
+        settle_leftovers(arrangement)
     snap_points = read_snap_points(body.get("snapPoints", []))
     verbatim = msgspec.json.decode(text, type=Verbatim)
     return Plan(arrangement, snap_points, _read_ttl(body), _read_name(body), verbatim)
@@ -96,8 +100,8 @@ def _read_body(text: bytes) -> dict[str, Any]:
 
 def _read_layout(body: dict[str, Any]) -> Layout:
     layout = body.get("layout")
-    if isinstance(layout, str) and layout in LAYOUTS:
-        return LAYOUTS[layout]
+    if isinstance(layout, str) and layout in EVERY_LAYOUT:
+        return EVERY_LAYOUT[layout]
     raise Fault(
         "unknown_layout" if isinstance(layout, str) else "invalid_layout",
         f"`layout` is {shown(body, 'layout')}. Use one of {listed(LAYOUTS)}.",
@@ -106,14 +110,22 @@ def _read_layout(body: dict[str, Any]) -> Layout:
 
 
 def _seat(layout: Layout, packs: list[Pack], body: dict[str, Any]) -> list[Pack]:
-    """Each seat's pack."""
+    """Each seat's pack. In an open layout, the last seats may have none."""
     try:
         players = msgspec.convert(body.get("players", {"max": layout.seats}), PlayerCount)
     except msgspec.ValidationError:
         message = f'`players` is {shown(body, "players")}. Send {{"max": {layout.seats}}}.'
         raise Fault("invalid_players", message) from None
     seated = [pack for pack in packs if pack.scope == "player"]
-    counts = {'`packs` with "scope": "player" number': len(seated), "`players.max` is": players.max}
+    if layout.is_open and len(seated) > layout.seats:
+        raise Fault(
+            "seat_count_mismatch",
+            f"There are {len(seated)} player packs, but the table seats {layout.seats}. "
+            f"Remove a pack, or ask for more seats: a table has up to {len(SEATS)}.",
+            {"layout": layout.id, "expected": layout.seats, "received": len(seated)},
+        )
+    filled = layout.seats if layout.is_open else len(seated)
+    counts = {'`packs` with "scope": "player" number': filled, "`players.max` is": players.max}
     for what, count in counts.items():
         if count != layout.seats:
             raise Fault(

@@ -4,6 +4,8 @@ Made-up requests seldom get past a route's refusals, so these are written out. A
 the test until it is called here.
 """
 
+import base64
+import json
 from collections import defaultdict
 from random import Random
 
@@ -104,6 +106,8 @@ async def play_for_chips(server):
 async def lay_out_a_tabletop(server):
     (await server.post("/v1/lobbies/validate", duel())).ok()
     name = (await server.post("/v1/lobbies", duel())).ok()["lobby"]
+    file = {"name": "duel.json", "content": base64.b64encode(json.dumps(duel()).encode()).decode()}
+    (await server.post("/v1/drafts", {"files": [file]})).ok()
     await join(server, name, "ann")
     await read(server, f"/v1/lobbies/{name}/scenario", "/v1/layouts")
     await read(server, "/llms.txt", "/pack.schema.json")

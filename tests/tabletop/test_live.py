@@ -157,6 +157,21 @@ def test_the_command_reads_a_pack_however_it_was_saved(url, tmp_path, encoding):
     assert "Counter 'Vie été' at [-4, 6]" in output
 
 
+@pytest.mark.parametrize("options", [("--seats", 2), ("--layout", "duel-2p")])
+def test_the_command_shares_a_deck_in_any_slot_and_points_out_a_slip(url, tmp_path, options):
+    file = tmp_path / "tarot.json"
+    file.write_text(json.dumps(pack("tarot", deck("main", back="back.png"))))
+    result = run(url, file, *options, "--dry-run")
+    assert "deck 'main': 3 cards, face down, shuffled\nSeat 1: no pack" in result.stdout
+    assert f"Warning: {file}: deck 'Main': back 'back.png' will not load." in result.stderr
+
+
+def test_the_command_takes_a_whole_request(url, tmp_path):
+    file = tmp_path / "request.json"
+    file.write_text(json.dumps(duel()))
+    assert "lobby=whole&seat=1" in run(url, file, "--name", "whole").output
+
+
 def test_the_command_names_the_file_at_fault(url, tmp_path):
     file = tmp_path / "pack.json"
     faults = {"{,": "line 1 column 2", "[NaN]": "NaN is not", '{"tbpp": 1}': "id is required"}

@@ -60,6 +60,7 @@ async def test_a_deck_is_composed_with_the_layouts_facing_and_its_top_card_drawn
     red = pack("red", deck("discard", "xy", isFaceUp=False), deck(codes="ab", isFaceUp=True))
     decks = (await table_of(server, duel(red=red)))["decks"]
     assert decks["deck:seat0:deck"] == {
+        "name": "Deck",
         "id": "deck:seat0:deck",
         "isFaceUp": False,
         "deckBackImageUrl": BACK,

@@ -33,6 +33,10 @@ async def test_a_worked_case_gives_its_state(server, name):
     for deck in (*state["decks"].values(), *expected["decks"].values()):
         if deck.get("shuffleOnLoad"):
             deck["cards"].sort(key=lambda card: card["id"])
+    # The reference drops the names of decks and cards.
+    for deck in state["decks"].values():
+        for named in (deck, *deck["cards"]):
+            named.pop("name", None)
     assert state == expected
 
 

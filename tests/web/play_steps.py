@@ -12,6 +12,8 @@ from tests.tabletop.kit import claim_patches, deck, duel, merged, pack, update
 
 PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"/>'
 WAIT_SECONDS = 30
+MARKUP = "<img src=x onerror=alert(1)><b>bold"
+NARROW = {"width": 320, "height": 568}
 
 
 def standard(slot="deck", codes=("AS", "KH", "7D", "2C")):

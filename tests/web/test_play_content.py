@@ -5,11 +5,12 @@ import random
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Error, expect
+from playwright.sync_api import expect
 
-from tests.tabletop.kit import BACK, deck, overlay, pack, piece
+from tests.tabletop.kit import BACK, overlay, pack, piece
 from tests.web.checks import assert_accessible, assert_fits
 from tests.web.play_steps import (
+    MARKUP,
     act,
     centre,
     hand,
@@ -17,12 +18,10 @@ from tests.web.play_steps import (
     new_lobby,
     on_felt,
     open_with_pictures,
-    standard,
     stock_client,
 )
 
 CASES = Path(__file__).parents[3] / "shared/tabletop-cases"
-MARKUP = "<img src=x onerror=alert(1)><b>bold"
 
 
 def loose(face, x, flip=0, **fields):
@@ -195,12 +194,12 @@ def test_a_ready_table_is_seen_from_each_seats_own_side(site, open_page):
         assert rows[-1] == max(rows)
 
     bodies = page.evaluate("""async () => {
-        const { readyTable } = await import("/app/play/requests.js");
-        return [1, 2, 4].flatMap((seats) => [true, false].map((one) => readyTable(seats, one)));
+        const { readyTable } = await import("/app/play/ready-table.js");
+        return [1, 2, 3, 4].flatMap((seats) => [true, false].map((one) => readyTable(seats, one)));
     }""")
     reports = [site.call("POST", "/v1/lobbies/validate", body)["seats"] for body in bodies]
     cards = [sum(pile["cards"] for seat in seats for pile in seat["decks"]) for seats in reports]
-    assert cards == [52, 52, 52, 104, 52, 208]
+    assert cards == [52, 52, 52, 104, 52, 156, 52, 208]
 
     on_felt(page, "Deck: 52 cards").last.click()
     lobby = page.url.split("lobby=")[1].split("&")[0]
@@ -213,55 +212,3 @@ def test_a_ready_table_is_seen_from_each_seats_own_side(site, open_page):
     assert after != before
     assert len({*after}) == 52
     assert sorted(after) == sorted(before)
-
-
-def test_seats_without_a_pack_start_empty_and_a_fifth_is_refused(site, open_page):
-    page = open_page(f"{site.url}/play")
-    lay_out = """async ([packs, { layouts }]) => {
-        const { tableOfPacks } = await import("/app/play/requests.js");
-        return tableOfPacks(packs, layouts);
-    }"""
-    layouts = site.call("GET", "/v1/layouts")
-    players = [pack(f"p{n}", standard()) for n in range(5)]
-    shared = pack("shared", standard("stock"), scope="table")
-    for packs, expected in (([shared], [4]), (players[:3], [4, 4, 4, 0])):
-        body = page.evaluate(lay_out, [packs, layouts])
-        seats = site.call("POST", "/v1/lobbies/validate", body)["seats"]
-        assert [sum(pile["cards"] for pile in seat["decks"]) for seat in seats] == expected
-    with pytest.raises(Error, match="A table has 4 seats at most"):
-        page.evaluate(lay_out, [players, layouts])
-
-
-def test_home_takes_pack_files_and_names_the_one_at_fault(site, visit):
-    page = visit(site, allow="status of 400")
-    page.get_by_role("button", name="Tabletop").click()
-
-    def choose(name, text):
-        file = {"name": name, "mimeType": "application/json", "buffer": text.encode()}
-        page.locator("input[type=file]").set_input_files(file)
-
-    choose("notes.json", "{oops")
-    expect(page.get_by_role("alert")).to_contain_text("notes.json cannot be read as JSON")
-    red = pack("red", standard(), standard("sideboard", ["3C"]), pieces=[piece()])
-    choose("red.json", "\ufeff" + json.dumps(red, indent=1).replace("\n", "\r\n"))
-    expect(page.get_by_role("dialog").get_by_role("listitem")).to_have_count(1)
-    expect(page.get_by_role("button", name="Open a table")).to_have_count(0)
-    choose(f"{MARKUP}.json", json.dumps(pack("blue", deck(back="gen:nothing"))))
-    expect(page.get_by_role("dialog").get_by_role("listitem")).to_have_count(2)
-    page.get_by_role("button", name="Open with these packs").click()
-    expect(page.get_by_role("alert")).to_contain_text(f"{MARKUP}.json: ")
-    expect(page.get_by_role("alert")).to_contain_text("decks[0].back")
-
-    dropped = page.evaluate_handle(
-        """([name, text]) => {
-            const data = new DataTransfer();
-            data.items.add(new File([text], name));
-            return data;
-        }""",
-        [f"{MARKUP}.json", json.dumps(pack("blue", standard(codes=["9H", "8H"])))],
-    )
-    page.locator(".pack-drop").dispatch_event("drop", {"dataTransfer": dropped})
-    expect(page.get_by_role("alert")).to_have_count(0)
-    page.get_by_role("button", name="Open with these packs").click()
-    for name in ("Deck: 4 cards", "Deck: 2 cards", "Sideboard: 1 card", "Coin"):
-        expect(on_felt(page, name)).to_be_visible()
