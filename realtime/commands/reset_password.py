@@ -10,15 +10,16 @@ import click
 import httpx
 import msgspec
 
-from realtime.commands.options import data_dir_option, server_url_option
+from realtime.commands.options import HttpUrl, data_dir_option
 from realtime.players.digest import token_digest
 from realtime.players.emails import normal_email
 from realtime.players.mail import reset_link
-from realtime.players.names import appearance
+from realtime.players.names import fold
 from realtime.players.player import Account, Player
 from realtime.players.resets import RESET_RECORDS, Reset
 from realtime.players.roster import PLAYER_RECORDS
 from realtime.runtime.data_folder import database_path
+from realtime.runtime.operator_token import last_start
 from realtime.runtime.refusal import OperatorError
 from realtime.runtime.store import Changes, Row, Store
 
@@ -26,14 +27,20 @@ from realtime.runtime.store import Changes, Row, Store
 @click.command("reset-password")
 @click.argument("player")
 @data_dir_option
-@server_url_option
+@click.option(
+    "--url",
+    envvar="APP_URL",
+    type=HttpUrl(),
+    show_envvar=True,
+    help="The server's address, if not the one that it last started at.",
+)
 @click.option(
     "--set",
     "set_now",
     is_flag=True,
     help="Ask for the new password and set it, in place of a link. The server must be running.",
 )
-def reset_password(player: str, data_dir: Path, url: str, set_now: bool) -> None:
+def reset_password(player: str, data_dir: Path, url: str | None, set_now: bool) -> None:
     """Print a link that sets a new password for PLAYER, an email address or a username.
 
     The link works once, for an hour. The server may be running or not.
@@ -43,6 +50,7 @@ def reset_password(player: str, data_dir: Path, url: str, set_now: bool) -> None
         database.stat()
         with closing(Store(database)) as store:
             name, account = _find(store, player)
+            url = url or _last_url(data_dir)
             token = _issue(store, account)
     except (OSError, sqlite3.Error) as error:
         raise OperatorError(f"Cannot use the data in {data_dir} (--data-dir): {error}.") from error
@@ -57,21 +65,34 @@ def reset_password(player: str, data_dir: Path, url: str, set_now: bool) -> None
 
 def _find(store: Store, typed: str) -> tuple[str, Account]:
     decode = msgspec.msgpack.Decoder(Player).decode
-    email, name = normal_email(typed), appearance(typed)
-    namesake = None
+    email, name = normal_email(typed), fold(typed)
+    namesakes = []
     for _, body in store.items(PLAYER_RECORDS):
         player = decode(body)
         # An address wins, since anybody may choose a name that looks like another's address.
         if player.account and player.account.email == email:
             return player.name, player.account
-        if player.account and appearance(player.name) == name:
-            namesake = player.name, player.account
-    if namesake is None:
+        if player.account and fold(player.name) == name:
+            namesakes.append((player.name, player.account))
+    if not namesakes:
         raise OperatorError(
-            f"No account has the email address or username {typed!r}. Letter case counts in a "
-            "username, and guests have no password."
+            f"No account has the email address or username {typed!r}. Guests have no password."
         )
-    return namesake
+    # Format 1 let names differ by letter case alone.
+    found = [each for each in namesakes if each[0] == typed.strip()] or namesakes
+    if len(found) > 1:
+        choices = ", ".join(f"{name} <{account.email}>" for name, account in found)
+        raise OperatorError(f"{typed!r} could be any of {choices}. Give the email address.")
+    return found[0]
+
+
+def _last_url(data_dir: Path) -> str:
+    try:
+        return last_start(data_dir).url
+    except OperatorError:
+        raise OperatorError(
+            f"{data_dir} has no note of its server's address. Give that with --url."
+        ) from None
 
 
 def _issue(store: Store, account: Account) -> str:

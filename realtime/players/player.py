@@ -6,10 +6,12 @@ GUEST_MARK = " (guest)"
 MAX_NAME_LENGTH = 50
 
 
-class Session(msgspec.Struct, gc=False):
+class Session(msgspec.Struct, omit_defaults=True, gc=False):
     # A hash of the session's id, which is never stored.
     credential: str
     expires: float
+    # It dates from before the player's account, so no password was given for it.
+    from_guest: bool = False
 
 
 class Account(msgspec.Struct, frozen=True, gc=False):

@@ -53,7 +53,7 @@ class Registration:
         self._check_free(player_id, email, name)
         if self._mailer.enabled:
             self._mailer.allow(email, address)
-            self._mailer.send_verification(email, self.signups.put(player_id, name, account))
+            await self._mail_first_link(player_id, name, account)
         else:
             self._complete(player_id, name, account)
         return player_id
@@ -62,15 +62,18 @@ class Registration:
         """Mail a new link, if a sign-up waits at this address. The last link stops working."""
         if signup := self.signups.with_email(email):
             token = self.signups.put(signup.player_id, signup.name, signup.account)
-            self._mailer.send_verification(email, token)
+            self._mailer.post(self._mailer.verification(email, token))
 
-    def verify(self, token: str) -> Literal["success", "expired", "error"]:
+    def verify(self, token: str, *, look_only: bool) -> Literal["success", "expired", "error"]:
+        """A used link still says "success": a mail scanner may have opened it before its owner."""
         signup = self.signups.with_token(token)
         if signup is None:
-            return "error"
+            return "success" if self.signups.link_was_used(token) else "error"
         if self.signups.link_has_expired(signup):
             return "expired"
-        self._complete(signup.player_id, signup.name, signup.account)
+        if not look_only:
+            self._complete(signup.player_id, signup.name, signup.account)
+            self.signups.note_link_used(signup)
         return "success"
 
     def waive(self, signup: Signup) -> Player:
@@ -78,6 +81,16 @@ class Registration:
         if self._mailer.enabled:
             raise Refusal(403, "UNVERIFIED", "Open the link that we mailed you, then sign in.")
         return self._complete(signup.player_id, signup.name, signup.account)
+
+    async def _mail_first_link(self, player_id: str, name: str, account: Account) -> None:
+        token = self.signups.put(player_id, name, account)
+        try:
+            await self._mailer.send(self._mailer.verification(account.email, token))
+        except BaseException:
+            # Otherwise a second try would find its own name and address taken.
+            if self.signups.with_token(token):
+                self.signups.discard(player_id)
+            raise
 
     def _check_free(self, player_id: str, email: str, name: str) -> None:
         def is_rival(signup: Signup | None) -> bool:
@@ -91,5 +104,5 @@ class Registration:
     def _complete(self, player_id: str, name: str, account: Account) -> Player:
         player = self._roster.register(player_id, name, account)
         self.signups.discard(player_id)
-        self._sessions.shorten(player)
+        self._sessions.carry_over(player)
         return player

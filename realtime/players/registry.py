@@ -51,25 +51,28 @@ class Players:
     def find(self, player_id: str) -> Player | None:
         return self.roster.find(player_id)
 
-    def log_out(self, player: Player, credential: str) -> None:
+    def log_out(self, player: Player, credential: str, *, keep_seats: bool) -> None:
         if player.subject is None:
-            self.sessions.end(credential)
+            self.sessions.sign_out(player, credential)
         else:
             # An outside issuer's token has no session here to end, only sockets.
             self._hub.revoke(player.id, credential)
-        for hook in self.on_logout:
-            hook(player.id)
+        if not keep_seats:
+            for hook in self.on_logout:
+                hook(player.id)
 
-    def mail_link(self, typed_email: str, address: str, *, reset: bool) -> None:
+    async def mail_link(self, typed_email: str, address: str, *, reset: bool) -> None:
         """Mail a waiting sign-up its link again or, if `reset`, an account a link to reset it."""
         email = clean_email(typed_email)
         if not self.mailer.enabled:
             return
         self.mailer.allow(email, address)
+        # Waiting for the letter itself would show, by time or failure, who has an account.
+        await self.mailer.check_server()
         self.registration.resend(email)
         player = self.roster.with_email(email)
         if reset and player and player.account:
-            self.mailer.send_reset(email, self.resets.issue(player.account))
+            self.mailer.post(self.mailer.reset(email, self.resets.issue(player.account)))
 
     async def run(self) -> None:
         async with trio.open_nursery() as nursery:

@@ -1,9 +1,9 @@
 """Every player, by id, email address and name."""
 
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import islice
 
-from realtime.players.names import NameIndex, appearance, fold
+from realtime.players.names import NameIndex, fold
 from realtime.players.player import GUEST_MARK, Account, Player
 from realtime.runtime.context import Runtime, as_uuid
 from realtime.runtime.records import Records
@@ -50,20 +50,19 @@ class Roster:
         return self._by_email.get(email)
 
     def search(self, prefix: str, searcher: Player) -> list[Player]:
-        found = self._names.starting_with(prefix.removesuffix(GUEST_MARK))
+        found = self._names.starting_with(fold(prefix).removesuffix(GUEST_MARK))
         return list(islice((player for player in found if player is not searcher), SEARCH_RESULTS))
 
     def is_name_taken(self, name: str) -> bool:
-        """Whether it is too late to register this name. Letter case tells two names apart."""
-        owners = takewhile(lambda player: player.account, self._names.alike(name))
-        looks = appearance(name)
-        return fold(name) == _BOT_NAME or any(appearance(owner.name) == looks for owner in owners)
+        """Whether an account, or the bots, have this name or one that folds to the same."""
+        namesake = next(self._names.alike(name), None)
+        return fold(name) == _BOT_NAME or bool(namesake and namesake.account)
 
     def add(self, player_id: str, name: str, subject: str | None = None) -> Player:
         """Add a player with no account."""
         if len(self) >= MAX_PLAYERS:
             raise Refusal(503, "SERVER_FULL", f"The limit is {MAX_PLAYERS:,} players.")
-        marked = self._needs_mark(name)
+        marked = self.is_name_taken(name)
         player = self._by_id[player_id] = Player(player_id, name, subject=subject, marked=marked)
         self._names.add(player)
         self.save(player)
@@ -71,7 +70,7 @@ class Roster:
 
     def rename_guest(self, guest: Player, name: str) -> None:
         self._names.remove(guest)
-        guest.name, guest.marked = name, self._needs_mark(name)
+        guest.name, guest.marked = name, self.is_name_taken(name)
         self._names.add(guest)
         self.save(guest)
 
@@ -96,7 +95,3 @@ class Roster:
         self._names.remove(guest)
         del self._by_id[guest.id]
         self._records.delete(guest.id)
-
-    def _needs_mark(self, name: str) -> bool:
-        namesake = next(self._names.alike(name), None)
-        return fold(name) == _BOT_NAME or bool(namesake and namesake.account)

@@ -72,12 +72,19 @@ class Sessions:
         if player.is_guest:
             self._reviews.set(session.credential, self._now() + SOCKET_RENEWAL_SECONDS)
 
-    def shorten(self, player: Player) -> None:
-        """Give a former guest's sessions the lifetime of a registered player's."""
+    def carry_over(self, player: Player) -> None:
+        """Let a guest who has registered play on in its session, until the account signs out."""
         for session in player.sessions:
+            session.from_guest = True
             session.expires = min(session.expires, self._now() + SESSION_SECONDS)
             self._reviews.set(session.credential, session.expires)
         self._roster.save(player)
+
+    def sign_out(self, player: Player, credential: str) -> None:
+        """End one session, and with it any that the player had as a guest."""
+        for session in player.sessions:
+            if session.credential == credential or session.from_guest:
+                self.end(session.credential)
 
     def end(self, credential: str) -> None:
         player = self._owners.pop(credential, None)

@@ -3,7 +3,7 @@
 import msgspec
 
 from realtime.players.digest import token_digest
-from realtime.players.names import appearance
+from realtime.players.names import fold
 from realtime.players.player import Account
 from realtime.runtime.clock import DAY
 from realtime.runtime.context import Runtime
@@ -31,6 +31,7 @@ class Signups:
         self._runtime = runtime
         self._now = runtime.clock.now
         self._records = Records(runtime.journal, "signup", Signup)
+        self._used_links = Records(runtime.journal, "used_signup_link", float)
         self._by_player: dict[str, Signup] = {}
         self._by_email: dict[str, Signup] = {}
         self._by_name: dict[str, Signup] = {}
@@ -52,7 +53,7 @@ class Signups:
         return self._live(self._by_email.get(email))
 
     def with_name(self, name: str) -> Signup | None:
-        return self._live(self._by_name.get(appearance(name)))
+        return self._live(self._by_name.get(fold(name)))
 
     def with_token(self, token: str) -> Signup | None:
         """The sign-up whose latest link this is, even if `link_has_expired`."""
@@ -60,6 +61,13 @@ class Signups:
 
     def link_has_expired(self, signup: Signup) -> bool:
         return self._now() >= signup.mailed_at + LINK_SECONDS
+
+    def note_link_used(self, signup: Signup) -> None:
+        expires = signup.mailed_at + SIGNUP_SECONDS
+        self._used_links.put(signup.token_digest, expires, expires)
+
+    def link_was_used(self, token: str) -> bool:
+        return self._now() < (self._used_links.get(token_digest(token)) or 0)
 
     def put(self, player_id: str, name: str, account: Account) -> str:
         """Start or replace a player's sign-up, and return the token to mail."""
@@ -75,7 +83,9 @@ class Signups:
     def discard(self, player_id: str) -> None:
         if signup := self._by_player.get(player_id):
             for index, key in self._places(signup):
-                del index[key]
+                # Two sign-ups of format 1 may have names that fold to the same.
+                if index.get(key) is signup:
+                    del index[key]
             self._deadlines.cancel(player_id)
             self._records.delete(player_id)
 
@@ -95,6 +105,6 @@ class Signups:
         return [
             (self._by_player, signup.player_id),
             (self._by_email, signup.account.email),
-            (self._by_name, appearance(signup.name)),
+            (self._by_name, fold(signup.name)),
             (self._by_token, signup.token_digest),
         ]

@@ -5,12 +5,15 @@ import re
 
 import trio.testing
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import MISSING
 
 
 class Mailbox(Controller):
     def __init__(self, **options):
         super().__init__(self, "127.0.0.1", 0, server_hostname="mailbox", **options)
         self.envelopes = []
+        # What to answer to MAIL or RCPT, in place of taking it.
+        self.refusals = {}
 
     def _trigger_server(self):
         # The controller would knock at port 0 to see that it is up.
@@ -23,6 +26,12 @@ class Mailbox(Controller):
 
     def __exit__(self, *_):
         self.stop()
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        return self.refusals.get("MAIL", MISSING)
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        return self.refusals.get("RCPT", MISSING)
 
     async def handle_DATA(self, server, session, envelope):
         self.envelopes.append(envelope)

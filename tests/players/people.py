@@ -1,5 +1,6 @@
 """Shorthand for what players do."""
 
+import msgspec
 import trio
 import trio.testing
 
@@ -84,3 +85,14 @@ def before_slow_work(server, pause):
 
 def stored_bytes(server):
     return b"".join(path.read_bytes() for path in server.config.data_dir.glob("tableside.db*"))
+
+
+async def store_account(server, name, email):
+    """Write an account as format 1 did, which took names that are refused today, and restart."""
+    made = await register(server, "Placeholder", email=email)
+    record = msgspec.msgpack.decode(server.store.get("player", made.id)) | {"name": name}
+    journal = server.core.runtime.journal
+    journal.put("player", made.id, msgspec.msgpack.encode(record))
+    await journal.committed()
+    await server.restart()
+    return made

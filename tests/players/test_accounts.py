@@ -73,10 +73,11 @@ async def test_names_and_addresses_are_taken_once(server):
         form("Other", email="ANN@example.org"),
         form("Ann", email="b@example.org"),
         form("An\u200dn", email="b@example.org"),
+        form("ann", email="b@example.org"),
+        form("\uff21NN", email="b@example.org"),
         form("bot"),
     ):
         assert (await server.post("/api/auth/register", body)).status == 409
-    assert (await register(server, "ann", email="b@example.org")).name == "ann"
 
 
 @pytest.mark.parametrize("shared", [{"email": "one@example.org"}, {"username": "One"}])

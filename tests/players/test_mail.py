@@ -75,7 +75,7 @@ async def test_an_account_waits_for_its_link(server, mailbox):
     for rival in (form("Ann", email="b@example.org"), form("Bob", **ANN)):
         assert (await server.post("/api/auth/register", rival)).status == 409
     outcomes = [await verify(server, tried) for tried in ("", "x", token.upper(), token)]
-    assert outcomes == ["error", "error", "success", "error"]
+    assert outcomes == ["error", "error", "success", "success"]
     assert (await log_in(server, "Ann")).ok()["playerId"] == answer.json["playerId"]
 
 
@@ -165,6 +165,7 @@ async def test_a_login_under_way_does_not_outlive_a_reset(server, mailbox, ann):
 
 @pytest.mark.parametrize("restart", [False, True])
 async def test_a_reset_link_lasts_an_hour(server, mailbox, ann, autojump_clock, restart):
+    await trio.sleep(8 * DAY)
     before = await holdings(server)
     token = await forget(server, mailbox)
     await pass_time(server, HOUR + 1, restart)
@@ -209,3 +210,65 @@ async def test_a_refused_mail_is_logged_and_the_next_goes_out(server, mailbox, c
     del mailbox.SMTP_kwargs["data_size_limit"]
     (await server.post("/api/auth/resend-verification", ANN)).ok()
     assert await mailbox.token() != token
+
+
+@pytest.mark.logs_errors
+@pytest.mark.parametrize(
+    ("step", "answer", "status"),
+    [("MAIL", "530 Sign in", 503), ("RCPT", "451 Later", 503), ("RCPT", "550 Nobody", 400)],
+)
+async def test_a_sign_up_whose_mail_fails_says_so_and_can_be_tried_again(
+    server, mailbox, step, answer, status
+):
+    before = await holdings(server)
+    mailbox.refusals[step] = answer
+    refused = await server.post("/api/auth/register", form("Ann"))
+    assert (refused.status, "No mail" in refused.json["error"]) == (status, True)
+    assert await holdings(server) == before
+    mailbox.refusals.clear()
+    assert await verify(server, await sign_up(server, mailbox)) == "success"
+
+
+@pytest.mark.logs_errors
+@pytest.mark.parametrize("route", ["resend-verification", "forgot-password"])
+async def test_a_broken_mail_server_is_admitted_alike_for_any_address(server, mailbox, route):
+    token = await sign_up(server, mailbox)
+    mailbox.refusals["MAIL"] = "421 Closing"
+    known = await server.post(f"/api/auth/{route}", ANN)
+    assert known.status == 503
+    assert await server.post(f"/api/auth/{route}", {"email": "bob@example.org"}) == known
+    assert await verify(server, token) == "success"
+
+
+async def test_a_mail_scanner_does_not_spoil_the_link(server, mailbox, autojump_clock):
+    token = await sign_up(server, mailbox)
+    assert (await server.request("HEAD", f"/api/auth/verify-email?token={token}")).status == 302
+    assert (await log_in(server, "Ann")).status == 403
+    assert await verify(server, token) == "success"
+    await server.restart(down_for=2 * DAY)
+    assert await verify(server, token) == "success"
+    await trio.sleep(5 * DAY + 1)
+    assert await verify(server, token) == "error"
+    assert "used_signup_link" not in server.store.counts()
+
+
+async def test_a_waiting_sign_up_holds_its_name_in_any_letter_case(server, mailbox):
+    await sign_up(server, mailbox)
+    rival = form("ANN", email="b@example.org")
+    assert (await server.post("/api/auth/register", rival)).status == 409
+
+
+async def test_a_confirmed_guest_plays_on_until_the_account_signs_out(server, mailbox):
+    guest = await server.guest()
+    socket = await guest.connect()
+    assert await verify(server, await sign_up(guest, mailbox)) == "success"
+    phone = User(server, (await log_in(server, "Ann")).ok())
+    assert (socket.close_code, await signed_in(guest)) == (None, True)
+    (await phone.post("/api/auth/logout")).ok()
+    assert (socket.close_code, await signed_in(guest)) == (SIGNED_OUT, False)
+
+
+async def test_an_international_domain_is_sent_in_punycode(server, mailbox):
+    (await server.post("/api/auth/register", form("Ann", email="ann@Straße.example"))).ok()
+    [(recipient, _)] = await mailbox.links()
+    assert recipient == "ann@xn--strae-oqa.example"

@@ -7,7 +7,7 @@ import trio
 from click.testing import CliRunner
 
 from realtime.cli import main
-from tests.players.people import form, log_in, register
+from tests.players.people import form, log_in, register, store_account
 
 
 def reset_password(data_dir, *arguments, **options):
@@ -54,3 +54,20 @@ async def test_mistakes_get_one_line(server, tmp_path):
     missing = reset_password(tmp_path, "Sam")
     assert (missing.exit_code, "--data-dir" in missing.output) == (1, True)
     assert not (tmp_path / "tableside.db").exists()
+
+
+async def test_the_link_names_the_port_that_the_server_has(live_server, tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.delenv("APP_URL", raising=False)
+    async with live_server() as live, httpx.AsyncClient(base_url=live.url, timeout=60) as http:
+        assert (await http.post("/api/auth/register", json=form("Ann"))).status_code == 201
+    assert reset_password(tmp_path / "live", "Ann").stdout.startswith(f"{live.url}/#/")
+
+
+async def test_look_alike_accounts_are_told_apart(server):
+    await store_account(server, "Heron", "big@example.org")
+    await store_account(server, "heron", "small@example.org")
+    run = partial(reset_password, server.config.data_dir, "--url", "https://cards.example")
+    assert "small@example.org" in run("heron").stderr
+    unclear = run("HERON")
+    assert (unclear.exit_code, "Give the email address" in unclear.output) == (1, True)

@@ -4,12 +4,14 @@ from realtime.runtime.clock import DAY
 from realtime.runtime.hub import SIGNED_OUT
 from tests.players.people import (
     PASSWORD,
+    bearer,
     holdings,
     log_in,
     pass_time,
     register,
     signed_in,
     stored_bytes,
+    token_of,
 )
 from tests.support.inline import Caller, Refused, User
 
@@ -101,3 +103,31 @@ async def test_no_secret_is_stored(server):
     assert b"$argon2id$" in stored
     assert ann.session_id.encode() not in stored
     assert PASSWORD.encode() not in stored
+
+
+@pytest.mark.parametrize("restart", [False, True])
+async def test_signing_out_ends_the_session_from_before_the_sign_up(server, restart):
+    guest = await server.guest()
+    token = await token_of(guest)
+    ann = await register(guest, "Ann")
+    other_device = User(server, (await log_in(server, "Ann")).ok())
+    if restart:
+        await server.restart()
+    socket = await guest.connect()
+
+    (await ann.post("/api/auth/logout")).ok()
+
+    assert not await signed_in(guest)
+    assert not await signed_in(bearer(server, token))
+    assert socket.close_code == SIGNED_OUT
+    assert await signed_in(other_device)
+
+
+@pytest.mark.parametrize(("body", "kept"), [({"keepSeats": True}, True), (None, False)])
+async def test_signing_out_can_keep_a_waiting_table(server, body, kept):
+    ann = await register(server, "Ann")
+    table_id = (await ann.post("/api/tables", {})).ok()["tableId"]
+    (await ann.post("/api/auth/logout", body)).ok()
+    assert not await signed_in(ann)
+    again = User(server, (await log_in(server, "Ann")).ok())
+    assert ((await again.get(f"/api/tables/{table_id}/state")).status == 200) == kept

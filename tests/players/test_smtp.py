@@ -1,6 +1,5 @@
 import dataclasses
 import datetime
-import smtplib
 import ssl
 from ipaddress import ip_address
 
@@ -11,6 +10,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from realtime.config import Config
+from realtime.players.mail import MailFailure
 from realtime.players.smtp import SmtpServer
 from realtime.runtime.refusal import OperatorError
 from tests.players.mailbox import Mailbox
@@ -60,7 +60,7 @@ def test_a_password_goes_only_to_a_trusted_certificate(scheme, option, tls, tmp_
     with mailbox_with_login(logins, **{option: tls}) as mailbox:
         url = f"{scheme}://me%40x:p%2Fw@127.0.0.1:{mailbox.port}"
         server = smtp(url, mail_from="Club <club@example.org>")
-        with pytest.raises(ssl.SSLCertVerificationError):
+        with pytest.raises(MailFailure, match="CERTIFICATE_VERIFY_FAILED"):
             server.send("ann@example.org", "Hello", "Text")
         assert logins == []
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "tls.pem"))
@@ -73,7 +73,7 @@ def test_a_password_goes_in_clear_only_within_this_machine():
     logins = []
     with mailbox_with_login(logins) as mailbox:
         server = smtp(f"smtp://me:secret@127.0.0.1:{mailbox.port}")
-        with pytest.raises(smtplib.SMTPException, match="no STARTTLS"):
+        with pytest.raises(MailFailure, match="no STARTTLS"):
             dataclasses.replace(server, on_this_machine=False).send("a@example.org", "Hi", "Text")
         assert logins == []
         server.send("a@example.org", "Hi", "Text")
@@ -108,3 +108,32 @@ async def test_bad_settings_stop_the_start(start_server, url, settings, cause):
     with pytest.raises(OperatorError, match=cause) as raised:
         await start_server(**{"smtp_url": url, "public_url": "https://cards.example"} | settings)
     assert "secret" not in str(raised.value)
+
+
+@pytest.mark.parametrize("without", ["PLAIN", "LOGIN"])
+def test_a_password_may_have_any_letters(without):
+    logins = []
+    with mailbox_with_login(logins, auth_exclude_mechanism=[without]) as mailbox:
+        smtp(f"smtp://zoë:pässwort@127.0.0.1:{mailbox.port}").send("a@example.org", "Hi", "Text")
+    assert logins == [("zoë".encode(), "pässwort".encode())]
+    assert len(mailbox.envelopes) == 1
+
+
+@pytest.mark.parametrize("password", ["secret", "secrét"])
+def test_a_refused_password_is_not_quoted(password):
+    def refuse(server, session, envelope, mechanism, login):
+        return AuthResult(success=False, handled=False, message=f"535 Not {login.password}")
+
+    mailbox = Mailbox(authenticator=refuse, auth_require_tls=False)
+    with mailbox, pytest.raises(MailFailure, match="535") as raised:
+        smtp(f"smtp://me:{password}@127.0.0.1:{mailbox.port}").send("a@example.org", "Hi", "Text")
+    assert "secr" not in repr(raised.value)
+
+
+def test_our_own_international_domain_is_sent_in_punycode():
+    with Mailbox(enable_SMTPUTF8=False) as mailbox:
+        server = smtp(f"smtp://127.0.0.1:{mailbox.port}", public_url="https://bücher.example")
+        server.send("a@example.org", "Hi", "https://bücher.example/")
+    [envelope] = mailbox.envelopes
+    assert envelope.mail_from == "no-reply@xn--bcher-kva.example"
+    assert envelope.content.isascii()

@@ -34,6 +34,10 @@ class Login(Shape):
     password: str
 
 
+class Logout(Shape):
+    keep_seats: bool = False
+
+
 class Recipient(Shape):
     email: str
 
@@ -68,37 +72,38 @@ async def log_in(body: Login, request: Request, players: Players) -> NewSession:
     return NewSession.of(player, players.sessions.open(player))
 
 
-@routes.post("/api/auth/logout")
-async def log_out(request: Request, players: Players) -> Message:
-    """End the session in x-session-id, or a Bearer token's, and leave every waiting table."""
+@routes.post("/api/auth/logout", refusals=(400,))
+async def log_out(body: Logout, request: Request, players: Players) -> Message:
+    """End the session in x-session-id, or a token's. Leave waiting tables unless keepSeats."""
     if found := players.sessions.use(session_handle(request)):
-        players.log_out(found.player, found.session.credential)
+        players.log_out(found.player, found.session.credential, keep_seats=body.keep_seats)
     elif token := bearer_token(request):
         with suppress(Refusal):
-            players.log_out(*await players.bearers.check(token))
+            players.log_out(*await players.bearers.check(token), keep_seats=body.keep_seats)
     return Message("You are signed out.")
 
 
 @routes.get("/api/auth/verify-email", status=302, gives=Message)
-def verify_email(query: MailedToken, players: Players) -> Reply:
+def verify_email(query: MailedToken, request: Request, players: Players) -> Reply:
     """Confirm an email address, and go to the page that says how that went."""
-    page = f"/#/verify-email-{players.registration.verify(query.token)}"
+    outcome = players.registration.verify(query.token, look_only=request.method == "HEAD")
+    page = f"/#/verify-email-{outcome}"
     return Reply.json(Message(f"See {page}"), 302, {"Location": page})
 
 
 @routes.post("/api/auth/resend-verification", refusals=(400, 429, 503))
-def resend_verification(body: Recipient, request: Request, players: Players) -> Message:
+async def resend_verification(body: Recipient, request: Request, players: Players) -> Message:
     """Mail a new link to a sign-up that waits. The answer is the same for any address."""
-    players.mail_link(body.email, request.address, reset=False)
+    await players.mail_link(body.email, request.address, reset=False)
     if not players.mailer.enabled:
         return Message("This server does not ask you to confirm your address. Just sign in.")
     return Message("If a sign-up waits at that address, a new link is on its way.")
 
 
 @routes.post("/api/auth/forgot-password", refusals=(400, 429, 503))
-def forgot_password(body: Recipient, request: Request, players: Players) -> Message:
+async def forgot_password(body: Recipient, request: Request, players: Players) -> Message:
     """Mail a link that sets a new password. The answer is the same for any address."""
-    players.mail_link(body.email, request.address, reset=True)
+    await players.mail_link(body.email, request.address, reset=True)
     if not players.mailer.enabled:
         return Message("This server sends no mail. Ask whoever runs it for a reset link.")
     return Message("If that address has an account, a link is on its way.")
