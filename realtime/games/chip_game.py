@@ -57,6 +57,13 @@ class ChipGame(Game, kw_only=True):
     def set_sitting_out(self, seat: int, sitting_out: bool) -> list[Event]:
         raise NotImplementedError
 
+    def post_blind(self, seat: int) -> list[Event]:
+        """Pay to be dealt in now rather than wait. Does nothing for a seat that owes nothing."""
+        return []
+
+    def note_return(self, seat: int) -> None:
+        """Called after `buy_in` when the newcomer left this table within the hour."""
+
     def leave(self, seat: int) -> list[Event]:
         """Give the seat up: at once, or when its hand ends. This may itself end the hand.
 

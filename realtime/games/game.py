@@ -59,6 +59,8 @@ class Game(msgspec.Struct, kw_only=True):
     """
 
     name: ClassVar[str]
+    # Raise this when the fields change so that stored state needs `migrate`.
+    version: ClassVar[int] = 1
     bots: ClassVar[Mapping[str, Bot]] = {"basic": Bot(play_at_random)}
     # The bot that plays for an absent player. One who leaves for good is replaced by "basic".
     stand_in: ClassVar[str] = "basic"
@@ -72,9 +74,18 @@ class Game(msgspec.Struct, kw_only=True):
         kind: type[Settings] = next(field.type for field in fields if field.name == "settings")
         return kind
 
+    @classmethod
+    def migrate(cls, state: dict[str, Any], version: int) -> dict[str, Any]:
+        """Turn the plain state that an older `version` stored into that of the present one."""
+        raise NotImplementedError
+
     def seat_names(self) -> Sequence[str] | Sequence[int]:
         """What clients call the 2 to 9 seats: names, or `range(n)`."""
         raise NotImplementedError
+
+    def team(self, seat: int) -> int:
+        """Seats with the same number play together."""
+        return seat
 
     def turn_seconds(self) -> float | None:
         """How long one decision may take, or None for no limit."""

@@ -12,7 +12,7 @@ from realtime.games.game import Bot, Game, Outcome, View, shuffled
 from realtime.games.settings import Settings
 from realtime.games.spades import announcements as announce
 from realtime.games.spades.bots import basic, search, strong
-from realtime.games.spades.cards import DECK, SEATS, Bid, card_number, wire_cards
+from realtime.games.spades.cards import DECK, SEATS, Bid, card_number, team_of, wire_cards
 from realtime.games.spades.deal import Deal
 from realtime.games.spades.moves import legal_moves
 from realtime.games.spades.objections import objection_to
@@ -40,6 +40,9 @@ class Spades(Game, kw_only=True):
 
     def seat_names(self) -> Sequence[str]:
         return SEATS
+
+    def team(self, seat: int) -> int:
+        return team_of(seat)
 
     def turn_seconds(self) -> float | None:
         return self.settings.turn_time_sec
