@@ -13,7 +13,8 @@ WEB = Path(__file__).parent.parent / "web"
 
 _FILES_PREFIX = "/app/"
 _OWN_FOLDER = re.compile(r"/(play|admin|api-docs)/?")
-_LINK = re.compile(r"/(join|spectate)/[^/]+/?")
+# A link that was cut short or has grown gets the page too, which says what is wrong.
+_LINK = re.compile(r"/(join|spectate)(/.*)?")
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "

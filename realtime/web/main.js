@@ -1,14 +1,15 @@
 // The frame around every screen, and the choice of screen.
 
 import { session } from "./net/api.js";
-import { becomeGuest, refreshIdentity } from "./net/identity.js";
+import { refreshIdentity } from "./net/identity.js";
 import { connection, keepConnected } from "./net/socket.js";
 import { Home } from "./pages/home.js";
 import { Inbox } from "./pages/inbox.js";
+import { NoSession } from "./pages/no-session.js";
 import { href, route } from "./state/route.js";
-import { useTask } from "./ui/form.js";
 import { html, render, useEffect } from "./ui/html.js";
-import { lazy, Notice, Sheet } from "./ui/screen.js";
+import { lazy, Notice } from "./ui/screen.js";
+import { ignoreSecondTaps } from "./ui/taps.js";
 import { Toasts } from "./ui/toasts.js";
 
 const account = (name) => lazy(() => import("./pages/account.js"), name);
@@ -35,16 +36,6 @@ const PLAYER_SCREENS = new Map([
   ["profile", lazy(() => import("./pages/profile.js"), "Profile")],
 ]);
 
-function NewGuest() {
-  const task = useTask(becomeGuest);
-  useEffect(() => void task.run(), []);
-  if (!task.error) return null;
-  return html`<${Sheet} title="You could not be let in">
-    <p class="muted">${task.error.message}</p>
-    <button class="primary" onClick=${() => task.run()}>Try again</button>
-  <//>`;
-}
-
 function Screen({ me }) {
   const where = route.use();
   const address = `${where.screen}/${where.id}`;
@@ -53,7 +44,7 @@ function Screen({ me }) {
   if (Open) return html`<${Open} key=${address} me=${me} ...${where} />`;
   const Own = PLAYER_SCREENS.get(where.screen);
   if (!Own) return html`<${Notice} title="Nothing here">This address leads nowhere.<//>`;
-  if (!me) return html`<${NewGuest} />`;
+  if (!me) return html`<${NoSession} />`;
   return html`<${Own} key="${address}/${me.playerId}" me=${me} ...${where} />`;
 }
 
@@ -78,6 +69,9 @@ function App() {
     <${Toasts} />`;
 }
 
+ignoreSecondTaps();
 keepConnected();
 if (session.get()) refreshIdentity().catch(() => {});
-render(html`<${App} />`, document.getElementById("app"));
+const root = document.getElementById("app");
+root.replaceChildren();
+render(html`<${App} />`, root);

@@ -58,7 +58,7 @@ def test_a_spectator_sees_the_real_table_and_no_hand(site, visit):
     table = new_table(site, host, bots=("east", "south", "west"), visibility="private")
     page = visit(site, link(site, table, host, "spectator"))
     button(page, "Watch").click()
-    expect(page.locator(".score-strip")).to_contain_text("North\N{EN DASH}South")
+    expect(page.locator(".score-strip")).to_contain_text("South 0")
     site.call("POST", f"/api/tables/{table}/bid", {"bid": 7}, host)
     expect(page.locator(".score-strip")).to_contain_text("0 of 7 tricks")
     expect(page.locator(".trick .card")).to_have_count(3)

@@ -14,7 +14,7 @@ def fill(page, **fields):
 def test_a_guest_signs_up_keeps_their_table_and_signs_in_again(site, visit):
     guest, name = site.guest(), unique("Dana")
     email = f"{name.replace(' ', '.')}@example.org"
-    new_table(site, guest, name="Kept", bots=("east", "south", "west"))
+    new_table(site, guest, name="Kept")
     page = visit(site, "/#/sign-up", guest, allow="status of 401")
     fill(page, Name=name, Email=email, Password="correct horse")
     assert_accessible(page)
@@ -23,8 +23,7 @@ def test_a_guest_signs_up_keeps_their_table_and_signs_in_again(site, visit):
 
     page.get_by_role("link", name=name).click()
     button(page, "Sign out").click()
-    expect(page.get_by_role("navigation")).to_contain_text("Guest")
-    page.get_by_role("link", name="Sign in").click()
+    page.get_by_role("main").get_by_role("link", name="Sign in").click()
     fill(page, Email=email, Password="wrong horse")
     button(page, "Sign in").click()
     expect(page.get_by_role("alert")).to_be_visible()

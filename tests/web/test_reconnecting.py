@@ -90,9 +90,14 @@ def test_chat_outlives_a_reload_for_that_player_at_that_table(site, visit):
     expect(ann.get_by_role("log")).to_have_text("Nobody has said anything.")
 
 
-def test_a_session_that_has_ended_gives_way_to_a_new_guest(site, visit):
+def test_a_session_that_has_ended_is_said_to_have(site, visit):
     guest = site.guest("Gone")
-    site.call("POST", "/api/auth/logout", session=guest)
     page = visit(site, "/", guest, allow=f"status of 401|{UNREACHABLE}")
-    expect(page.get_by_role("navigation")).to_contain_text("Guest")
+    expect(page.get_by_role("heading", name="Open tables")).to_be_visible()
+    site.call("POST", "/api/auth/logout", session=guest)
+    for _ in range(2):
+        page.reload()
+        expect(page.get_by_role("main")).to_contain_text("Your session as Gone has ended")
     expect(page.get_by_text("Reconnecting")).to_be_hidden()
+    button(page, "Play as a new guest").click()
+    expect(page.get_by_role("navigation")).to_contain_text("Guest")

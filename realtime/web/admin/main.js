@@ -1,4 +1,5 @@
 import { html, render, useEffect, useMemo, useState } from "../ui/html.js";
+import { ignoreSecondTaps } from "../ui/taps.js";
 import { Figures } from "./figures.js";
 import { Ledger } from "./ledger.js";
 import { connect, keepToken, takeToken } from "./operator.js";
@@ -49,4 +50,5 @@ function Gate({ reason, onToken }) {
   </main>`;
 }
 
+ignoreSecondTaps();
 render(html`<${App} />`, document.body);

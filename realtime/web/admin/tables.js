@@ -2,13 +2,12 @@
 
 import { Dialog } from "../ui/dialog.js";
 import { html, useEffect, useState } from "../ui/html.js";
+import { tableTitle } from "../ui/words.js";
 import { bytes, duration, whole } from "./format.js";
 import { usePolling } from "./operator.js";
 
 const POLL_SECONDS = 3;
 const PAGE_ROWS = 20;
-
-const titleOf = (table) => table.name ?? `${table.host.username}'s table`;
 
 /** One page of a list, kept fresh, with the controls that turn it. */
 function usePage(call, list, filter = {}, inputs = []) {
@@ -28,7 +27,7 @@ function usePage(call, list, filter = {}, inputs = []) {
     </button>`;
   const pager =
     total > PAGE_ROWS &&
-    html`<div class="row">
+    html`<div class="row" data-repeats>
       <span class="hint grow">${whole(offset + 1)} to ${whole(end)} of ${whole(total)}</span>
       ${turn("Newer", -PAGE_ROWS, !offset)} ${turn("Older", PAGE_ROWS, end === total)}
     </div>`;
@@ -47,7 +46,7 @@ export function Tables({ call }) {
         type="search"
         maxlength="100"
         aria-label="Find a table"
-        placeholder="Name or id"
+        placeholder="Table, player or id"
         onInput=${(event) => setSearch(event.target.value)}
       />
     </div>
@@ -84,7 +83,7 @@ function Row({ table, onEnd }) {
   const seated = table.seats.filter(Boolean);
   return html`<tr>
     <td>
-      <div class="clip"><bdi>${titleOf(table)}</bdi></div>
+      <div class="clip"><bdi>${tableTitle(table)}</bdi></div>
       <div class="clip hint"><code>${table.tableId}</code></div>
     </td>
     <td>
@@ -113,7 +112,7 @@ function EndTable({ call, table, onClose }) {
       setError(refused ? message : "The server did not answer."),
     );
   return html`<${Dialog} title="End this table?" onClose=${onClose}>
-    <p><strong><bdi>${titleOf(table)}</bdi></strong> ends for everybody, and cannot be reopened.</p>
+    <p><strong><bdi>${tableTitle(table)}</bdi></strong> ends for everybody, and cannot be reopened.</p>
     <p class="muted">Any chips go back, with those put into an unfinished hand.</p>
     ${error && html`<p class="error" role="alert">${error}</p>`}
     <button class="danger" onClick=${end}>End table</button>

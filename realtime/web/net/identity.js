@@ -1,6 +1,6 @@
 // Becoming somebody: a guest at once, or a registered player.
 
-import { get, post, session } from "./api.js";
+import { endSession, get, post, session } from "./api.js";
 
 export async function becomeGuest(username) {
   const made = await post("/auth/guest", { username });
@@ -25,8 +25,8 @@ export async function signUp(account) {
 }
 
 export async function signOut() {
-  await post("/auth/logout");
-  session.set(null);
+  await post("/auth/logout", { keepSeats: true });
+  endSession();
 }
 
 function update(me) {

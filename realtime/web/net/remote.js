@@ -3,7 +3,7 @@ import { get } from "./api.js";
 import { connection, listen } from "./socket.js";
 
 /**
- * A hook: what GET `path` answers. It is read again on `reload()`, after a lost connection, on the
+ * A hook: `{data, error}` of GET `path`. It is read again on `reload()`, after a lost connection, on the
  * socket messages named in `on`, and every `seconds` while the tab shows.
  */
 export function useRemote(path, { on = [], seconds } = {}) {
@@ -25,7 +25,7 @@ export function useRemote(path, { on = [], seconds } = {}) {
 
   useEffect(() => {
     let before = connection.get();
-    const poll = () => !document.hidden && before === "open" && reload();
+    const poll = () => !document.hidden && before !== "lost" && reload();
     const timer = seconds && setInterval(poll, seconds * 1000);
     const stops = [
       () => clearInterval(timer),

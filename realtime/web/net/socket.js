@@ -1,7 +1,7 @@
 // The page's one socket. It follows the session, and comes back by itself.
 
 import { store } from "../state/store.js";
-import { session } from "./api.js";
+import { endSession, session } from "./api.js";
 import { refreshIdentity } from "./identity.js";
 import { hangUp, oneTimer, openSocket, retryDelay } from "./redial.js";
 
@@ -70,7 +70,7 @@ function connect() {
     if (code === SIGNED_OUT) {
       drop("idle");
       // Signing up ends a guest's session too, and the new one is then on its way.
-      return after(NEW_SESSION_MS, () => session.set(null));
+      return after(NEW_SESSION_MS, endSession);
     }
     // A browser hides why a socket was refused, so ask whether the session has ended.
     if (connection.get() !== "open") refreshIdentity().catch(() => {});

@@ -1,6 +1,6 @@
 // Making a table, and bringing chips to one.
 
-import { ApiError, post } from "./api.js";
+import { ApiError, post, randomId, unless } from "./api.js";
 
 // These two routes answer with a bare code.
 const SENTENCES = {
@@ -16,20 +16,47 @@ const SENTENCES = {
 
 function spellOut(error) {
   if (error instanceof ApiError && !error.message.includes(" ")) {
-    const code = error.message;
-    error.message = SENTENCES[code] ?? `The server refused: ${code.replaceAll("_", " ")}.`;
+    error.message =
+      SENTENCES[error.code] ?? `The server refused: ${error.code.replaceAll("_", " ")}.`;
   }
   throw error;
 }
 
-export async function createTable(gameType, settings, options) {
-  const bytes = crypto.getRandomValues(new Uint8Array(8));
-  const tableId = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  await post("/tables", { tableId, gameType, settings, ...options }).catch(spellOut);
-  return tableId;
+/**
+ * Wraps `send(request, id)`. A request whose reply was lost may have been carried out, so it keeps
+ * its id when it is made again. If another request comes first, `abandon` gets the old id.
+ */
+function repeatable(send, abandon) {
+  let unanswered;
+  return async (request) => {
+    const text = JSON.stringify(request);
+    if (unanswered?.text !== text) {
+      if (unanswered) await abandon?.(unanswered.id);
+      unanswered = { text, id: randomId() };
+    }
+    try {
+      const answer = await send(request, unanswered.id);
+      unanswered = null;
+      return answer;
+    } catch (error) {
+      if (error.final) unanswered = null;
+      return spellOut(error);
+    }
+  };
 }
 
-export const deposit = (request) => post("/deposit", request).catch(spellOut);
+/** Takes `{gameType, settings}` and the table's options, and gives its id. */
+export const createTable = repeatable(
+  async (request, tableId) => {
+    await post("/tables", { tableId, ...request }).catch(unless("table_exists"));
+    return tableId;
+  },
+  (tableId) => post(`/tables/${tableId}/terminate`).catch(unless(404)),
+);
+
+export const deposit = repeatable((request, id) =>
+  post("/deposit", request, { "Idempotency-Key": id }),
+);
 
 /** Adds the best bot that the game has. */
 export function addBot(tableId, game, seat) {

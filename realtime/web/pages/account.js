@@ -2,7 +2,7 @@
 
 import { post } from "../net/api.js";
 import { signIn, signUp } from "../net/identity.js";
-import { go, goBackToStart } from "../state/route.js";
+import { go, goBackToPlace } from "../state/route.js";
 import { Field, Form, useTask } from "../ui/form.js";
 import { html } from "../ui/html.js";
 import { Sheet } from "../ui/screen.js";
@@ -25,7 +25,7 @@ function MailForm({ path, submit }) {
 }
 
 export function SignIn({ me }) {
-  const task = useTask((form) => signIn(form).then(goBackToStart));
+  const task = useTask((form) => signIn(form).then(goBackToPlace));
   return html`<${Sheet} title="Sign in">
     <${Form} task=${task} submit="Sign in">
       <${Email} />
@@ -46,7 +46,7 @@ export function SignIn({ me }) {
 }
 
 export function SignUp({ me }) {
-  const task = useTask(async (form) => (await signUp(form)) ?? goBackToStart());
+  const task = useTask(async (form) => (await signUp(form)) ?? goBackToPlace());
   return html`<${Sheet} title="Create an account">
     <p class="muted">
       Play from any device.${me?.isGuest && " You keep your tables, chips and friends."}
@@ -81,7 +81,7 @@ export function ResetPassword({ query }) {
 const WHY_UNCONFIRMED = {
   "verify-email": "We mailed you a link when you signed up. Is it lost?",
   "verify-email-expired": "That link has expired.",
-  "verify-email-error": "That link is incomplete, or has been used.",
+  "verify-email-error": "That link is incomplete, or a newer one has replaced it.",
 };
 
 export function Verified({ screen }) {

@@ -2,7 +2,7 @@ import { post, remove } from "../net/api.js";
 import { useRemote } from "../net/remote.js";
 import { go } from "../state/route.js";
 import { html } from "../ui/html.js";
-import { Sheet } from "../ui/screen.js";
+import { Pending, Sheet } from "../ui/screen.js";
 import { attempt, toast } from "../ui/toasts.js";
 import { friendsChanged, useFriends } from "./inbox.js";
 import { People, PlayerSearch } from "./people.js";
@@ -39,7 +39,8 @@ function goToTable({ playerId, presenceStatus }) {
 }
 
 export function Friends() {
-  const friends = useFriends(PRESENCE_SECONDS)?.friends;
+  const { data, ...asking } = useFriends(PRESENCE_SECONDS);
+  const friends = data?.friends;
   const blocks = useRemote("/players/blocked");
   const offline = (friend) => friend.presenceStatus === "offline";
   const befriend = ({ playerId }) =>
@@ -48,6 +49,7 @@ export function Friends() {
       : html`<${AddFriend} playerId=${playerId} />`;
   return html`<${Sheet} title="Friends">
     <${PlayerSearch} actions=${befriend}>
+      ${!friends && html`<${Pending} ...${asking} />`}
       ${friends?.length === 0 && html`<p class="empty">Add friends to see when they are playing, and to invite them.</p>`}
       ${
         friends?.length > 0 &&
@@ -57,6 +59,7 @@ export function Friends() {
         />`
       }
     <//>
+    ${friends && blocks.error && html`<${Pending} ...${blocks} />`}
     ${
       blocks.data?.blocked.length > 0 &&
       html`<h2>Blocked</h2>

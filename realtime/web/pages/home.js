@@ -4,7 +4,7 @@ import { Card, PlainCard } from "../ui/card.js";
 import { Dialog } from "../ui/dialog.js";
 import { useTask } from "../ui/form.js";
 import { html, useState } from "../ui/html.js";
-import { lazy, useTitle } from "../ui/screen.js";
+import { lazy, Pending, useTitle } from "../ui/screen.js";
 import { Lobby } from "./lobby.js";
 import { MyTables } from "./my-tables.js";
 import { startAgainstBots } from "./quick-play.js";
@@ -35,15 +35,15 @@ function BotTile({ name, games, ...tile }) {
   return html`<${Tile} ...${tile} text=${text} busy=${task.busy} onClick=${() => task.run()} />`;
 }
 
-export function Home() {
+export function Home({ me }) {
   useTitle();
-  const { data, error } = useRemote("/games");
+  const { data, ...asking } = useRemote("/games");
   const [dialog, setDialog] = useState();
   const close = () => setDialog(null);
   // A file that is dragged over the page can only be a pack, so show where it goes.
   const onDragEnter = ({ dataTransfer }) =>
     dataTransfer.types.includes("Files") && setDialog("tabletop");
-  if (!data) return error && html`<p class="empty">${error.message}</p>`;
+  if (!data) return html`<main><${Pending} ...${asking} /></main>`;
   const { games } = data;
   return html`<main class="page" onDragEnter=${onDragEnter}>
     <div class="welcome">
@@ -85,7 +85,7 @@ export function Home() {
     <footer class="hint">
       Chips are for play and have no value. <a href="/api-docs">API for bots</a>
     </footer>
-    ${dialog === "new" && html`<${NewTable} games=${games} onClose=${close} />`}
+    ${dialog === "new" && html`<${NewTable} me=${me} games=${games} onClose=${close} />`}
     ${dialog === "tabletop" && html`<${Dialog} title="Tabletop" onClose=${close}><${TabletopStart} /><//>`}
   </main>`;
 }

@@ -18,7 +18,7 @@ export function useFriends(seconds) {
   const on = ["FRIEND_REQUEST_RECEIVED", "FRIEND_REQUEST_ACCEPTED"];
   const remote = useRemote("/friends", { on, seconds });
   useEffect(() => friendsChanged.watch(remote.reload), []);
-  return remote.data;
+  return remote;
 }
 
 function Request({ children, onAccept, onDecline }) {
@@ -31,7 +31,7 @@ function Request({ children, onAccept, onDecline }) {
 
 export function Inbox() {
   const invites = useRemote("/invites", { on: ["INVITE_RECEIVED"], seconds: 60 });
-  const friends = useFriends();
+  const friends = useFriends().data;
   // An invite stays open on the server until its holder sits down.
   const [accepted, setAccepted] = useState([]);
   useEffect(

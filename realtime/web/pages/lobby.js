@@ -4,7 +4,7 @@ import { freeSeats, seatList } from "../net/tables.js";
 import { go, href } from "../state/route.js";
 import { Choice, Field } from "../ui/form.js";
 import { html, useState } from "../ui/html.js";
-import { lazy } from "../ui/screen.js";
+import { lazy, Pending } from "../ui/screen.js";
 import { attempt } from "../ui/toasts.js";
 import { label } from "../ui/words.js";
 import { TableRow } from "./table-row.js";
@@ -22,7 +22,7 @@ export function Lobby({ games }) {
   const [search, setSearch] = useState("");
   const [hasSeats, setHasSeats] = useState(false);
   const [buying, setBuying] = useState();
-  const rows = useOpenTables({ gameType, search: search.trim(), hasSeats });
+  const { rows, ...asking } = useOpenTables({ gameType, search: search.trim(), hasSeats });
   const filtered = gameType !== "all" || search || hasSeats;
 
   async function join(row) {
@@ -60,14 +60,13 @@ export function Lobby({ games }) {
         onChange=${(event) => setHasSeats(event.target.checked)}
       />
     </div>
+    ${!rows && html`<${Pending} ...${asking} />`}
+    ${rows?.length === 0 && html`<p class="empty">${filtered ? "No open table matches." : "No table is open. Create one, and it shows here for everybody."}</p>`}
     ${
-      rows?.length > 0
-        ? html`<ul class="list">
-            ${rows.map((row) => html`<${TableRow} key=${row.tableId} row=${row}>${actions(row)}<//>`)}
-          </ul>`
-        : html`<p class="empty">
-            ${rows && (filtered ? "No open table matches." : "No table is open. Create one, and it shows here for everybody.")}
-          </p>`
+      rows?.length > 0 &&
+      html`<ul class="list">
+        ${rows.map((row) => html`<${TableRow} key=${row.tableId} row=${row}>${actions(row)}<//>`)}
+      </ul>`
     }
     ${rows?.length === MOST_ROWS && html`<p class="hint">These are the newest ${MOST_ROWS}. Search to find others.</p>`}
     ${

@@ -1,6 +1,7 @@
 import { useRemote } from "../net/remote.js";
 import { href } from "../state/route.js";
 import { classes, html } from "../ui/html.js";
+import { Pending } from "../ui/screen.js";
 import { TableRow } from "./table-row.js";
 
 function invitation({ myTurn, finished, mySeat }) {
@@ -10,12 +11,16 @@ function invitation({ myTurn, finished, mySeat }) {
 }
 
 export function MyTables() {
-  const { data } = useRemote("/player/tables", { on: ["KICKED_FROM_TABLE"], seconds: 10 });
-  if (!data?.tables.length) return null;
+  const { data, ...asking } = useRemote("/player/tables", {
+    on: ["KICKED_FROM_TABLE"],
+    seconds: 10,
+  });
+  if (!data?.tables.length && !asking.error) return null;
   return html`<section class="panel stack" aria-label="My tables">
     <h2>My tables</h2>
+    ${asking.error && html`<${Pending} ...${asking} />`}
     <ul class="list">
-      ${data.tables.map(
+      ${data?.tables.map(
         (row) =>
           html`<${TableRow} key=${row.tableId} row=${row}>
             <a

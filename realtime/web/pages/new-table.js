@@ -5,34 +5,37 @@ import { Dialog } from "../ui/dialog.js";
 import { Choice, Field, Form, useTask } from "../ui/form.js";
 import { html, useState } from "../ui/html.js";
 import { label } from "../ui/words.js";
+import { OwnName, takeName } from "./own-name.js";
 import { readSettings, SettingField, settingsOf } from "./setting-fields.js";
 
 const OPTIONS = ["name", "visibility", "joinPolicy"];
 
-export function NewTable({ games, onClose }) {
+export function NewTable({ me, games, onClose }) {
   const [game, setGame] = useState(games[0]);
   const [visibility, setVisibility] = useState("public");
   const settings = settingsOf(game);
   const task = useTask(async (form) => {
     const { name, joinPolicy, spectating } = form;
     const options = { name, visibility, joinPolicy, spectating: Boolean(spectating) };
-    const tableId = await createTable(game.name, readSettings(settings, form), options).catch(
-      (error) => {
-        throw Object.assign(error, { game });
-      },
-    );
-    go(`/table/${tableId}`);
+    const request = { gameType: game.name, settings: readSettings(settings, form), ...options };
+    try {
+      await takeName(me, form.username);
+      go(`/table/${await createTable(request)}`);
+    } catch (error) {
+      throw Object.assign(error, { game });
+    }
   });
 
   const error = task.error?.game === game ? task.error : undefined;
   const issues = error?.issues ?? [];
-  const errorAt = (name) => issues.find(({ path }) => path[0] === name)?.message;
+  const issueAt = (name) => issues.find(({ path }) => path[0] === name);
+  const errorAt = (name) => issueAt(name)?.message;
   const fields = [...OPTIONS, ...settings.map(({ name }) => name)];
   const unplaced = issues.filter(({ path }) => !fields.includes(path[0]));
   const grid = (list) =>
     list.length > 0 &&
     html`<div class="fields" key=${game.name}>
-      ${list.map((setting) => html`<${SettingField} setting=${setting} error=${errorAt(setting.name)} />`)}
+      ${list.map((setting) => html`<${SettingField} setting=${setting} issue=${issueAt(setting.name)} />`)}
     </div>`;
   const rare = settings.filter((setting) => setting.rare);
   const policies = JOIN_POLICIES.slice(VISIBILITIES.findIndex(([value]) => value === visibility));
@@ -45,13 +48,15 @@ export function NewTable({ games, onClose }) {
         value=${game}
         onChange=${setGame}
       />
-      <${Field}
-        label="Table name"
-        name="name"
-        placeholder="Optional"
-        autocomplete="off"
-        error=${errorAt("name")}
-      />
+      <div class=${me.isGuest ? "fields" : "stack"}>
+        <${Field}
+          label="Table name"
+          name="name"
+          placeholder="Optional"
+          autocomplete="off"
+          error=${errorAt("name")}
+        /><${OwnName} me=${me} />
+      </div>
       <div class="fields">
         <${Field}
           label="Who can find it"

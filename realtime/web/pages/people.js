@@ -3,6 +3,7 @@
 import { useRemote } from "../net/remote.js";
 import { href } from "../state/route.js";
 import { classes, html, useEffect, useState } from "../ui/html.js";
+import { Pending } from "../ui/screen.js";
 
 const TYPING_PAUSE_MS = 250;
 
@@ -38,7 +39,7 @@ export function PlayerSearch({ actions, children }) {
     const timer = setTimeout(() => setUsername(typed.trim()), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed]);
-  const { data, error } = useRemote(
+  const { data, ...asking } = useRemote(
     username && `/players/search?${new URLSearchParams({ username })}`,
   );
   return html`<input
@@ -48,7 +49,7 @@ export function PlayerSearch({ actions, children }) {
       maxlength="50"
       onInput=${(event) => setTyped(event.target.value)}
     />
-    ${!username && children} ${error && html`<p class="error" role="alert">${error.message}</p>`}
+    ${!username && children} ${username && !data && html`<${Pending} ...${asking} />`}
     ${data?.players.length === 0 && html`<p class="empty">No name starts like that.</p>`}
     ${data?.players.length > 0 && html`<${People} people=${data.players} actions=${actions} />`}`;
 }

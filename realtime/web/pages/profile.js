@@ -4,7 +4,7 @@ import { useRemote } from "../net/remote.js";
 import { go } from "../state/route.js";
 import { Field, Form, useTask } from "../ui/form.js";
 import { html } from "../ui/html.js";
-import { Notice, Sheet } from "../ui/screen.js";
+import { Notice, Pending, Sheet } from "../ui/screen.js";
 import { attempt } from "../ui/toasts.js";
 import { label, number } from "../ui/words.js";
 import { AddFriend, Relation, Unblock } from "./friends.js";
@@ -38,15 +38,17 @@ function Own({ me }) {
 }
 
 function Other({ playerId }) {
-  const friends = useFriends()?.friends;
-  const { data, reload } = useRemote("/players/blocked");
-  if (!friends || !data) return null;
+  const friends = useFriends();
+  const blocks = useRemote("/players/blocked");
+  const missing = [friends, blocks].find(({ data }) => !data);
+  if (missing) return html`<${Pending} ...${missing} />`;
+  const { data, reload } = blocks;
   const among = (people) => people.some((person) => person.playerId === playerId);
   if (among(data.blocked))
     return html`<div class="row"><${Unblock} playerId=${playerId} then=${reload} /></div>`;
   return html`<div class="row">
     ${
-      among(friends)
+      among(friends.data.friends)
         ? html`<${Relation} text="Remove friend" call=${() => remove(`/friends/${playerId}`)} />`
         : html`<${AddFriend} playerId=${playerId} />`
     }
@@ -67,9 +69,10 @@ function RecentGame({ gameType, playedAt, won, seat, scoreNs, scoreEw }) {
 
 export function Profile({ id, me }) {
   const own = id === me.playerId;
-  const { data, error } = useRemote(`/profile/${id}`);
+  const { data, error, reload } = useRemote(`/profile/${id}`);
   const wallet = useRemote(own && "/wallet").data;
-  if (!data) return error && html`<${Notice} title="No profile">${error.message}<//>`;
+  if (error?.final) return html`<${Notice} title="No profile">${error.message}<//>`;
+  if (!data) return html`<main><${Pending} error=${error} reload=${reload} /></main>`;
   return html`<${Sheet} title=${own ? me.username : data.username}>
     <dl class="figures">
       <${Figure} name="Games won" value=${data.career.wins} />

@@ -15,7 +15,7 @@ export async function startAgainstBots(game) {
     : {};
   const amount = game.chips && (await chipsFor(settings.maxBuyIn));
   const options = { name: `${label(game.name)} with bots`, visibility: "private" };
-  const tableId = await createTable(game.name, settings, options);
+  const tableId = await createTable({ gameType: game.name, settings, ...options });
   await Promise.all(seats.map((seat) => addBot(tableId, game, seat)));
   if (game.chips) await deposit({ tableId, amount, seat: 0 });
   return tableId;

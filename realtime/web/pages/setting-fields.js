@@ -37,21 +37,26 @@ export function settingsOf({ settingsSchema: root, sampleSettings }) {
 
 const labelOf = (name) => LABELS[name] ?? label(name);
 
-/** The server's message, with the form's words for the settings that it names. */
-const plainly = (message) =>
-  message.replace(/\b[a-z]+[A-Z]\w*/g, (name, at) =>
+const WANTED = { integer: "a whole number, in digits", number: "a number, in digits" };
+
+/** The server words its objections for programs. This words them for the form. */
+function plainly({ code, message, path }, { type }) {
+  if (code === "invalid_type" && path.length === 1)
+    return `Enter ${WANTED[type] ?? "a valid value"}.`;
+  return message.replace(/\b[a-z]+[A-Z]\w*/g, (name, at) =>
     at ? labelOf(name).toLowerCase() : labelOf(name),
   );
+}
 
 const fieldName = ({ name }) => `settings.${name}`;
 
-export function SettingField({ setting, error }) {
+export function SettingField({ setting, issue }) {
   const { name, type, values, start, optional, hint } = setting;
   const shared = {
     label: labelOf(name),
     name: fieldName(setting),
     hint,
-    error: error && plainly(error),
+    error: issue && plainly(issue, setting),
   };
   if (type === "boolean")
     return html`<${Field} type="checkbox" defaultChecked=${start} ...${shared} />`;

@@ -20,8 +20,15 @@ export function go(path, { replace = false } = {}) {
   route.set(read());
 }
 
-/** Back to what the address names without its fragment: home, or the link that was opened. */
-export function goBackToStart() {
-  history.replaceState(null, "", location.pathname);
+// The screens that are worth coming back to after signing in.
+const PLACES = ["", "table", "join", "spectate"];
+let lastPlace = location.pathname;
+const notePlace = ({ screen }) => PLACES.includes(screen) && (lastPlace = location.href);
+notePlace(route.get());
+route.watch(notePlace);
+
+/** Back to the lobby, table or link that was open last. */
+export function goBackToPlace() {
+  history.replaceState(null, "", lastPlace);
   route.set(read());
 }

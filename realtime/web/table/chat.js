@@ -1,18 +1,25 @@
-import { connection, send } from "../net/socket.js";
 import { html, useLayoutEffect, useRef } from "../ui/html.js";
 import { toast } from "../ui/toasts.js";
-import { chatAt } from "./chat-log.js";
+import { linesAt, unsentAt } from "./log.js";
 
 const PREVIEW_CHARACTERS = 120;
 
+const Line = ({ username, text }) =>
+  username
+    ? html`<p>
+        <b><bdi>${username}</bdi></b> ${text}
+      </p>`
+    : html`<p class="hint">${text}</p>`;
+
 export function Chat({ table, hidden }) {
   const log = useRef();
-  const lines = chatAt(table.id);
-  const newest = lines.at(-1);
+  const lines = linesAt(table.id).all();
+  const unsent = unsentAt(table.id).all();
+  const newest = lines.findLast(({ playerId }) => playerId);
   const isNews = useRef(newest).current !== newest;
   useLayoutEffect(() => {
     log.current.scrollTop = log.current.scrollHeight;
-  }, [newest, hidden]);
+  }, [lines.at(-1), unsent.length, hidden]);
   useLayoutEffect(() => {
     const outOfSight = hidden || log.current.getBoundingClientRect().top > innerHeight;
     if (newest && isNews && outOfSight && newest.playerId !== table.me.playerId) {
@@ -23,19 +30,14 @@ export function Chat({ table, hidden }) {
   function say(event) {
     event.preventDefault();
     const text = event.target.elements.text.value.trim();
-    if (!text || connection.get() !== "open") return;
-    send("CHAT", { tableId: table.id, text });
+    if (text) table.say(text);
     event.target.reset();
   }
   return html`<div class="chat" hidden=${hidden}>
     <div class="chat-log" role="log" aria-label="Chat" tabindex="0" ref=${log}>
-      ${lines.map(
-        (line) =>
-          html`<p key=${line}>
-            <b><bdi>${line.username}</bdi></b> ${line.text}
-          </p>`,
-      )}
-      ${!newest && html`<p class="empty">Nobody has said anything.</p>`}
+      ${lines.map((line) => html`<${Line} key=${line} ...${line} />`)}
+      ${unsent.map(({ text }) => html`<p class="hint" aria-hidden="true">Sending: ${text}</p>`)}
+      ${!newest && !unsent.length && html`<p class="empty">Nobody has said anything.</p>`}
     </div>
     ${
       table.view.mySeat === null

@@ -63,7 +63,7 @@ export const Face = ({ card }) =>
 export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 /** Cards side by side. While `legal` is given, those in it can be picked and the rest are dimmed. */
-export function Hand({ cards, legal, chosen = [], onPick }) {
+export function Hand({ cards, legal, chosen = [], fresh = [], onPick }) {
   return html`<div class=${classes("hand", legal && "asking")} role="group" aria-label="Your cards">
     ${cards.map(
       (card, index) =>
@@ -75,6 +75,7 @@ export function Hand({ cards, legal, chosen = [], onPick }) {
           onClick=${() => onPick(card, index)}
         >
           <${Face} card=${card} />
+          ${fresh.includes(card) && html`<span class="badge gold">new</span>`}
         </button>`,
     )}
   </div>`;

@@ -5,8 +5,9 @@ import { post, session } from "../net/api.js";
 import { connection, listen, send, whenOpen } from "../net/socket.js";
 import { useEffect, useMemo, useReducer } from "../ui/html.js";
 import { toast } from "../ui/toasts.js";
-import { keepChat } from "./chat-log.js";
+import { occupantsOf } from "./announcements.js";
 import { pacer } from "./pacer.js";
+import { talkAt } from "./talk.js";
 
 const THINKING_MS = 650;
 const ENDED = "The table has ended. Any chips are back in their wallets.";
@@ -23,21 +24,35 @@ function follow(tableId, changed) {
   const feed = { view: null, events: [], latest: null, answer: null, gone: null };
   const set = (changes) => changed(Object.assign(feed, changes));
   const scenes = pacer(({ view, events = [] }) => set({ view, events }));
-  const join = () => send("JOIN", { tableId, views: true });
+  const talk = talkAt(tableId);
   const end = (reason) => set({ gone: REASONS[reason] ?? "You have left this table." });
   let arrived = false;
+  let resuming = false;
+
+  // Views start from a snapshot, so the events that were missed are asked for first.
+  function join() {
+    const since = talk.rejoin();
+    resuming = since !== undefined;
+    send("JOIN", resuming ? { tableId, batch: true, since } : { tableId, views: true });
+  }
 
   const handlers = {
+    JOINED() {
+      if (resuming) send("JOIN", { tableId, views: true });
+      resuming = false;
+    },
     SNAPSHOT({ view }) {
+      talk.caughtUp(feed.latest, view);
       scenes.skip();
       set({ view, events: [], latest: view, gone: null });
       // A move that was lost with the connection is still wanted.
       if (feed.answer && feed.answer.turn === view.prompt?.turn) send("ACT", feed.answer);
     },
-    UPDATE({ view, events }) {
+    UPDATE({ seq, view, events }) {
+      talk.hear(seq, events);
       if (!view || !feed.latest) return;
       const before = feed.latest;
-      for (const { type, payload } of events) if (type === "CHAT") keepChat(tableId, payload);
+      talk.caughtUp(before, view);
       set({ latest: view });
       const [first, ...rest] = gameOf(view.gameType).scenes?.(view, events, before) ?? [{ view }];
       scenes.add([{ lead: botMoved(before, events) ? THINKING_MS : 0, events, ...first }, ...rest]);
@@ -49,7 +64,8 @@ function follow(tableId, changed) {
     },
     LEFT: ({ reason }) => reason && end(reason),
     ERROR({ turn, code, error }) {
-      if (turn !== undefined) set({ answer: null });
+      if (turn === undefined) talk.refused();
+      set(turn === undefined ? {} : { answer: null });
       if (code !== "STALE_TURN") toast(error);
     },
   };
@@ -59,6 +75,10 @@ function follow(tableId, changed) {
     if (turn === undefined || turn === feed.answer?.turn) return;
     set({ answer: { tableId, turn, action } });
     send("ACT", feed.answer);
+  };
+  feed.say = (text) => {
+    talk.say(text);
+    changed();
   };
   feed.isObserving = () =>
     feed.latest?.observers.some(({ playerId }) => playerId === session.get()?.playerId);
@@ -93,7 +113,7 @@ function follow(tableId, changed) {
 
 /** Whether a bot was due, and nobody else, so that the change is likely to be its move. */
 function botMoved(before, events) {
-  const seats = before.playerNames ?? before.seats;
+  const seats = occupantsOf(before);
   const due = before.table.toAct;
   const byServer = ({ seat }) => seats[seat]?.isBot || before.table.away.includes(seat);
   return due.length > 0 && due.every(byServer) && events[0]?.type !== "CHAT";

@@ -2,6 +2,7 @@
 
 import { useRemote } from "../net/remote.js";
 import { html, useState } from "../ui/html.js";
+import { Pending } from "../ui/screen.js";
 import { playerLabel } from "../ui/words.js";
 import { Replay } from "./replay.js";
 
@@ -23,7 +24,7 @@ export function History({ table }) {
   const [shown, setShown] = useState();
   const last = pinned ?? total;
   const after = Math.max(0, last - PAGE);
-  const { data, error } = useRemote(
+  const { data, ...asking } = useRemote(
     last > 0 && `/tables/${table.id}/hands?after=${after}&limit=${last - after}`,
   );
   const row = (hand) =>
@@ -38,14 +39,14 @@ export function History({ table }) {
     </li>`;
   return html`<div class="stack scrolls">
     ${!total && html`<p class="empty">Finished hands show here, to step through.</p>`}
-    ${error && html`<p class="error">${error.message}</p>`}
+    ${total > 0 && !data && html`<${Pending} ...${asking} />`}
     ${
       data &&
       html`<ul class="list">
         ${data.hands.map(row).reverse()}
       </ul>`
     }
-    <div class="row">
+    <div class="row" data-repeats>
       ${pinned && html`<button class="small" onClick=${() => setPinned(null)}>Newest</button>`}
       ${after > 0 && html`<button class="small" onClick=${() => setPinned(after)}>Older</button>`}
     </div>

@@ -7,8 +7,9 @@ import { seatList } from "../net/tables.js";
 import { go } from "../state/route.js";
 import { ConfirmButton } from "../ui/confirm.js";
 import { html, useState } from "../ui/html.js";
-import { Notice, useTitle } from "../ui/screen.js";
+import { Notice, Pending, useTitle } from "../ui/screen.js";
 import { count, playerLabel, tableTitle, terms } from "../ui/words.js";
+import { occupantsOf } from "./announcements.js";
 import { BuyIn } from "./buy-in.js";
 import { useFeed } from "./feed.js";
 import { Side } from "./side.js";
@@ -48,18 +49,19 @@ function Leave({ table, feed }) {
 
 export function TablePage({ id, me }) {
   const { feed, prompt } = useFeed(id);
-  const games = useRemote("/games").data?.games;
+  const { data: offered, ...asking } = useRemote("/games");
   const [buying, setBuying] = useState();
   const { view, gone } = feed;
   useTitle(
     gone ? "Away from the table" : view && `${prompt ? "Your turn · " : ""}${tableTitle(view)}`,
   );
   if (gone) return feed.leaving ? null : html`<${Notice} title="Away from the table">${gone}<//>`;
-  if (!view || !games) return null;
+  if (!view || !offered) return html`<main><${Pending} ...${asking} /></main>`;
 
   const game = gameOf(view.gameType);
-  const occupants = view.playerNames ?? view.seats;
+  const occupants = occupantsOf(view);
   const name = (seat) => playerLabel(seat, occupants[seat]);
+  const seats = seatList(occupants);
   const table = {
     id,
     me,
@@ -67,11 +69,20 @@ export function TablePage({ id, me }) {
     prompt,
     game,
     act: feed.act,
-    info: games.find((offered) => offered.name === view.gameType),
+    say: feed.say,
+    info: offered.games.find(({ name }) => name === view.gameType),
     chips: view.table.status === "active",
-    seats: seatList(occupants),
+    seats,
     name,
-    news: feed.events.map((event) => game.narrate(event, name)).filter(Boolean),
+    news: feed.events
+      .map((event) =>
+        game.narrate(
+          event,
+          name,
+          seats.map(({ seat }) => seat),
+        ),
+      )
+      .filter(Boolean),
     // What the player has just asked for must not wait behind the bots' moves.
     call: (action, body) => post(`/tables/${id}/${action}`, body).finally(feed.catchUp),
     buyIn: (seat, stack) => setBuying({ seat, stack }),
@@ -82,10 +93,12 @@ export function TablePage({ id, me }) {
   return html`<main class="table-page">
     <div class="stage">
       <div class="table-head">
-        <h1 class="clip">${tableTitle(view)}</h1>
-        <p class="hint clip grow">
-          ${[...terms(view.table.settings), watchers].filter(Boolean).join(" · ")}
-        </p>
+        <div class="table-title grow">
+          <h1 class="clip">${tableTitle(view)}</h1>
+          <p class="hint">
+            ${[...terms(view.table.settings), watchers].filter(Boolean).join(" · ")}
+          </p>
+        </div>
         <${Leave} table=${table} feed=${feed} />
       </div>
       <div class="felt ${view.gameType}-felt"><${Board} table=${table} /></div>

@@ -5,12 +5,17 @@
 import { useRemote } from "../net/remote.js";
 import { Dialog } from "../ui/dialog.js";
 import { classes, html, useMemo, useState } from "../ui/html.js";
+import { Pending } from "../ui/screen.js";
 import { Face } from "./dock.js";
 
 function stepsOf(game, hand, name) {
   const picture = game.replay(hand);
+  const seats = hand.dealtIn.map(({ seat }) => seat);
   return hand.events
-    .map((event) => ({ ...structuredClone(picture(event)), caption: game.narrate(event, name) }))
+    .map((event) => ({
+      ...structuredClone(picture(event)),
+      caption: game.narrate(event, name, seats),
+    }))
     .filter(({ caption }) => caption);
 }
 
@@ -26,7 +31,7 @@ function Steps({ game, hand, name }) {
   const move = (by) => setAt((now) => Math.min(steps.length - 1, Math.max(0, now + by)));
   const onKeyDown = ({ key, target }) =>
     target.matches("input") || move({ ArrowLeft: -1, ArrowRight: 1 }[key] ?? 0);
-  return html`<div class="row" onKeyDown=${onKeyDown}>
+  return html`<div class="row" data-repeats onKeyDown=${onKeyDown}>
       <button onClick=${() => move(-1)}>Back</button>
       <input
         class="grow"
@@ -68,9 +73,8 @@ function Steps({ game, hand, name }) {
 const focusOnce = (element) => queueMicrotask(() => element?.focus());
 
 export function Replay({ table, number, name, onClose }) {
-  const { data, error } = useRemote(`/tables/${table.id}/hands/${number}`);
+  const hand = useRemote(`/tables/${table.id}/hands/${number}`);
   return html`<${Dialog} title="Hand ${number}" class="pinned replay" onClose=${onClose}>
-    ${error && html`<p class="error">${error.message}</p>`}
-    ${data && html`<${Steps} game=${table.game} hand=${data} name=${name} />`}
+    ${hand.data ? html`<${Steps} game=${table.game} hand=${hand.data} name=${name} />` : html`<${Pending} ...${hand} />`}
   <//>`;
 }

@@ -5,6 +5,7 @@ import { People, PlayerSearch } from "../pages/people.js";
 import { Dialog } from "../ui/dialog.js";
 import { Field, useTask } from "../ui/form.js";
 import { html, useState } from "../ui/html.js";
+import { Pending } from "../ui/screen.js";
 import { attempt } from "../ui/toasts.js";
 
 const KINDS = {
@@ -51,14 +52,15 @@ function InviteButton({ table, playerId }) {
 }
 
 export function InviteDialog({ table, onClose }) {
-  const friends = useFriends()?.friends ?? [];
+  const { data, ...asking } = useFriends();
   const actions = ({ playerId }) =>
     table.seats.some(({ occupant }) => occupant?.playerId === playerId)
       ? html`<span class="badge">Seated</span>`
       : html`<${InviteButton} table=${table} playerId=${playerId} />`;
   return html`<${Dialog} title="Invite a player" class="pinned" onClose=${onClose}>
     <${PlayerSearch} actions=${actions}>
-      ${friends.length ? html`<${People} people=${friends} actions=${actions} />` : html`<p class="empty">Your friends would show here.</p>`}
+      ${data ? html`<${People} people=${data.friends} actions=${actions} />` : html`<${Pending} ...${asking} />`}
+      ${data?.friends.length === 0 && html`<p class="empty">Your friends would show here.</p>`}
     <//>
   <//>`;
 }

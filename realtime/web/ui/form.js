@@ -1,4 +1,5 @@
 import { html, useId, useRef, useState } from "./html.js";
+import { number } from "./words.js";
 
 /** A hook: runs `task` once at a time, and keeps its error. */
 export function useTask(task) {
@@ -19,7 +20,7 @@ export function useTask(task) {
 }
 
 /** Hands its named fields to a `useTask`, and shows the error or the sentence that comes back. */
-export function Form({ task, submit, children }) {
+export function Form({ task, submit, secondary, children }) {
   const onSubmit = (event) => {
     event.preventDefault();
     task.run(Object.fromEntries(new FormData(event.target)));
@@ -27,7 +28,7 @@ export function Form({ task, submit, children }) {
   return html`<form class="stack" novalidate onSubmit=${onSubmit}>
     ${children} ${task.error && html`<p class="error" role="alert">${task.error.message}</p>`}
     ${task.result && html`<p class="done" role="status">${task.result}</p>`}
-    <button class="primary" aria-busy=${task.busy}>${submit}</button>
+    <button class=${secondary ? undefined : "primary"} aria-busy=${task.busy}>${submit}</button>
   </form>`;
 }
 
@@ -67,15 +68,21 @@ export function Choice({ label, options, value, onChange }) {
 /** A whole number, by slider or typed. `value` is what was typed, so it may be out of range. */
 export function Amount({ label, min, max, value, onChange }) {
   const shared = { min, max, value, onInput: (event) => onChange(event.target.value) };
+  const id = useId();
+  const valid = isWithin(value, min, max);
   return html`<div class="amount">
     <input type="range" aria-label="${label} slider" ...${shared} />
     <input
       type="number"
       inputmode="numeric"
       aria-label=${label}
-      aria-invalid=${!isWithin(value, min, max)}
+      aria-invalid=${!valid}
+      aria-describedby=${id}
       ...${shared}
     />
+    <p id=${id} class="error" aria-live="polite">
+      ${!valid && `Enter a whole number from ${number(min)} to ${number(max)}.`}
+    </p>
   </div>`;
 }
 

@@ -26,6 +26,21 @@ export function Notice({ title, children }) {
   <//>`;
 }
 
+/** Stands in for what has not come yet, or could not be fetched. It takes a `useRemote`'s fields. */
+export function Pending({ error, reload }) {
+  if (!error) return html`<p class="empty loading">Loading…</p>`;
+  return html`<div class="empty">
+    <p class="error" role="alert">${error.message}</p>
+    <button type="button" onClick=${() => reload()}>Try again</button>
+  </div>`;
+}
+
+// A browser remembers that a module failed, until the page is loaded again.
+const UNLOADED = {
+  error: { message: "This part of the page could not be loaded." },
+  reload: () => location.reload(),
+};
+
 /** A component whose module is fetched when it is first drawn. */
 export function lazy(load, name) {
   let Loaded;
@@ -40,7 +55,6 @@ export function lazy(load, name) {
         () => setFailed(true),
       );
     }, []);
-    if (failed) return html`<p class="empty">This part could not be loaded. Reload the page.</p>`;
-    return Loaded && html`<${Loaded} ...${props} />`;
+    return Loaded ? html`<${Loaded} ...${props} />` : html`<${Pending} ...${failed && UNLOADED} />`;
   };
 }

@@ -11,13 +11,17 @@ export function toast(text) {
   setTimeout(() => toasts.set(toasts.get().filter((other) => other !== item)), SHOWN_MS);
 }
 
-/** An event handler that runs `task`, and shows why if it fails. */
+/** An event handler that runs `task`, once at a time for its control, and shows why if it fails. */
 export const attempt = (task) => async (event) => {
+  const control = event.currentTarget;
+  if (control.hasAttribute("aria-busy")) return;
+  control.setAttribute("aria-busy", "true");
   try {
     await task(event);
   } catch (error) {
     toast(error.message);
   }
+  control.removeAttribute("aria-busy");
 };
 
 export function Toasts() {

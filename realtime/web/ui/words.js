@@ -4,6 +4,8 @@ export const number = (value) => value.toLocaleString("en").replace("-", "−");
 export const signed = (value) => (value > 0 ? "+" : "") + number(value);
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 
+export const inSeries = (items) => new Intl.ListFormat("en-GB").format(items);
+
 /** "turnTimeSec" and "CARD_PLAYED" become "Turn time sec" and "Card played". */
 export function label(name) {
   const words = String(name)

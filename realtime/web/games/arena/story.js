@@ -18,7 +18,7 @@ export const roundResult = ({ prize, winner }, name) =>
 export const matchResult = ({ winner, pot, rake }, name) =>
   winner === null
     ? "A stalemate: the stakes go back"
-    : `${name(winner)} wins ${count(pot - rake, "chip")}`;
+    : `${name(winner)} wins ${count(pot - rake, "chip")}${rake ? ` (rake ${number(rake)})` : ""}`;
 
 export const outcome = ({ result, matchNumber }, name) =>
   result ? matchResult(result, name) : `Match ${number(matchNumber)} goes on`;

@@ -1,9 +1,9 @@
 import { Dock, Hand, Status, Waiting } from "../../table/dock.js";
 import { Plate, Ring } from "../../table/ring.js";
 import { html } from "../../ui/html.js";
-import { label } from "../../ui/words.js";
+import { inSeries, label } from "../../ui/words.js";
 import { Actions } from "./actions.js";
-import { Facts, inWords, isRecord } from "./value.js";
+import { Facts, inWords, isBySeat } from "./value.js";
 
 // What the table adds to every game's view.
 const TABLE_KEYS = new Set(
@@ -17,7 +17,7 @@ const isCompound = (value) => value !== null && typeof value === "object";
 
 function verdict(winners, { view, name }) {
   if (!winners.length) return "Nobody wins";
-  if (winners.length > 1) return `${new Intl.ListFormat("en").format(winners.map(name))} win`;
+  if (winners.length > 1) return `${inSeries(winners.map(name))} win`;
   return winners[0] === view.mySeat ? "You win" : `${name(winners[0])} wins`;
 }
 
@@ -26,14 +26,13 @@ export function Board({ table }) {
   const { winners } = view.table;
   const handKey = HAND_KEYS.find((key) => Array.isArray(view[key]));
   const entries = Object.entries(view).filter(([key]) => !TABLE_KEYS.has(key) && key !== handKey);
-  const isBySeat = ([, value]) =>
-    isRecord(value) &&
-    Object.keys(value).length === seats.length &&
-    seats.every(({ seat }) => seat in value && !isCompound(value[seat]));
-  const shared = entries.filter((entry) => !isBySeat(entry));
+  const seatNames = seats.map(({ seat }) => seat);
+  const onPlates = ([, value]) =>
+    isBySeat(value, seatNames) && !Object.values(value).some(isCompound);
+  const shared = entries.filter((entry) => !onPlates(entry));
   const draw = (seat) =>
     html`<${Plate} table=${table} seat=${seat} winner=${winners?.includes(seat)}>
-      ${entries.filter(isBySeat).map(([key, value]) => html`<p>${label(key)} <b class="said">${inWords(value[seat])}</b></p>`)}
+      ${entries.filter(onPlates).map(([key, value]) => html`<p>${label(key)} <b class="said">${inWords(value[seat])}</b></p>`)}
     <//>`;
   const hand = view[handKey];
   return html`<${Facts}

@@ -10,14 +10,30 @@ export const isRecord = (value) =>
 // "as" and "ah" are words before they are cards.
 export const isCard = (value) => Boolean(parseCard(value)) && !/^[a-z]+$/.test(value);
 
-export function inWords(value) {
+const SEAT_KEYS = /^(seats?|winners?)$|Seats?$/;
+
+/** Whether an object has one entry for each seat, and no other. */
+export const isBySeat = (value, seats) =>
+  isRecord(value) &&
+  Object.keys(value).length === seats.length &&
+  seats.every((seat) => seat in value);
+
+/** With `players`, which is `{name, seats}`, a seat is called by its player's name. */
+export function inWords(value, players, key = "") {
   if (isCard(value)) return cardName(value);
-  if (Array.isArray(value)) return value.map(inWords).join(", ") || "none";
-  if (isRecord(value)) {
-    return Object.entries(value)
-      .map(([key, item]) => `${label(key).toLowerCase()} ${inWords(item)}`)
+  if (Array.isArray(value))
+    return value.map((item) => inWords(item, players, key)).join(", ") || "none";
+  if (players && isBySeat(value, players.seats)) {
+    return players.seats
+      .map((seat) => `${players.name(seat)} ${inWords(value[seat], players)}`)
       .join(", ");
   }
+  if (isRecord(value)) {
+    return Object.entries(value)
+      .map(([key, item]) => `${label(key).toLowerCase()} ${inWords(item, players, key)}`)
+      .join(", ");
+  }
+  if (SEAT_KEYS.test(key) && players?.seats.includes(value)) return players.name(value);
   if (typeof value === "boolean") return value ? "yes" : "no";
   return String(value ?? "none");
 }

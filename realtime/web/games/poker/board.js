@@ -5,7 +5,7 @@ import { Card } from "../../ui/card.js";
 import { classes, html } from "../../ui/html.js";
 import { number, signed } from "../../ui/words.js";
 import { Betting } from "./betting.js";
-import { outcome } from "./story.js";
+import { resultLines } from "./story.js";
 
 const BOARD_SIZE = 5;
 
@@ -50,7 +50,10 @@ function Seat({ table, seat }) {
 
 function Pot({ table }) {
   const { result, pot, pots } = table.view;
-  if (result) return html`<p class="pot">${outcome(result, table.name)}</p>`;
+  if (result)
+    return html`<div class="pot">
+      ${resultLines(result, table.name).map((line) => html`<p>${line}</p>`)}
+    </div>`;
   const parts = pots.map(({ amount }, index) => `${index ? "side" : "main"} ${number(amount)}`);
   return html`<p class="pot">
     ${pot > 0 && html`Pot <b>${number(pot)}</b>`}

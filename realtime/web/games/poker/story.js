@@ -32,17 +32,25 @@ export function scenes(view, events, before) {
   return [{ view: still(before, { places, pot }), hold: ACTION_MS }, ...runOut, last];
 }
 
-export function outcome({ pots, winners, shown }, name) {
-  const won = (seat) =>
-    pots
-      .flatMap((pot) => pot.winners)
-      .reduce((sum, share) => sum + (share.seat === seat ? share.amount : 0), 0);
-  const tell = (seat) => {
-    const hand = shown.find((entry) => entry.seat === seat)?.hand;
-    return `${name(seat)} wins ${number(won(seat))}${hand ? ` (${hand})` : ""}`;
-  };
-  return winners.map(tell).join(", ");
+function potName(index, pots) {
+  if (index === 0) return "main pot";
+  return pots.length > 2 ? `side pot ${index}` : "side pot";
 }
+
+/** A line for each pot, and one for the rake if there is any. */
+export function resultLines({ pots, shown, rake }, name) {
+  const share = ({ seat, amount }) => {
+    const hand = shown.find((entry) => entry.seat === seat)?.hand;
+    return `${name(seat)} wins ${number(amount)}${hand ? ` (${hand})` : ""}`;
+  };
+  const lines = pots.map(({ winners }, index) => {
+    const heading = pots.length > 1 ? `${label(potName(index, pots))}: ` : "";
+    return heading + winners.map(share).join(", ");
+  });
+  return rake ? [...lines, `Rake ${number(rake)}`] : lines;
+}
+
+export const outcome = (result, name) => resultLines(result, name).join(". ");
 
 const listed = (cards) => cards.map(cardName).join(", ");
 

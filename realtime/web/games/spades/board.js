@@ -5,6 +5,7 @@ import { classes, html } from "../../ui/html.js";
 import { attempt } from "../../ui/toasts.js";
 import { count } from "../../ui/words.js";
 import { Bidding } from "./bidding.js";
+import { useReceived } from "./received.js";
 import { GameResult, HandResult, ScoreStrip } from "./scores.js";
 import { biddersOf, bidWord, partnerOf, teamOf } from "./teams.js";
 
@@ -53,6 +54,7 @@ function Middle({ table }) {
 
 function Move({ table }) {
   const { view, prompt, act } = table;
+  const received = useReceived(view);
   const entry = prompt?.legal[0];
   if (entry?.type === "exchange") {
     const partner = table.name(partnerOf(view.mySeat));
@@ -77,7 +79,7 @@ function Move({ table }) {
       <button onClick=${attempt(() => table.call("reveal-hand"))}>Look at my cards</button>`;
   }
   return html`${above}
-  ${view.mySeat && html`<${Hand} cards=${view.myHand ?? FACE_DOWN} legal=${legal || null} onPick=${(card) => act({ type: "play", card })} />`}`;
+  ${view.mySeat && html`<${Hand} cards=${view.myHand ?? FACE_DOWN} legal=${legal || null} fresh=${received} onPick=${(card) => act({ type: "play", card })} />`}`;
 }
 
 export function Board({ table }) {

@@ -98,9 +98,17 @@ export function Summary({ table }) {
     }
     ${
       last &&
-      html`<div class="last-trick">
-        <p class="hint grow clip">Last trick<br />${table.name(last.winner)}</p>
-        ${last.plays.map(({ card }) => html`<${Card} card=${card} />`)}
+      html`<div role="group" aria-label="Last trick">
+        <p class="hint clip">Last trick, taken by ${table.name(last.winner)}</p>
+        <div class="last-trick">
+          ${last.plays.map(
+            ({ seat, card }) =>
+              html`<div>
+                <${Card} card=${card} class=${seat === last.winner && "best"} />
+                <p class="hint clip" title=${table.name(seat)}>${table.name(seat)}</p>
+              </div>`,
+          )}
+        </div>
       </div>`
     }
   </section>`;

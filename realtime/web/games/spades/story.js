@@ -4,7 +4,7 @@ import { payloadOf, still } from "../../table/pacer.js";
 import { cardName } from "../../ui/card.js";
 import { count, signed } from "../../ui/words.js";
 import { change } from "./scores.js";
-import { bidWord } from "./teams.js";
+import { bidWord, TEAM_NAMES } from "./teams.js";
 
 const TRICK_MS = 1300;
 const LAST_BID_MS = 1200;
@@ -42,7 +42,9 @@ export function narrate({ type, payload }, name) {
 }
 
 export const outcome = (hand) =>
-  `North–South\u00a0${signed(change(hand, "ns"))}, East–West\u00a0${signed(change(hand, "ew"))}`;
+  Object.entries(TEAM_NAMES)
+    .map(([team, name]) => `${name}\u00a0${signed(change(hand, team))}`)
+    .join(", ");
 
 /** Every card was played in the open, so the replay can show all four hands from the start. */
 export function replay({ events, dealtIn }) {

@@ -1,7 +1,8 @@
 // Partnerships and their bids, as the viewer would say them.
 
 const SEATS = ["north", "east", "south", "west"];
-const TEAM_NAMES = { ns: "North–South", ew: "East–West" };
+// The word joiner keeps a line from breaking after the dash.
+export const TEAM_NAMES = { ns: "North–\u2060South", ew: "East–\u2060West" };
 
 export const teamOf = (seat) => (SEATS.indexOf(seat) % 2 ? "ew" : "ns");
 export const partnerOf = (seat) => SEATS[(SEATS.indexOf(seat) + 2) % 4];
