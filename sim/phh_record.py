@@ -10,6 +10,8 @@ from realtime.games.cash_settings import Percent
 from realtime.games.validation import MAX_EXACT_INTEGER
 
 _Amount = Annotated[float, Meta(ge=0, le=MAX_EXACT_INTEGER)]
+# As in PokerKit, a negative blind is one that a player posts to be dealt in.
+_Blind = Annotated[float, Meta(ge=-MAX_EXACT_INTEGER, le=MAX_EXACT_INTEGER)]
 
 _CARDS: Final = r"(?:[2-9TJQKA?][cdhs?])+"
 _PLAYER: Final = r"p(?P<player>[1-9])"
@@ -29,7 +31,7 @@ class BadHand(Exception):
 class Record(msgspec.Struct, kw_only=True):
     antes: list[_Amount]
     ante_trimming_status: bool = False
-    blinds_or_straddles: list[_Amount]
+    blinds_or_straddles: list[_Blind]
     min_bet: _Amount
     starting_stacks: Annotated[list[_Amount], Meta(min_length=2, max_length=9)]
     actions: list[str]

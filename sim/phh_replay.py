@@ -54,6 +54,7 @@ def _set_up(record: Record, steps: list[Step]) -> Hand:
         for seat, stack in enumerate(record.starting_stacks)
     ]
     positions, small_blind, big_blind = _blinds(record)
+    posting = _posting(record)
     hand = Hand(
         players=players,
         positions=positions,
@@ -66,17 +67,17 @@ def _set_up(record: Record, steps: list[Step]) -> Hand:
     if record.ante_trimming_status:
         if len(set(antes)) > 1:
             raise BadHand("antes that differ need ante_trimming_status = false")
-        hand.post(antes[0], small_blind)
+        hand.post(antes[0], small_blind, posting)
     else:
         for player, ante in zip(players, antes, strict=True):
             hand.dead_chips += min(ante, player.stack)
             player.stack -= min(ante, player.stack)
-        hand.post(0, small_blind)
+        hand.post(0, small_blind, posting)
     return hand
 
 
 def _blinds(record: Record) -> tuple[Positions, int, int]:
-    first, second, *straddles = map(int, record.blinds_or_straddles)
+    first, second, *straddles = (max(0, int(blind)) for blind in record.blinds_or_straddles)
     button = len(record.starting_stacks) - 1
     if any(straddles):
         raise BadHand("blinds_or_straddles has a straddle, which Tableside does not offer")
@@ -88,6 +89,15 @@ def _blinds(record: Record) -> tuple[Positions, int, int]:
     if not second:
         raise BadHand("heads-up, blinds_or_straddles is [small, big]")
     return Positions(button, 0, 1) if straddles else Positions(button, 1, 0), first, big_blind
+
+
+def _posting(record: Record) -> list[int]:
+    posts = {seat: -blind for seat, blind in enumerate(record.blinds_or_straddles) if blind < 0}
+    if posts and len(record.starting_stacks) == 2:
+        raise BadHand("blinds_or_straddles has a post, and heads-up nobody posts")
+    if any(post != record.min_bet for post in posts.values()):
+        raise BadHand("a post, which is negative in blinds_or_straddles, must be one big blind")
+    return list(posts)
 
 
 def _known_cards(steps: list[Step]) -> tuple[dict[int, tuple[str, ...]], list[str]]:

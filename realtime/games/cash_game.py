@@ -120,7 +120,7 @@ class CashGame(ChipGame, kw_only=True):
         ready = sorted(
             seat
             for seat, occupant in self.occupants.items()
-            if occupant.chips >= least_chips and not occupant.sitting_out
+            if occupant.chips >= least_chips and not occupant.sitting_out and not occupant.leaving
         )
         return ready if len(ready) > 1 else []
 

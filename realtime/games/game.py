@@ -123,6 +123,10 @@ class Game(msgspec.Struct, kw_only=True):
         """Explain why an action, which may hold any JSON, is not in `legal`."""
         if seat not in self.to_act():
             return IllegalAction("It is not your turn.", untimely=True)
+        for entry in self.legal(seat):
+            if "min" in entry and entry.get("type") == action.get("type"):
+                amounts = f"a whole number from {entry['min']} to {entry['max']}"
+                return IllegalAction(f"Send that action as your prompt has it, with {amounts}.")
         return IllegalAction("That action is not among the legal ones in your prompt.")
 
     def default_action(self, seat: int, rng: Random) -> Action:

@@ -39,9 +39,9 @@ def load_game(cls: type[_SomeGame], body: bytes, version: int) -> _SomeGame:
         body = _migrated(cls, body, version)
     game = _decoded(cls, body)
     # msgspec skips a field that it does not know. If the bytes come out the same, it skipped none.
-    if _encode(game) != body:
-        for path in _unknown_fields(_type_info(cls), msgspec.Raw(body), ""):
-            raise Misfit(f"The stored field `{path.lstrip('.')}` is not in {cls.__name__}.")
+    if (again := _encode(game)) != body:
+        for path in _skipped_fields(cls, body, again):
+            raise Misfit(f"The stored field `{path}` is not in {cls.__name__}.")
     return game
 
 
@@ -72,6 +72,25 @@ def _decoded(cls: type[_SomeGame], body: bytes) -> _SomeGame:
         raise Misfit(f"Reading the stored state raised {type(error).__name__}.") from None
 
 
+def _skipped_fields(cls: type[Game], body: bytes, again: bytes) -> Iterator[str]:
+    """Looks only into the fields that came out differently, since a search is slow."""
+    kind = _type_info(cls)
+    assert isinstance(kind, inspect.StructType)
+    intact = _stored_fields(kind, msgspec.Raw(again))
+    stored = _stored_fields(kind, msgspec.Raw(body))
+    changed = {name: item for name, item in stored.items() if intact.get(name) != item}
+    return _unknown_among(kind, changed, "")
+
+
+def _unknown_among(kind: _Record, stored: dict[str, msgspec.Raw], prefix: str) -> Iterator[str]:
+    types = {field.encode_name: field.type for field in kind.fields}
+    for name, item in stored.items():
+        if name in types:
+            yield from _unknown_fields(types[name], item, prefix + name)
+        else:
+            yield prefix + name
+
+
 def _unknown_fields(kind: inspect.Type, stored: msgspec.Raw, path: str) -> Iterator[str]:
     """The paths of what decoding `stored` as `kind` has skipped."""
     match kind:
@@ -92,12 +111,7 @@ def _unknown_fields(kind: inspect.Type, stored: msgspec.Raw, path: str) -> Itera
             for item in (_opened(stored, dict[key, msgspec.Raw]) or {}).values():
                 yield from _unknown_fields(kind.value_type, item, f"{path}[]")
         case _ if isinstance(kind, _Record):
-            types = {field.encode_name: field.type for field in kind.fields}
-            for name, item in _stored_fields(kind, stored).items():
-                if name in types:
-                    yield from _unknown_fields(types[name], item, f"{path}.{name}")
-                else:
-                    yield f"{path}.{name}"
+            yield from _unknown_among(kind, _stored_fields(kind, stored), f"{path}.")
 
 
 def _stored_fields(kind: _Record, stored: msgspec.Raw) -> dict[str, msgspec.Raw]:

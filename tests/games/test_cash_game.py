@@ -114,6 +114,8 @@ class Crowd:
             events = game.leave(seat)
         elif 0.17 < roll < 0.25 and seat in self.seats:
             events = game.set_sitting_out(seat, rng.random() < 0.2)
+        elif 0.25 < roll < 0.3 and seat in self.seats:
+            events = game.post_blind(seat)
         elif due := game.to_act():
             events = self.move(rng.choice(due))
         elif game.next_players():

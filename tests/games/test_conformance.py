@@ -89,6 +89,10 @@ def to_everybody(game, events, rng):
         (Poker, "deal", to_everybody, "hand in events"),
         (Poker, "apply", mint_a_chip, "seats hold"),
         (Poker, "take_rake", lambda g, r: 0, "seats hold"),
+        (Hearts, "team", lambda g, r, s: "us", "team must return a number"),
+        (Hearts, "team", lambda g, r, s: 0, "win or lose together"),
+        (Poker, "post_blind", lambda g, r, s: [event("POSTED", {})], "second post_blind"),
+        (Poker, "note_return", lambda g, r, s: mint_a_chip(g, r, s, None), "seats hold"),
         (Arena, "leave", lambda g, r, s: g.payouts.clear() or r, "seats hold"),
     ],
 )

@@ -81,6 +81,8 @@ def test_a_hand_is_replayed_however_it_was_saved(run, text):
         ("p1 cc", "p4 cc", "only 3 players"),
         ("82, 98", "80, 100", "[82, 98, 60], but finishing_stacks is [80, 100, 60]"),
         ("[1, 2, 0]", "[1, 2, 4]", "straddle"),
+        ("[1, 2, 0]", "[1, 2, -1]", "must be one big blind"),
+        ("[1, 2, 0]", "[1, -2, 0]", "the big blind must be"),
         ("[1, 2, 0]", "[0.5, 2, 0]", "whole chips"),
         ("[1, 2, 0]", "[1, 2]", "2 entries for 3 players"),
         ("[40,", "[inf,", "starting_stacks"),
@@ -112,6 +114,13 @@ def test_a_big_blind_ante_goes_to_the_main_pot(run):
     assert stacks_in(run(text)) == [[87, 93, 60]]
 
 
+def test_a_negative_blind_is_a_live_post(run):
+    text = HAND.partition("actions")[0].replace("[1, 2, 0]", "[1, 2, -2]")
+    assert stacks_in(run(text + "actions = ['p3 f', 'p1 f']")) == [[39, 103, 98]]
+    text = text.replace("[1, 2, -2]", "[-2, 2, 0]")
+    assert stacks_in(run(text + "actions = ['p3 f', 'p1 f']")) == [[38, 102, 100]]
+
+
 def test_exports_replay_to_their_own_stacks_rake_and_all(run):
     rng, texts, stacks = Random(1), [], []
     game = seated(Poker, [], ante=1, bigBlind=4, rakePercent=4.6, rakeMinPot=30)
@@ -120,6 +129,7 @@ def test_exports_replay_to_their_own_stacks_rake_and_all(run):
         if game.stack(seat) and rng.random() < 0.5:
             game.leave(seat)
         game.buy_in(rng.randrange(6), rng.randint(1, 30))
+        game.post_blind(rng.randrange(6))
         if game.next_players():
             events = game.deal(rng)
             while due := game.to_act():
@@ -132,6 +142,7 @@ def test_exports_replay_to_their_own_stacks_rake_and_all(run):
             )
             stacks.append([entry["stack"] for entry in summary["stacks"]])
     assert game.take_rake()
+    assert sum(", -4" in text for text in texts) > 10
     assert stacks_in(run("".join(texts))) == stacks
 
 

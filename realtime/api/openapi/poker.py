@@ -51,6 +51,8 @@ class PokerPlace(Place):
     folded: bool
     allIn: bool
     lastAction: ActionType | None
+    waitingForBlind: bool
+    postingBlind: bool
 
 
 class _Buttons(TypedDict):
@@ -78,6 +80,7 @@ class Posted(SeatNumber):
     ante: int
     bet: int
     stack: int
+    posted: bool
 
 
 class PokerHandStarted(_Buttons):
@@ -112,6 +115,7 @@ class BoardDealt(TypedDict):
 
 EVENTS: dict[str, Any] = {
     "HAND_STARTED": PokerHandStarted,
+    "POSTING_BLIND": SeatNumber,
     "HOLE_CARDS": SeatCards,
     "TURN_STARTED": TurnStarted,
     "PLAYER_ACTED": PlayerActed,

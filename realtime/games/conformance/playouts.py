@@ -19,6 +19,7 @@ from realtime.games.conformance.secrecy import Secrets, check_hands_are_private,
 from realtime.games.events import Event
 from realtime.games.game import Game
 from realtime.games.sample import sample_game
+from realtime.games.stored import store_game
 
 _SomeGame = TypeVar("_SomeGame", bound=Game)
 
@@ -46,6 +47,7 @@ def check_game(
     """
     require(2 <= len(sample_game(kind, settings).seat_names()) <= 9, "A game has 2 to 9 seats")
     require({"basic", kind.stand_in} <= set(kind.bots), 'bots must hold "basic" and the stand_in')
+    require(type(kind.version) is int and kind.version >= 1, "version is a whole number from 1")
     changes = 0
     for number in range(seed, seed + games):
         game, rng = sample_game(kind, settings), Random(number)
@@ -71,6 +73,11 @@ def _first_deal(game: Game, seed: int) -> tuple[Game, list[Event]]:
     return game, game.deal(Random(seed))
 
 
+def _note_return(game: ChipGame, seat: int) -> list[Event]:
+    game.note_return(seat)
+    return []
+
+
 class _Playout(Generic[_SomeGame]):
     def __init__(self, game: _SomeGame, rng: Random, secrets: Secrets | None, limit: int) -> None:
         self.changes = 0
@@ -82,14 +89,19 @@ class _Playout(Generic[_SomeGame]):
     def run(self) -> None:
         game = self._game
         require(not game.to_act(), "Nobody may be due to act before the first deal")
+        seats = range(len(game.seat_names()))
+        teams = [game.team(seat) for seat in seats]
+        require(all(isinstance(team, int) for team in teams), "team must return a number")
         outcome = None
         while outcome is None:
             self._deal()
             while game.to_act():
                 self._move()
             outcome = game.outcome()
-        seats = range(len(game.seat_names()))
         require(all(seat in seats for seat in outcome.winners), "Winners must be seat numbers")
+        won = {game.team(seat) for seat in outcome.winners}
+        lost = {game.team(seat) for seat in seats if seat not in outcome.winners}
+        require(not won & lost, "Seats of one team must win or lose together")
         require_plain(dict(outcome.details), "outcome.details")
 
     def _deal(self) -> None:
@@ -155,11 +167,26 @@ class _ChipPlayout(_Playout[ChipGame]):
             self._leave(seat)
         elif draw < 0.6:
             self._change(lambda game: game.set_sitting_out(seat, draw < 0.3))
+        elif draw < 0.7:
+            self._post_blind(seat)
         elif least <= most:
-            amount = rng.randint(least, most)
-            self._seated.add(seat)
-            self._owed += amount
-            self._change(lambda game: game.buy_in(seat, amount))
+            self._buy_in(seat, rng.randint(least, most))
+
+    def _buy_in(self, seat: int, amount: int) -> None:
+        is_new = seat not in self._seated
+        self._seated.add(seat)
+        self._owed += amount
+        self._change(lambda game: game.buy_in(seat, amount))
+        if is_new and self._rng.random() < 0.5:
+            self._change(lambda game: _note_return(game, seat))
+        if is_new and self._rng.random() < 0.5:
+            self._post_blind(seat)
+
+    def _post_blind(self, seat: int) -> None:
+        self._change(lambda game: game.post_blind(seat))
+        before = store_game(self._game)
+        repeated = self._game.post_blind(seat) or store_game(self._game) != before
+        require(not repeated, "A second post_blind must do nothing: it may be a double tap")
 
     def _leave(self, seat: int) -> None:
         if seat in self._seated - self._leaving:

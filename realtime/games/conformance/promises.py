@@ -7,11 +7,10 @@ from contextlib import contextmanager
 from random import Random
 from typing import Any, Final, TypeVar
 
-import msgspec
-
 from realtime.games.actions import Action, IllegalAction, match_action, random_action
 from realtime.games.events import SPECTATORS, VIEW_CHANGED, Event
 from realtime.games.game import Game
+from realtime.games.stored import load_game, store_game
 
 _SomeGame = TypeVar("_SomeGame", bound=Game)
 
@@ -21,8 +20,6 @@ RESERVED_KEYS: Final = frozenset(
     | {"prompt", "seats", "seq", "status", "table", "tableId"}
 )
 _JUNK: Final[tuple[Any, ...]] = (None, True, -1, 2.5, 2**70, "", "?", [], [[], {}], [None] * 3, {})
-
-_store = msgspec.msgpack.Encoder().encode
 
 
 class Nonconforming(AssertionError):
@@ -51,7 +48,7 @@ def viewers(game: Game) -> list[int | None]:
 def restored(game: _SomeGame) -> _SomeGame:
     """The game as a restart would bring it back."""
     with never_raising("Storing and restoring the state"):
-        return msgspec.msgpack.decode(_store(game), type=type(game))
+        return load_game(type(game), store_game(game), game.version)
 
 
 def check_change(game: _SomeGame, change: Callable[[_SomeGame], list[Event]]) -> list[Event]:
@@ -80,7 +77,7 @@ def check_change(game: _SomeGame, change: Callable[[_SomeGame], list[Event]]) ->
 
 def check_moment(game: Game, rng: Random) -> None:
     """Ask the game everything that a table may ask between two changes."""
-    before = _store(game)
+    before = store_game(game)
     for viewer in viewers(game):
         view = game.view(viewer)
         require(isinstance(view, dict), "A view must be a dict")
@@ -89,7 +86,9 @@ def check_moment(game: Game, rng: Random) -> None:
         if viewer is not None:
             _check_options(game, viewer, rng)
     _check_objections(game, rng.randrange(len(game.seat_names())), rng)
-    require(_store(game) == before, "Asking for a view, legal list or objection changed the state")
+    require(
+        store_game(game) == before, "Asking for a view, legal list or objection changed the state"
+    )
 
 
 def require_plain(value: Any, where: str) -> None:

@@ -8,11 +8,12 @@ from realtime.games.actions import Action, IllegalAction
 from realtime.games.cash_game import CashGame
 from realtime.games.events import SPECTATORS, Event, event
 from realtime.games.game import Bot, Exporter, View, shuffled
+from realtime.games.poker.blinds import Debt, Lineup, next_lineup, passed_over
 from realtime.games.poker.bot import weigh_pot_odds
 from realtime.games.poker.hand import STREET_BY_BOARD_SIZE, Hand
 from realtime.games.poker.phh import export_phh
 from realtime.games.poker.player import Player
-from realtime.games.poker.positions import clockwise_after, next_positions
+from realtime.games.poker.positions import Positions, clockwise_after, next_positions
 from realtime.games.poker.pots import RakeRule
 from realtime.games.poker.ranking import DECK
 from realtime.games.poker.settings import PokerSettings
@@ -25,6 +26,7 @@ class Poker(CashGame, kw_only=True):
 
     settings: PokerSettings
     hand: Hand | None = None  # Kept after it ends, for the pause and for the next blinds.
+    debts: dict[int, Debt] = {}
 
     @classmethod
     def sample_settings(cls) -> dict[str, Any]:
@@ -49,13 +51,31 @@ class Poker(CashGame, kw_only=True):
         return self.settings.hosted_only is True
 
     def next_players(self) -> Sequence[int]:
-        return [] if self._pot_is_open() else self._ready_seats(1)
+        return [] if self._pot_is_open() else self._next_lineup().seats
+
+    def buy_in(self, seat: int, amount: int) -> list[Event]:
+        if seat not in self.occupants and self.hand is not None:
+            self.debts[seat] = Debt(newcomer=True)
+        return super().buy_in(seat, amount)
+
+    def note_return(self, seat: int) -> None:
+        if seat in self.debts:
+            self.debts[seat].newcomer = False
+
+    def post_blind(self, seat: int) -> list[Event]:
+        debt = self.debts.get(seat)
+        if debt is None or debt.posting:
+            return []
+        debt.posting = True
+        return [event("POSTING_BLIND", {"seat": seat})]
 
     def deal(self, rng: Random) -> list[Event]:
-        rules, seats = self.settings, self.next_players()
+        rules, lineup = self.settings, self._next_lineup()
+        seats = lineup.seats
         # The board is the top five cards. Then come two each, from the left of the button.
         deck = shuffled(DECK, self._begin_hand(seats, rng))
         positions = next_positions(seats, self.hand.positions if self.hand else None)
+        self._update_debts(lineup, positions)
         self.hand = hand = Hand(
             players=[
                 Player(seat, self.occupants[seat].chips, tuple(deck[5 + 2 * n : 7 + 2 * n]))
@@ -68,8 +88,8 @@ class Poker(CashGame, kw_only=True):
             ),
             runout=tuple(deck[:5]),
         )
-        hand.post(rules.ante or 0, rules.small_blind)
-        events = [self._announce_hand(hand)]
+        hand.post(rules.ante or 0, rules.small_blind, lineup.posting)
+        events = [self._announce_hand(hand, lineup.posting)]
         for player in hand.players:
             hole = {"seat": player.seat, "cards": player.cards}
             events.append(event("HOLE_CARDS", hole, player.seat))
@@ -97,9 +117,13 @@ class Poker(CashGame, kw_only=True):
 
     def view(self, seat: int | None) -> View:
         view: View = self._table_view(seat) | self._buttons()
+        waiting = self._waiting_for_blind()
         for place in view["places"]:
             if place is not None:
                 place |= self._player_view(place["seat"], seat)
+                debt = self.debts.get(place["seat"])
+                place["waitingForBlind"] = place["seat"] in waiting
+                place["postingBlind"] = debt is not None and debt.posting
         view |= {"phase": "waiting", "board": [], "pot": 0, "pots": [], "bet": 0, "toCall": 0}
         view["result"] = None
         hand = self.hand
@@ -130,6 +154,34 @@ class Poker(CashGame, kw_only=True):
     def _play(self, seat: int, action: Action) -> list[Event]:
         return self._dealt.act(action) + self._end_if_over()
 
+    def _cash_out(self, seat: int) -> Event:
+        self.debts.pop(seat, None)
+        return super()._cash_out(seat)
+
+    def _next_lineup(self) -> Lineup:
+        ready = self._ready_seats(1)
+        if not self.debts:
+            return Lineup(ready, [])
+        return next_lineup(ready, self.debts, self._dealt.positions.big_blind)
+
+    def _waiting_for_blind(self) -> set[int]:
+        """The seats that are ready to play and that, as things stand, the next deal leaves out."""
+        return set(self._ready_seats(1)) - set(self._next_lineup().seats) if self.debts else set()
+
+    def _update_debts(self, lineup: Lineup, positions: Positions) -> None:
+        """Book who pays a big blind in the hand that is about to be dealt, and who misses one."""
+        if self.hand is None:
+            self.debts = {seat: Debt(newcomer=True) for seat in self.occupants}
+        else:
+            last = self.hand.positions.big_blind
+            for seat in passed_over(list(self.occupants), last, positions.big_blind):
+                self.debts.setdefault(seat, Debt(newcomer=False)).newcomer = False
+        for seat, debt in list(self.debts.items()):
+            paid = seat == positions.big_blind or seat in lineup.posting
+            # Heads-up nobody posts, so a missed blind stays owed until the big blind comes.
+            if paid or (debt.newcomer and seat in lineup.seats):
+                del self.debts[seat]
+
     def _end_if_over(self) -> list[Event]:
         if self._pot_is_open():
             return []
@@ -145,7 +197,7 @@ class Poker(CashGame, kw_only=True):
             "bigBlindSeat": positions.big_blind if positions else None,
         }
 
-    def _announce_hand(self, hand: Hand) -> Event:
+    def _announce_hand(self, hand: Hand, posting: Sequence[int]) -> Event:
         rules = self.settings
         started = {
             "handNumber": self.hand_number,
@@ -163,6 +215,7 @@ class Poker(CashGame, kw_only=True):
                     "ante": player.put_in - player.bet,
                     "bet": player.bet,
                     "stack": player.stack,
+                    "posted": player.seat in posting,
                 }
                 for player in hand.players
             ],

@@ -1,5 +1,6 @@
 """One hand of no-limit hold'em, from the antes to the last pot."""
 
+from collections.abc import Sequence
 from typing import Any, Final
 
 import msgspec
@@ -61,13 +62,14 @@ class Hand(msgspec.Struct, kw_only=True):
         put_in = {player.seat: player.put_in - player.bet for player in self.players}
         return cut_pots(put_in, [player.seat for player in self.live()], self.dead_chips)
 
-    def post(self, ante: int, small_blind: int) -> None:
+    def post(self, ante: int, small_blind: int, posting: Sequence[int]) -> None:
+        """Take the forced bets. Each seat in `posting` bets a big blind, wherever it sits."""
         for player in self.players:
             player.pay(ante)
-            if player.seat == self.positions.small_blind:
-                player.bet_to(small_blind)
-            elif player.seat == self.positions.big_blind:
+            if player.seat == self.positions.big_blind or player.seat in posting:
                 player.bet_to(self.big_blind)
+            elif player.seat == self.positions.small_blind:
+                player.bet_to(small_blind)
         self.bet = self.step = self.big_blind
 
     def open_betting(self) -> list[Event]:

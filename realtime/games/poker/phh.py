@@ -28,12 +28,9 @@ def export_phh(summary: dict[str, Any], events: list[dict[str, Any]]) -> str:
             case "CARDS_MUCKED":
                 showdown.append(f"{name_of[payload['seat']]} sm")
     deals = [f"d dh {name_of[seat]} {cards}" for seat, cards in holes.items()]
-    blinds = [start["bigBlind"]]
-    if start["smallBlindSeat"] is not None:
-        blinds.insert(0, start["smallBlind"])
     fields = {
         "antes": [start["ante"]] * len(dealt_in),
-        "blinds_or_straddles": blinds + [0] * (len(dealt_in) - len(blinds)),
+        "blinds_or_straddles": _blinds(start),
         "min_bet": start["bigBlind"],
         "starting_stacks": [entry["startingStack"] for entry in dealt_in],
         "actions": deals + play + showdown,
@@ -45,3 +42,17 @@ def export_phh(summary: dict[str, Any], events: list[dict[str, Any]]) -> str:
     # Python spells these numbers, lists and plain strings exactly as TOML does.
     lines = [f"{name} = {value!r}\n" for name, value in fields.items()]
     return "variant = 'NT'\nante_trimming_status = true\n" + "".join(lines)
+
+
+def _blinds(start: dict[str, Any]) -> list[int]:
+    blinds = [0] * len(start["dealtIn"])
+    if start["smallBlindSeat"] is None:
+        blinds[0] = start["bigBlind"]
+    else:
+        blinds[:2] = start["smallBlind"], start["bigBlind"]
+    for place, entry in enumerate(start["dealtIn"]):
+        # PHH has no word for a post, and a positive amount would be a straddle, which acts last.
+        # PokerKit reads a negative one as a post. Hands stored in format 1 have no "posted".
+        if entry.get("posted"):
+            blinds[place] = -start["bigBlind"]
+    return blinds

@@ -33,7 +33,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
 def random_deal(rng):
-    """A table's first or second hand, with a whole big blind: PokerKit lowers a short one."""
+    """A table's first hand or a later one, with a whole big blind: PokerKit lowers a short one."""
     while True:
         big = rng.choice([2, 3, 10])
         seats = rng.sample(range(9), rng.randint(2, 9))
@@ -42,18 +42,39 @@ def random_deal(rng):
         game = seated(Poker, stacks, smallBlind=rng.randrange(big), bigBlind=big, ante=ante)
         if len(seats) > 3 and rng.random() < 0.2:
             lose_the_small_blind(game, rng)
+        if len(seats) > 2 and rng.random() < 0.3:
+            seat_posters(game, rng)
         if game.next_players():
             events = game.deal(rng)
             start = events[0].payload
-            if any(entry["bet"] == big for entry in start["dealtIn"]):
+            if bet_of(start, start["bigBlindSeat"]) == big:
                 return game, start, events
 
 
-def lose_the_small_blind(game, rng):
-    big_blind = game.deal(rng)[0].payload["bigBlindSeat"]
+def bet_of(start, seat):
+    return next(entry["bet"] for entry in start["dealtIn"] if entry["seat"] == seat)
+
+
+def fold_a_hand(game, rng):
+    game.deal(rng)
     while due := game.to_act():
         act(game, due[0], {"type": "fold"})
-    game.leave(big_blind)
+
+
+def lose_the_small_blind(game, rng):
+    fold_a_hand(game, rng)
+    game.leave(game.view(None)["bigBlindSeat"])
+
+
+def seat_posters(game, rng):
+    if game.hand is None:
+        fold_a_hand(game, rng)
+    for seat in rng.sample(range(9), rng.randint(1, 3)):
+        if seat in game.occupants:
+            game.leave(seat)
+        game.buy_in(seat, rng.randint(1, game.stake_unit() * rng.choice([2, 20])))
+        game.note_return(seat)
+        game.post_blind(seat)
 
 
 def random_move(legal, rng):
@@ -69,6 +90,10 @@ def random_move(legal, rng):
 def referee_for(game, start):
     players = game.hand.players
     blinds = [start["smallBlind"], start["bigBlind"]][start["smallBlindSeat"] is None :]
+    blinds += [0] * (len(players) - len(blinds))
+    for place, entry in enumerate(start["dealtIn"]):
+        if entry["posted"]:
+            blinds[place] = -start["bigBlind"]
     state = NoLimitTexasHoldem.create_state(
         tuple(automation for automation in Automation if automation not in BY_HAND),
         True,
@@ -178,7 +203,10 @@ def play_in_step(rng, tally):
     tally["split pots"] += any(len(pot["winners"]) > 1 for pot in summary["pots"])
     tally["no small blind"] += start["smallBlindSeat"] is None
     tally["heads-up"] += len(seats) == 2
-    if rng.random() < 0.2:
+    posted = any(entry["posted"] for entry in start["dealtIn"])
+    tally["posts"] += posted
+    tally["posts by the small blind"] += start["dealtIn"][0]["posted"]
+    if posted or rng.random() < 0.2:
         compare_export(summary, seen_by(events, rng.choice([SPECTATORS, *seats])), seats)
         tally["exports"] += 1
 
@@ -193,5 +221,6 @@ def test_random_hands_agree_action_by_action():
             difference.add_note(f"seed {seed}")
             raise
     print(HANDS, "hands:", dict(tally))
-    for case in ("side pots", "split pots", "no small blind", "heads-up", "exports"):
+    cases = ("side pots", "split pots", "no small blind", "heads-up", "exports", "posts")
+    for case in (*cases, "posts by the small blind"):
         assert tally[case], case
