@@ -2,8 +2,10 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+DRY_RUN := $(BIN)/python -m pip install --quiet --constraint constraints.txt . --dry-run \
+	--ignore-installed --only-binary :all: --target $(VENV)/unused
 
-.PHONY: run test check bench browser
+.PHONY: run test check bench browser wheels
 
 run: $(VENV)/.installed
 	@exec $(BIN)/tableside serve $(ARGS)
@@ -19,6 +21,12 @@ check: $(VENV)/.installed-dev
 
 bench: $(VENV)/.installed
 	$(BIN)/python -m bench $(if $(QUICK),--quick) $(ARGS)
+
+# Asks the package index whether Linux (x86-64, Arm) and Apple silicon can install with no compiler.
+wheels: $(VENV)/.installed
+	$(DRY_RUN) --platform manylinux2014_x86_64 --platform manylinux_2_28_x86_64
+	$(DRY_RUN) --platform manylinux2014_aarch64 --platform manylinux_2_28_aarch64
+	$(DRY_RUN) --platform macosx_14_0_arm64
 
 browser: $(VENV)/.installed-dev
 	@[ -n "$$TABLESIDE_BROWSER" ] || command -v chromium || command -v chromium-browser \

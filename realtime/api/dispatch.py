@@ -12,7 +12,8 @@ from realtime.api.decoding import decode_body, decode_query
 from realtime.api.errors import ErrorStyle, coded
 from realtime.api.routing import MAX_BODY_BYTES, SOCKET, Route, Routes
 from realtime.runtime.context import Runtime
-from realtime.runtime.refusal import Refusal, body_too_large
+from realtime.runtime.refusal import OperatorError, Refusal, body_too_large
+from realtime.runtime.tracing import in_callers_trace
 from realtime.runtime.wire import Reply, Request, SocketHandler
 
 log = logging.getLogger(__name__)
@@ -55,7 +56,8 @@ class Api:
     async def handle(self, request: Request) -> Reply:
         """Build the answer first, and return it once all that it shows is durable."""
         try:
-            route, result = await self._run(request.method, request)
+            with in_callers_trace(request.headers):
+                route, result = await self._run(request.method, request)
             reply = result if isinstance(result, Reply) else Reply.json(result, route.status)
         except Exception as error:
             reply = self.refuse(request.method, request.path, error)
@@ -75,7 +77,10 @@ class Api:
     def refuse(self, method: str, path: str, error: Exception) -> Reply:
         """Put an error in the shape that its route uses."""
         route = self._route(method, path)
-        if not isinstance(error, Refusal):
+        if isinstance(error, OperatorError):
+            log.error("%s", error)
+            error = Refusal(503, "UNAVAILABLE", "The server needs its operator. Its log says why.")
+        elif not isinstance(error, Refusal):
             # The route's pattern, since a path may hold a token.
             log.error("%s %s failed", method, route.path if route else "?", exc_info=error)
             error = Refusal(500, "INTERNAL_ERROR", "The server failed. Its log says why.")

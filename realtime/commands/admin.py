@@ -5,14 +5,14 @@ from urllib.parse import quote
 
 import click
 
-from realtime.commands.options import HttpUrl, data_dir_option
+from realtime.commands.options import SiteUrl, data_dir_option
 from realtime.runtime.operator_token import last_start
 
 
 @click.command()
 @data_dir_option
 @click.option(
-    "--url", type=HttpUrl(), help="The server's address, if not the one that it last started at."
+    "--url", type=SiteUrl(), help="The server's address, if not the one that it last started at."
 )
 @click.option("--token", "token_only", is_flag=True, help="Print the token alone, for scripts.")
 def admin(data_dir: Path, url: str | None, token_only: bool) -> None:

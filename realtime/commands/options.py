@@ -27,6 +27,18 @@ class HttpUrl(click.ParamType[str]):
         return url.geturl() if self._exact else url.geturl().rstrip("/")
 
 
+class SiteUrl(HttpUrl):
+    """A server's own address, which is a host and a port and no more."""
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        url = urlsplit(super().convert(value, param, ctx))
+        site = f"{url.scheme}://{url.netloc.rpartition('@')[2]}"
+        if url.geturl() != site:
+            problem = "Tableside needs a host name of its own, with no path, query or user"
+            self.fail(f"{problem}, such as {site}.", param, ctx)
+        return site
+
+
 class Amount(click.FloatRange):
     """Click's own range lets `nan` through."""
 

@@ -10,7 +10,7 @@ import click
 import httpx
 import msgspec
 
-from realtime.commands.options import HttpUrl, data_dir_option
+from realtime.commands.options import SiteUrl, data_dir_option
 from realtime.players.digest import token_digest
 from realtime.players.emails import normal_email
 from realtime.players.mail import reset_link
@@ -30,7 +30,7 @@ from realtime.runtime.store import Changes, Row, Store
 @click.option(
     "--url",
     envvar="APP_URL",
-    type=HttpUrl(),
+    type=SiteUrl(),
     show_envvar=True,
     help="The server's address, if not the one that it last started at.",
 )

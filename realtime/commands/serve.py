@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from realtime import server
-from realtime.commands.options import Amount, HttpUrl, data_dir_option
+from realtime.commands.options import Amount, HttpUrl, SiteUrl, data_dir_option
 from realtime.config import Config
 from realtime.runtime.logs import configure_logs
 
@@ -33,7 +33,7 @@ def _networks(ctx: object, param: object, text: str) -> tuple[IPv4Network | IPv6
     help="0 takes any free port.",
 )
 @data_dir_option
-@option("--public-url", envvar="APP_URL", type=HttpUrl(), help="The address to put in links.")
+@option("--public-url", envvar="APP_URL", type=SiteUrl(), help="The address to put in links.")
 @option(
     "--trusted-proxies",
     envvar="TRUSTED_PROXIES",

@@ -24,11 +24,17 @@ class Claims(msgspec.Struct):
     exp: float
     nbf: float = 0.0
     iat: float = 0.0
+    aud: str | list[str] | None = None
+    client_id: Any = None
     sid: Any = None
     preferred_username: Any = None
     name: Any = None
 
-    def check(self, now: float) -> None:
+    def check(self, audience: str | None, now: float) -> None:
+        # Amazon Cognito's access tokens name their client, and have no audience.
+        meant_for = self.client_id if self.aud is None else self.aud
+        if audience not in (meant_for if isinstance(meant_for, list) else [meant_for]):
+            raise bad_token("it is meant for another audience")
         if not (self.sub.strip() and self.sub.isprintable()) or len(self.sub) > MAX_SUBJECT_LENGTH:
             raise bad_token(f"its sub must be 1 to {MAX_SUBJECT_LENGTH} printable characters")
         # Written so that NaN fails.

@@ -55,7 +55,7 @@ class Guests:
             raise Refusal(409, "NOT_A_GUEST", "Only a guest can change their name.")
         name = clean_name(typed_name)
         self._renames.spend(guest.id)
-        self._roster.rename_guest(guest, name)
+        self._roster.rename(guest, name)
 
     def _check(self, player: Player) -> None:
         if not player.sessions and player.is_guest:

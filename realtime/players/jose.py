@@ -1,5 +1,6 @@
 """All that we ask of PyJWT. Import it where it is first needed: it is slow and large to load."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import jwt
@@ -9,10 +10,12 @@ from jwt.algorithms import OKPAlgorithm
 
 from realtime.players.claims import Claims, bad_token
 
-ALGORITHMS = ("RS256", "ES256", "EdDSA")
+_RSA = ("RS256", "RS384", "RS512", "PS256", "PS384", "PS512")
+ALGORITHMS = (*_RSA, "ES256", "ES384", "ES512", "EdDSA")
 
-# By `kid`.
-KeySet = dict[str | None, jwt.PyJWK]
+# A key by each algorithm that it may be used with, and such keys by `kid`.
+Key = dict[str, jwt.PyJWK]
+KeySet = dict[str | None, Key]
 
 
 class Unverified(NamedTuple):
@@ -28,7 +31,7 @@ class SigningKey:
         self._private = Ed25519PrivateKey.from_private_bytes(seed)
         public = OKPAlgorithm.to_jwk(self._private.public_key(), as_dict=True)
         self.jwk: dict[str, str] = {**public, "kid": key_id, "alg": "EdDSA", "use": "sig"}
-        self.public = jwt.PyJWK(self.jwk)
+        self.public: Key = {"EdDSA": jwt.PyJWK(self.jwk)}
 
     def sign(self, claims: dict[str, Any]) -> str:
         return jwt.encode(claims, self._private, "EdDSA", headers={"kid": self._id})
@@ -42,12 +45,14 @@ def read_key_set(document: bytes) -> KeySet:
     """The public signing keys that we can use. An issuer may list others beside them."""
     keys: KeySet = {}
     for entry in msgspec.json.decode(document, type=_KeyList).keys:
-        try:
-            key = jwt.PyJWK(entry)
-        except (jwt.PyJWTError, ValueError, TypeError, NotImplementedError):
+        if entry.get("use") == "enc" or "d" in entry:
             continue
-        if key.algorithm_name in ALGORITHMS and key.public_key_use != "enc" and "d" not in entry:
-            keys[key.key_id] = key
+        # An RSA key need not say which of its algorithms the issuer uses (RFC 7517, 4.4).
+        for algorithm in _RSA if entry.get("kty") == "RSA" and "alg" not in entry else (None,):
+            with suppress(jwt.PyJWTError, ValueError, TypeError, NotImplementedError):
+                key = jwt.PyJWK(entry, algorithm)
+                if key.algorithm_name in ALGORITHMS:
+                    keys.setdefault(key.key_id, {})[key.algorithm_name] = key
     return keys
 
 
@@ -59,20 +64,22 @@ def peek(token: str) -> Unverified:
     return Unverified(parts["header"].get("kid"), parts["payload"].get("iss"))
 
 
-def verify(token: str, key: jwt.PyJWK, issuer: str, audience: str | None, now: float) -> Claims:
+def verify(token: str, key: Key, issuer: str, audience: str | None, now: float) -> Claims:
     try:
-        # Passing the PyJWK ties the algorithm to the key. PyJWT's clock is not ours.
+        algorithm = str(jwt.get_unverified_header(token).get("alg"))
+        if algorithm not in key:
+            raise bad_token(f"its key is only for {', '.join(key)}")
+        # PyJWT's clock is not ours, and it knows only `aud` as a token's audience.
         payload = jwt.decode(
             token,
-            key,
+            key[algorithm],
             ALGORITHMS,
-            {"verify_exp": False, "verify_nbf": False, "verify_iat": False},
+            {"verify_exp": False, "verify_nbf": False, "verify_iat": False, "verify_aud": False},
             issuer=issuer,
-            audience=audience,
         )
         claims = msgspec.convert(payload, Claims)
     except (jwt.PyJWTError, msgspec.ValidationError) as error:
         # It may quote the token, which may hold what UTF-8 cannot.
         raise bad_token(str(error).encode(errors="replace").decode()) from None
-    claims.check(now)
+    claims.check(audience, now)
     return claims

@@ -1,5 +1,6 @@
 """Players whom another service vouches for. Imported only by a server that trusts one."""
 
+import re
 import uuid
 from contextlib import suppress
 
@@ -17,6 +18,9 @@ from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
 from realtime.runtime.refusal import OperatorError, Refusal
 
+# Microsoft Entra and Auth0 put an email address or a phone number where a name belongs.
+_CONTACT_DETAIL = re.compile(r"\S@\S|^\+?(\d[ ().-]*){7,}$")
+
 
 class OutsideIssuer:
     def __init__(self, runtime: Runtime, roster: Roster) -> None:
@@ -32,6 +36,10 @@ class OutsideIssuer:
         self._sockets: Deadlines[tuple[str, str]] = Deadlines(
             self._now, lambda sign_in: runtime.hub.revoke(*sign_in)
         )
+        # Format 1 kept such names.
+        for player in roster:
+            if player.subject and _CONTACT_DETAIL.search(player.name):
+                roster.rename(player, _stand_in_name(player.id))
 
     async def run(self) -> None:
         async with trio.open_nursery() as nursery:
@@ -46,8 +54,10 @@ class OutsideIssuer:
         player_id = str(uuid.uuid5(self._namespace, claims.sub))
         player = self._roster.find(player_id)
         if player is None:
-            name = _claimed_name(claims) or f"Player {player_id[:4]}"
+            name = _claimed_name(claims) or _stand_in_name(player_id)
             player = self._roster.add(player_id, name, claims.sub)
+        elif player.name == _stand_in_name(player_id) and (claimed := _claimed_name(claims)):
+            self._roster.rename(player, claimed)
         credential = digest(token)
         if socket:
             closes = min(claims.exp, self._now() + SESSION_SECONDS)
@@ -55,9 +65,13 @@ class OutsideIssuer:
         return player, credential
 
 
+def _stand_in_name(player_id: str) -> str:
+    return f"Player {player_id[:4]}"
+
+
 def _claimed_name(claims: Claims) -> str | None:
     for claimed in (claims.preferred_username, claims.name):
-        if isinstance(claimed, str):
+        if isinstance(claimed, str) and not _CONTACT_DETAIL.search(claimed):
             with suppress(Refusal):
                 return clean_name(claimed)
     return None

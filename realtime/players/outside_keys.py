@@ -6,11 +6,10 @@ import time
 from typing import NoReturn
 
 import httpx
-import jwt
 import trio
 
 from realtime.players.claims import bad_token
-from realtime.players.jose import KeySet, read_key_set
+from realtime.players.jose import ALGORITHMS, Key, KeySet, read_key_set
 from realtime.runtime.workers import Workers
 
 log = logging.getLogger(__name__)
@@ -34,7 +33,7 @@ class OutsideKeys:
         self._wanted = trio.Event()
         self._fetched = trio.Event()
 
-    async def find(self, key_id: str | None) -> jwt.PyJWK:
+    async def find(self, key_id: str | None) -> Key:
         """A known key never waits. An unknown one may wait for one fetch."""
         if self._known(key_id) is None and trio.current_time() >= self._next_attempt:
             self._wanted.set()
@@ -43,7 +42,7 @@ class OutsideKeys:
         if key := self._known(key_id):
             return key
         if self._reachable:
-            raise bad_token("its issuer lists no such key")
+            raise bad_token(f"its issuer lists no such key for any of {', '.join(ALGORITHMS)}")
         raise bad_token("its issuer's keys could not be fetched")
 
     async def run(self) -> NoReturn:
@@ -61,7 +60,7 @@ class OutsideKeys:
             with trio.move_on_after(REFRESH_SECONDS):
                 await self._wanted.wait()
 
-    def _known(self, key_id: str | None) -> jwt.PyJWK | None:
+    def _known(self, key_id: str | None) -> Key | None:
         # An issuer with one key need not name it.
         if key_id is None and len(self._keys) == 1:
             return next(iter(self._keys.values()))

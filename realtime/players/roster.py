@@ -68,11 +68,12 @@ class Roster:
         self.save(player)
         return player
 
-    def rename_guest(self, guest: Player, name: str) -> None:
-        self._names.remove(guest)
-        guest.name, guest.marked = name, self.is_name_taken(name)
-        self._names.add(guest)
-        self.save(guest)
+    def rename(self, player: Player, name: str) -> None:
+        """Rename a player with no account."""
+        self._names.remove(player)
+        player.name, player.marked = name, self.is_name_taken(name)
+        self._names.add(player)
+        self.save(player)
 
     def register(self, player_id: str, name: str, account: Account) -> Player:
         """Give an account and a name of its own to a guest, or to a new player."""

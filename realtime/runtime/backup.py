@@ -1,24 +1,24 @@
 """Copying the database out while a server runs, and putting a copy back while none does."""
 
+import shutil
 import sqlite3
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import IO
 
 from realtime.runtime.data_folder import database_path, own_data_folder
-from realtime.runtime.private_files import replacing
+from realtime.runtime.private_files import draft_in, replacing
 from realtime.runtime.refusal import OperatorError
 from realtime.runtime.store import FORMAT_VERSION
 
 
 def back_up(folder: Path, target: Path, *, overwrite: bool) -> None:
     """The copy holds every commit up to one instant. The server goes on committing meanwhile."""
-    database = database_path(folder)
-    with _explaining(f"Cannot back {database} up to {target}"):
-        if not database.is_file():
-            raise OperatorError(f"There is no data in {folder}. Name another with --data-dir.")
+    with _explaining(f"Cannot back {folder} up to {target}"):
+        database = _database_in(folder)
         if target.resolve() in _files_of(database.resolve()):
             raise OperatorError(f"{target} is part of the database. Choose another name.")
         if target.exists() and not target.is_file():
@@ -28,6 +28,25 @@ def back_up(folder: Path, target: Path, *, overwrite: bool) -> None:
         # A read-only connection would leave its -wal and -shm files in a stopped server's folder.
         with _opened(database, "rw") as source, replacing(target.resolve()) as draft:
             _copy(source, draft)
+
+
+def back_up_to_stream(folder: Path, stream: IO[bytes]) -> None:
+    """Nothing is written until the copy has been made and checked."""
+    with _explaining(f"Cannot back {folder} up"):
+        with _opened(_database_in(folder), "rw") as source, draft_in(folder) as draft:
+            _copy(source, draft)
+            with draft.open("rb") as copy:
+                shutil.copyfileobj(copy, stream)
+        stream.flush()
+
+
+def restore_from_stream(stream: IO[bytes], folder: Path, *, overwrite: bool) -> Path | None:
+    with _explaining(f"Cannot restore to {folder}"):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with draft_in(folder) as draft:
+            with draft.open("wb") as copy:
+                shutil.copyfileobj(stream, copy)
+            return restore(draft, folder, overwrite=overwrite)
 
 
 def restore(backup: Path, folder: Path, *, overwrite: bool) -> Path | None:
@@ -40,6 +59,12 @@ def restore(backup: Path, folder: Path, *, overwrite: bool) -> Path | None:
                 _copy(source, draft)
                 moved_to = _move_aside(database)
         return moved_to
+
+
+def _database_in(folder: Path) -> Path:
+    if not database_path(folder).is_file():
+        raise OperatorError(f"There is no data in {folder}. Name another with --data-dir.")
+    return database_path(folder)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import traceback
 from typing import Any
 
 from realtime.runtime.clock import iso
+from realtime.runtime.refusal import OperatorError
 from realtime.runtime.wire import encode_json
 
 
@@ -16,6 +17,8 @@ class _Formatter(logging.Formatter):
 
 
 def _describe(error: BaseException) -> str:
+    if isinstance(error, OperatorError):
+        return str(error)
     frames = "".join(traceback.format_tb(error.__traceback__))
     detail = f": {error}" if isinstance(error, OSError | sqlite3.Error) else ""
     inner = error.exceptions if isinstance(error, BaseExceptionGroup) else ()

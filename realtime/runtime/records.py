@@ -14,6 +14,7 @@ Value = TypeVar("Value")
 CHECKPOINT_SECONDS = 60.0
 
 _encode = msgspec.msgpack.Encoder().encode
+_UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError)
 
 
 class Records(Generic[Value]):
@@ -38,7 +39,11 @@ class Records(Generic[Value]):
 
     def items(self) -> Iterator[tuple[str, Value]]:
         """Every committed record, in key order: for start-up."""
-        return ((key, self._decode(body)) for key, body in self._journal.store.items(self._kind))
+        store = self._journal.store
+        try:
+            yield from ((key, self._decode(body)) for key, body in store.items(self._kind))
+        except _UNDECODABLE as error:
+            raise store.failure(error) from error
 
 
 class ChangeLog(Generic[Value]):
@@ -63,7 +68,10 @@ class ChangeLog(Generic[Value]):
     def read(self) -> list[Value]:
         """Every committed entry, oldest first. Call `unsaved` for each key that you replay."""
         rows = self._journal.store.log_rows(self._name)
-        return [entry for row in rows for entry in self._decode(row)]
+        try:
+            return [entry for row in rows for entry in self._decode(row)]
+        except _UNDECODABLE as error:
+            raise self._journal.store.failure(error) from error
 
     def append(self, key: str, entry: Value) -> None:
         self._journal.append(self._name, entry)

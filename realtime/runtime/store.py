@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from realtime.runtime.refusal import OperatorError
 
@@ -61,10 +61,13 @@ class Store:
     """
 
     def __init__(self, path: Path | None) -> None:
+        self._path = path
         try:
             self._writer = _connect(path)
             self._writer.execute("PRAGMA journal_mode = WAL")
             self._writer.execute("PRAGMA synchronous = FULL")
+            # On macOS, a plain fsync leaves the data in the drive's cache.
+            self._writer.execute("PRAGMA fullfsync = ON")
             self._writer.execute("PRAGMA journal_size_limit = 8388608")
             version = self._writer.execute("PRAGMA user_version").fetchone()[0]
             if version == 0:
@@ -75,7 +78,7 @@ class Store:
             # Open its files now, while there are descriptors to be had.
             self.next_expiry()
         except sqlite3.Error as error:
-            raise OperatorError(f"Cannot open {path}: {error}.") from error
+            raise self.failure(error) from error
 
     def close(self) -> None:
         self._reader.close()
@@ -110,28 +113,46 @@ class Store:
 
     def get(self, kind: str, key: str) -> bytes | None:
         sql = "SELECT body FROM records WHERE kind = ? AND key = ?"
-        rows = self._reader.execute(sql, (kind, key)).fetchall()
+        rows = list(self._read(sql, kind, key))
         return rows[0][0] if rows else None
 
     def items(self, kind: str) -> Iterator[tuple[str, bytes]]:
-        return self._reader.execute("SELECT key, body FROM records WHERE kind = ?", (kind,))
+        return self._read("SELECT key, body FROM records WHERE kind = ?", kind)
 
     def log_rows(self, name: str) -> list[bytes]:
         sql = "SELECT entries FROM log WHERE name = ? ORDER BY rowid"
-        return [entries for (entries,) in self._reader.execute(sql, (name,))]
+        return [entries for (entries,) in self._read(sql, name)]
 
     def last_batch(self) -> int:
-        return int(self._reader.execute("SELECT max(batch) FROM log").fetchall()[0][0] or 0)
+        [(batch,)] = self._read("SELECT max(batch) FROM log")
+        return int(batch or 0)
 
     def next_expiry(self) -> float | None:
         sql = "SELECT min(expires) FROM records WHERE expires IS NOT NULL"
-        soonest: float | None = self._reader.execute(sql).fetchall()[0][0]
-        return soonest
+        [(soonest,)] = self._read(sql)
+        return None if soonest is None else float(soonest)
 
     def counts(self) -> dict[str, int]:
         """How many records there are of each kind, and how many rows in the log."""
         sql = "SELECT kind, count(*) FROM records GROUP BY kind"
-        return dict(self._reader.execute(f"{sql} UNION SELECT 'log', count(*) FROM log"))
+        return dict(self._read(f"{sql} UNION SELECT 'log', count(*) FROM log"))
+
+    def failure(self, error: Exception) -> OperatorError:
+        """What to tell the operator of data that cannot be read or decoded."""
+        # SQLite's name for trouble with the file's surroundings: a lock, the disk, permissions.
+        if isinstance(error, sqlite3.OperationalError):
+            return OperatorError(f"Cannot use {self._path}: {error}.")
+        cause = error if isinstance(error, sqlite3.Error) else "a record cannot be read"
+        return OperatorError(
+            f"{self._path} is damaged ({cause}). Put a backup in its place with tableside restore."
+        )
+
+    def _read(self, sql: str, *values: object) -> Iterator[Any]:
+        try:
+            # Not the cursor itself, which `yield from` would close, perhaps after the store.
+            yield from iter(self._reader.execute(sql, values).fetchone, None)
+        except sqlite3.Error as error:
+            raise self.failure(error) from error
 
 
 def _connect(path: Path | None) -> sqlite3.Connection:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
+from opentelemetry import context
 from opentelemetry.trace import NoOpTracer, Tracer
+from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
 _ENDPOINTS = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
 
@@ -31,3 +33,16 @@ def open_tracer(environment: Mapping[str, str]) -> Iterator[Tracer]:
         yield provider.get_tracer("tableside")
     finally:
         provider.shutdown()
+
+
+@contextmanager
+def in_callers_trace(headers: Mapping[str, str]) -> Iterator[None]:
+    """Spans that start in the block join the trace that a `traceparent` header names."""
+    if "traceparent" not in headers:
+        yield
+        return
+    token = context.attach(TraceContextTextMapPropagator().extract(headers))
+    try:
+        yield
+    finally:
+        context.detach(token)

@@ -1,24 +1,30 @@
 """Where slow work runs, so that the event loop never waits for it."""
 
+import logging
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
 from typing import TypeVar, TypeVarTuple
 
 import trio
+
+log = logging.getLogger(__name__)
 
 Args = TypeVarTuple("Args")
 Result = TypeVar("Result")
 
 MAX_PROCESSES = 4
 JOBS_PER_PROCESS = 4
+# Far more than any job needs, with the start of its process.
+JOB_SECONDS = 30.0
 
 
 class Busy(Exception):
-    """The process pool has all the work that it can take."""
+    """The process pool cannot do this job now."""
 
 
 class Workers:
@@ -40,33 +46,61 @@ class Workers:
         return await trio.to_thread.run_sync(function, *args, limiter=self._threads)
 
     async def in_process(self, function: Callable[[*Args], Result], *args: *Args) -> Result:
-        """Raise `Busy` at once rather than queue for long."""
+        """Raise `Busy` at once rather than queue for long.
+
+        A job whose process has died is tried once more, so `function` must change nothing.
+        """
         if self._jobs >= self._processes * JOBS_PER_PROCESS:
             raise Busy
-        if self._pool is None:
-            context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(
-                self._processes, context, _enter_worker, (self._prepare,)
-            )
+        for _ in range(2):
+            pool = self._pool = self._pool or self._new_pool()
+            try:
+                with trio.move_on_after(JOB_SECONDS):
+                    return await self._submit(pool, function, *args)
+            except BrokenExecutor:
+                log.warning("A worker process has died. Starting another.")
+                self._kill(pool)
+            else:
+                log.error("A worker process was stuck for %d s, and has been ended.", JOB_SECONDS)
+                self._kill(pool)
+                break
+        raise Busy
+
+    def close(self) -> None:
+        if self._pool is not None:
+            self._kill(self._pool)
+
+    def _new_pool(self) -> ProcessPoolExecutor:
+        context = multiprocessing.get_context("spawn")
+        return ProcessPoolExecutor(self._processes, context, _enter_worker, (self._prepare,))
+
+    async def _submit(
+        self, pool: ProcessPoolExecutor, function: Callable[[*Args], Result], *args: *Args
+    ) -> Result:
         done, token = trio.Event(), trio.lowlevel.current_trio_token()
 
         def finish() -> None:
             self._jobs -= 1
             done.set()
 
-        try:
-            future = self._pool.submit(function, *args)
-            self._jobs += 1
-            future.add_done_callback(lambda _: token.run_sync_soon(finish))
-            await done.wait()
-            return future.result()
-        except BrokenExecutor:
-            self._pool = None
-            raise
+        def tell_loop(_: object) -> None:
+            with suppress(trio.RunFinishedError):
+                token.run_sync_soon(finish)
 
-    def close(self) -> None:
-        if self._pool is not None:
-            self._pool.shutdown(cancel_futures=True)
+        future = pool.submit(function, *args)
+        self._jobs += 1
+        future.add_done_callback(tell_loop)
+        await done.wait()
+        return future.result()
+
+    def _kill(self, pool: ProcessPoolExecutor) -> None:
+        """A worker holds nothing of value, and a stuck one would never answer a polite request."""
+        if pool is self._pool:
+            self._pool = None
+            # Python 3.14 has `kill_workers` for this.
+            for process in list(pool._processes.values()):
+                process.kill()
+            pool.shutdown()
 
 
 class InlineWorkers(Workers):

@@ -1,6 +1,6 @@
 """Hypercorn serves a connection until it asks to upgrade; then the socket loop takes it over.
 
-This is the only module that uses Hypercorn's private names.
+Only this module and `http1` use Hypercorn's private names.
 """
 
 import logging
@@ -12,7 +12,6 @@ from typing import Any
 import h11
 import trio
 from hypercorn.config import Config as HypercornConfig
-from hypercorn.trio.tcp_server import TCPServer
 from hypercorn.trio.worker_context import WorkerContext
 from hypercorn.utils import wrap_app
 from websockets.datastructures import Headers
@@ -26,6 +25,7 @@ from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import Reply, Request
 from realtime.transport.gateway import Gateway
 from realtime.transport.http import COMMON_HEADERS, REQUEST_KEY, build_http_app, read_body
+from realtime.transport.http1 import Http1Server
 from realtime.transport.http_stream import KEEP_ALIVE_SECONDS, HttpStream
 from realtime.transport.requests import request_from, upgrade_scope
 from realtime.transport.socket_loop import SocketLoop
@@ -77,7 +77,7 @@ class Handover:
         await self._context.terminated.set()
 
     async def _speak_http(self, stream: HttpStream) -> None:
-        server = TCPServer(self._app, self._hypercorn, self._context, {}, stream)  # type: ignore[arg-type]
+        server = Http1Server(self._app, self._hypercorn, self._context, {}, stream)  # type: ignore[arg-type]
         try:
             await server
         finally:

@@ -30,7 +30,8 @@ _PREFLIGHT = Reply(
     headers={
         "Access-Control-Allow-Methods": "GET, POST, DELETE, OPTIONS",
         "Access-Control-Allow-Headers": (
-            "Content-Type, Authorization, Idempotency-Key, x-session-id, x-player-id, x-table-id"
+            "Content-Type, Authorization, Idempotency-Key, x-session-id, x-player-id, x-table-id, "
+            "traceparent, tracestate"
         ),
         "Access-Control-Max-Age": "86400",
     },

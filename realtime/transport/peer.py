@@ -38,6 +38,14 @@ def _lone_frame(data: bytes) -> Frame | None:
     return None
 
 
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
 class Peer:
     """Open while it has a handler. After that it lingers, so that its close frame arrives."""
 
@@ -46,6 +54,7 @@ class Peer:
         "_backlog_bytes",
         "_codec",
         "_fragments",
+        "_fragments_are_text",
         "_handler",
         "_held",
         "_limits",
@@ -68,6 +77,7 @@ class Peer:
         # Made when first needed: most sockets never send anything but `_lone_frame`s.
         self._codec: Protocol | None = None
         self._fragments: bytearray | None = None
+        self._fragments_are_text = False
         # Frames that came faster than the rate allows. Nothing more is read until they are done.
         self._held: list[Frame] | None = None
         self._paid_until = 0.0
@@ -190,13 +200,18 @@ class Peer:
 
     def _take_data(self, handler: SocketHandler, frame: Frame) -> None:
         if frame.fin and self._fragments is None:
-            handler.received(bytes(frame.data))
-            return
-        if self._fragments is None:
-            self._fragments = bytearray()
-        self._fragments += frame.data
-        if frame.fin:
-            message, self._fragments = bytes(self._fragments), None
+            message, is_text = bytes(frame.data), frame.opcode is _TEXT
+        else:
+            if self._fragments is None:
+                self._fragments, self._fragments_are_text = bytearray(), frame.opcode is _TEXT
+            self._fragments += frame.data
+            if not frame.fin:
+                return
+            message, is_text = bytes(self._fragments), self._fragments_are_text
+            self._fragments = None
+        if is_text and not (message.isascii() or _is_utf8(message)):
+            self.close(CloseCode.INVALID_DATA, "a text message must be UTF-8")
+        else:
             handler.received(message)
 
     def _write(self, data: bytes) -> None:

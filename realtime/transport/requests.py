@@ -11,11 +11,15 @@ import h11
 from realtime.config import Config
 from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import Request
+from realtime.transport.http1 import WEBSOCKET_VERSION
 
 Address = IPv4Address | IPv6Address
 
 # Links are made from it, so it may hold nothing but a host and a port.
 _HOST = re.compile(r"(([\w-]{1,63}\.)*[\w-]{1,63}\.?|\[[0-9a-f:.]+\])(:\d{1,5})?", re.A | re.I)
+_ABSOLUTE_TARGET = re.compile(r"https?://(?P<host>[^/]*)(?P<path>.*)", re.I)
+# Some proxies add the caller's port, and then put an IPv6 address in brackets.
+_HOP_WITH_PORT = re.compile(r"\[(.+)\](?::\d+)?|([\d.]+):\d+")
 
 
 def parse_query(query: str) -> dict[str, str]:
@@ -53,7 +57,7 @@ def upgrade_scope(data: bytes) -> dict[str, Any] | None:
     path, _, query = head.target.partition(b"?")
     return {
         "http_version": head.http_version.decode(),
-        "path": unquote(path.decode()),
+        "raw_path": path,
         "query_string": query,
         "headers": list(head.headers),
     }
@@ -70,13 +74,18 @@ def request_from(scope: Mapping[str, Any], config: Config) -> Request:
         address = _forwarded_address(headers.get("x-forwarded-for", ""), address, config)
         if headers.get("x-forwarded-proto", "").split(",")[0].strip().lower() == "https":
             scheme = "https"
+    method, path = scope.get("method", "GET"), scope["raw_path"].decode()
+    # The target's host counts in place of the header's (RFC 9112, 3.2.2).
+    if absolute := _ABSOLUTE_TARGET.fullmatch(path):
+        host, path = absolute["host"], absolute["path"] or "/"
     if not _HOST.fullmatch(host):
         raise Refusal(400, "INVALID_HOST", "The Host header is not a host name or address.")
-    if not scope["path"].startswith("/"):
+    if not path.startswith("/") and (method, path) != ("OPTIONS", "*"):
         raise Refusal(400, "INVALID_PATH", "The request's target must be a path, starting with /.")
+    _check_framing(headers)
     return Request(
-        scope.get("method", "GET"),
-        scope["path"],
+        method,
+        unquote(path),
         parse_query(scope["query_string"].decode("latin-1")),
         headers,
         address=limit_key(address),
@@ -84,10 +93,25 @@ def request_from(scope: Mapping[str, Any], config: Config) -> Request:
     )
 
 
+def _check_framing(headers: Mapping[str, str]) -> None:
+    # A proxy may have believed the other one, and then sees a different next request.
+    if "content-length" in headers and "transfer-encoding" in headers:
+        raise Refusal(400, "INVALID_LENGTH", "Send Content-Length or Transfer-Encoding, not both.")
+    if headers.get("sec-websocket-version", WEBSOCKET_VERSION) != WEBSOCKET_VERSION:
+        raise Refusal(
+            426,
+            "BAD_HANDSHAKE",
+            f"This server speaks version {WEBSOCKET_VERSION} of WebSocket.",
+            headers={"Sec-WebSocket-Version": WEBSOCKET_VERSION, "Upgrade": "websocket"},
+        )
+
+
 def _forwarded_address(chain: str, proxy: Address, config: Config) -> Address:
     """The nearest hop that is not one of our proxies. What comes before it is the caller's word."""
     address = proxy
     for hop in reversed(chain.split(",")):
+        if with_port := _HOP_WITH_PORT.fullmatch(hop.strip()):
+            hop = with_port[1] or with_port[2]
         try:
             address = parse_address(hop)
         except ValueError:

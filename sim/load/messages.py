@@ -1,11 +1,12 @@
 """What `load` and its worker processes tell each other."""
 
+from bisect import bisect_left
+from collections import Counter
+from itertools import accumulate
+
 import msgspec
-from hdrh.histogram import HdrHistogram
 
 from sim.findings import Findings
-
-_LONGEST_MICROSECONDS = 3600 * 10**6
 
 
 class Job(msgspec.Struct):
@@ -35,29 +36,30 @@ class Bulletin(msgspec.Struct):
 
 
 class Durations:
-    """An HdrHistogram of microseconds, to three digits."""
+    """How often each duration came up, in microseconds to three digits."""
 
     def __init__(self) -> None:
-        self._histogram = HdrHistogram(1, _LONGEST_MICROSECONDS, 3, b64_wrap=False)
+        self._counts: Counter[int] = Counter()
 
     def __bool__(self) -> bool:
-        return bool(self._histogram.get_total_count())
+        return bool(self._counts)
 
     def record(self, seconds: float) -> None:
-        self._histogram.record_value(min(int(max(seconds, 0) * 1e6), _LONGEST_MICROSECONDS))
+        microseconds = int(max(seconds, 0) * 1e6)
+        self._counts[round(microseconds, 3 - len(str(microseconds)))] += 1
 
     def take(self) -> bytes:
-        if not self:
-            return b""
-        encoded = bytes(self._histogram.encode())
-        self._histogram.reset()
-        return encoded
+        counts, self._counts = self._counts, Counter()
+        return msgspec.msgpack.encode(counts) if counts else b""
 
     def add(self, encoded: bytes) -> None:
         if encoded:
-            self._histogram.decode_and_add(encoded)
+            self._counts.update(msgspec.msgpack.decode(encoded, type=dict[int, int]))
 
     def milliseconds(self) -> dict[str, float]:
-        found = self._histogram.get_percentile_to_value_dict([50, 99, 100])
-        names = {"p50": 50, "p99": 99, "max": 100}
-        return {name: round(found.get(rank, 0) / 1000, 2) for name, rank in names.items()}
+        durations = sorted(self._counts) or [0]
+        so_far = list(accumulate(self._counts[duration] for duration in durations))
+        return {
+            name: round(durations[bisect_left(so_far, so_far[-1] * percent / 100)] / 1000, 2)
+            for name, percent in {"p50": 50, "p99": 99, "max": 100}.items()
+        }

@@ -1,11 +1,16 @@
 """`tableside backup` and `tableside restore`."""
 
+import signal
 import sqlite3
+import subprocess
+import sys
 import threading
 from contextlib import closing
 
 import pytest
+from click.testing import CliRunner
 
+from realtime.cli import main
 from realtime.runtime.data_folder import database_path, own_data_folder
 from realtime.runtime.store import Changes, Row, Store
 from sim.server_process import ServerProcess
@@ -156,3 +161,40 @@ def test_a_backup_replaces_a_database_that_cannot_be_opened(tableside, folder, t
         tableside("restore", tmp_path / "backup.db", "--data-dir", folder, "--force").exit_code == 0
     )
     assert stored(database_path(folder)) == {b"old" * 10_000}
+
+
+def test_a_dash_is_standard_output_or_input(tableside, folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    copy = tableside("backup", "-", "--data-dir", folder).stdout_bytes
+    assert list(tmp_path.iterdir()) == [folder]
+    restored = CliRunner().invoke(main, ["restore", "-", "--data-dir", "fresh"], input=copy)
+    assert restored.exit_code == 0
+    assert stored(database_path(tmp_path / "fresh")) == {b"old" * 10_000}
+
+
+# The command, halted where its copy is complete and has not yet been given its name.
+HALTING = """
+import sys
+from realtime.cli import main
+from realtime.runtime import backup
+copy = backup._copy
+backup._copy = lambda *files: (copy(*files), print(flush=True), sys.stdin.read())
+main()
+"""
+
+
+@pytest.mark.parametrize("kill", [signal.SIGTERM, signal.SIGKILL])
+def test_a_backup_that_is_killed_leaves_nothing_for_long(tableside, folder, tmp_path, kill):
+    kept = tmp_path / "kept"
+    kept.mkdir()
+    command = [sys.executable, "-c", HALTING, "backup", kept / "monday.db", "--data-dir", folder]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        [unfinished] = kept.iterdir()
+        assert tableside("backup", kept / "tuesday.db", "--data-dir", folder).exit_code == 0
+        assert unfinished.exists()
+        process.send_signal(kill)
+        process.wait()
+    if kill == signal.SIGKILL:
+        tableside("backup", kept / "tuesday.db", "--data-dir", folder, "--force")
+    assert [path.name for path in kept.iterdir()] == ["tuesday.db"]

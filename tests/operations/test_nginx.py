@@ -6,8 +6,10 @@ import shutil
 import socket
 import ssl
 import subprocess
+import threading
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -46,25 +48,33 @@ def configuration(folder, port, server_port):
     return f"{process} http {{ access_log off; {temporary}\n{example} }}"
 
 
+@contextmanager
+def nginx_before(server_port, folder):
+    """Yields its port, and a context that trusts its certificate."""
+    assert NGINX, "CI must install nginx"
+    subprocess.run(SELF_SIGNED.split(), cwd=folder, check=True, capture_output=True)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    (folder / "nginx.conf").write_text(configuration(folder, port, server_port))
+    command = [NGINX, "-e", "stderr", "-p", folder, "-c", folder / "nginx.conf"]
+    with subprocess.Popen(command) as nginx:
+        try:
+            # It writes this once it is listening.
+            while not (folder / "pid").exists():
+                assert nginx.poll() is None
+                time.sleep(0.02)
+            yield port, ssl.create_default_context(cafile=folder / "fullchain.pem")
+        finally:
+            nginx.terminate()
+
+
 @pytest.fixture(scope="module")
 def proxy(tmp_path_factory):
-    assert NGINX, "CI must install nginx"
     folder = tmp_path_factory.mktemp("nginx")
-    subprocess.run(SELF_SIGNED.split(), cwd=folder, check=True, capture_output=True)
     with ExitStack() as cleanup:
         server = cleanup.enter_context(ServerProcess(["--trusted-proxies", "127.0.0.1"]))
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        (folder / "nginx.conf").write_text(configuration(folder, port, server.port))
-        nginx = subprocess.Popen([NGINX, "-e", "stderr", "-p", folder, "-c", folder / "nginx.conf"])
-        cleanup.enter_context(nginx)
-        cleanup.callback(nginx.terminate)
-        # It writes this once it is listening.
-        while not (folder / "pid").exists():
-            assert nginx.poll() is None
-            time.sleep(0.02)
+        port, tls = cleanup.enter_context(nginx_before(server.port, folder))
         url = f"https://127.0.0.1:{port}"
-        tls = ssl.create_default_context(cafile=folder / "fullchain.pem")
 
         def client(address="127.0.0.1"):
             transport = httpx.HTTPTransport(verify=tls, local_address=address)
@@ -147,3 +157,21 @@ def test_a_socket_plays_through_a_restart_and_nginx_logs_no_secret(proxy):
     logs = "".join(file.read_text() for file in proxy.folder.glob("*.log"))
     assert "GET /spectate 200" in logs and "GET / 502" in logs
     assert session_id not in logs and token not in logs
+
+
+def test_no_upgrade_but_websocket_is_passed_on(tmp_path):
+    seen = []
+
+    class Upstream(BaseHTTPRequestHandler):
+        def do_GET(self):
+            seen.append(self.headers["Upgrade"])
+            self.send_response(204)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Upstream) as upstream:
+        with nginx_before(upstream.server_port, tmp_path) as (port, tls):
+            for offer in ("h2c", "websocket, h2c", "WebSocket"):
+                threading.Thread(target=upstream.handle_request, daemon=True).start()
+                headers = {"Connection": "upgrade", "Upgrade": offer}
+                httpx.get(f"https://127.0.0.1:{port}", headers=headers, verify=tls, trust_env=False)
+        assert seen == [None, None, "websocket"]

@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import httpx
 import jwt
+import msgspec
 import pytest
 import trio
 from cryptography.hazmat.primitives import serialization
@@ -21,8 +22,11 @@ ISSUER, AUDIENCE = "https://id.example", "cards"
 KEYS = {
     "RS256": rsa.generate_private_key(65537, 2048),
     "ES256": ec.generate_private_key(ec.SECP256R1()),
+    "ES384": ec.generate_private_key(ec.SECP384R1()),
+    "ES512": ec.generate_private_key(ec.SECP521R1()),
     "EdDSA": ed25519.Ed25519PrivateKey.generate(),
 }
+KEYS |= dict.fromkeys(("RS384", "RS512", "PS256", "PS384", "PS512"), KEYS["RS256"])
 
 
 def public_jwk(algorithm):
@@ -213,3 +217,33 @@ async def test_a_real_server_fetches_in_a_thread(live_server, issuer):
         token = jwt.encode(claims(live.core.runtime, name="Ann"), KEYS["RS256"], "RS256")
         answer = await http.get("/api/auth/me", headers={"Authorization": f"Bearer {token}"})
         assert answer.json()["username"] == "Ann"
+
+
+async def test_a_key_that_names_its_algorithm_takes_no_other(server, issuer):
+    issuer.publish(others=[public_jwk("PS256") | {"alg": "PS256"}])
+    assert await signed_in(holder(server, "PS256"))
+    refused = await holder(server, "RS256", kid="PS256").get("/api/auth/me")
+    assert (refused.status, "only for PS256" in refused.json["error"]) == (401, True)
+
+
+async def test_a_token_with_no_audience_may_name_our_client(server):
+    assert await signed_in(holder(server, aud=None, client_id=AUDIENCE))
+    assert not await signed_in(holder(server, aud=None, client_id="other"))
+    assert not await signed_in(holder(server, aud="other", client_id=AUDIENCE))
+
+
+@pytest.mark.parametrize("private", ["ann@example.org", "+1 (555) 010-0199"])
+async def test_a_contact_detail_does_not_become_a_name(server, private):
+    named = holder(server, preferred_username=private, name="Ann Lee")
+    assert (await me(named))["username"] == "Ann Lee"
+    unnamed = holder(server, sub="user-2", preferred_username=private, name=private)
+    assert (await me(unnamed))["username"].startswith("Player ")
+
+
+async def test_an_email_address_that_format_1_kept_as_a_name_is_replaced(server):
+    player_id = (await me(holder(server)))["playerId"]
+    record = {"id": player_id, "name": "ann@example.org", "subject": "user-1"}
+    server.core.runtime.journal.put("player", player_id, msgspec.msgpack.encode(record))
+    await server.restart(clean=True)
+    assert "@" not in (await server.get(f"/api/profile/{player_id}")).ok()["username"]
+    assert (await me(holder(server, name="Ann Lee")))["username"] == "Ann Lee"

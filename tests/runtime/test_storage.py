@@ -1,5 +1,6 @@
 import logging
 import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -34,3 +35,20 @@ def test_an_exceptions_text_stays_out_of_the_log():
         record = logging.makeLogRecord({"msg": "failed", "exc_info": (KeyError, error, None)})
     text = _Formatter().format(record)
     assert "KeyError" in text and "{}[card]" in text and card not in text
+
+
+def test_a_commit_asks_the_drive_to_empty_its_cache(tmp_path):
+    with closing(Store(tmp_path / "db")) as store:
+        assert store._writer.execute("PRAGMA fullfsync").fetchone() == (1,)
+
+
+@pytest.mark.logs_errors
+async def test_damage_that_is_met_while_serving_is_one_line_in_the_log(server, caplog):
+    await server.guest()
+    server.store._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    database = server.config.data_dir / "tableside.db"
+    sound = database.read_bytes()
+    database.write_bytes(sound[:4096].ljust(len(sound), b"\xff"))
+    assert (await server.get("/api/auth/verify-email?token=x")).status == 503
+    [line] = caplog.text.splitlines()
+    assert "is damaged" in line

@@ -8,15 +8,16 @@ import sqlite3
 import subprocess
 import sys
 import threading
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
+import psutil
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from tests.support.raw import Remote, encode_request, frame
-from tests.support.tables import chip_table, spades_table
+from tests.support.tables import POKER, spades_table
 
 SERVE = [sys.executable, "-m", "realtime", "serve"]
 
@@ -90,6 +91,50 @@ def test_a_folder_that_cannot_be_used_gets_one_line(tmp_path):
     assert "newer Tableside" in refusal("--port", 0, "--data-dir", tmp_path)
 
 
+@pytest.mark.parametrize("damage", ["page", "record"])
+async def test_a_damaged_database_gets_one_line(tmp_path, damage):
+    with serving(tmp_path) as (process, remote):
+        await remote.guest()
+        process.terminate()
+        process.wait()
+    database = tmp_path / "tableside.db"
+    with closing(sqlite3.connect(database)) as db, db:
+        db.execute("UPDATE records SET body = x'c1' WHERE kind = 'player'")
+        [(page,)] = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'records'")
+    if damage == "page":
+        with database.open("r+b") as file:
+            file.seek((page - 1) * 4096)
+            file.write(b"\xff" * 4096)
+    line = refusal("--port", 0, "--data-dir", tmp_path)
+    assert "is damaged" in line and "tableside restore" in line
+
+
+async def test_a_dead_worker_is_replaced_and_a_stuck_one_does_not_delay_a_stop(tmp_path):
+    large = b'{"packs": "' + b"x" * 500_000 + b'"}'
+    with serving(tmp_path) as (process, remote):
+
+        def workers():
+            children = psutil.Process(process.pid).children()
+            return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+
+        first = await remote.post("/v1/lobbies/validate", large)
+        [worker] = workers()
+        worker.kill()
+        assert (await remote.post("/v1/lobbies/validate", large)).json == first.json
+        [worker] = workers()
+        worker.suspend()
+        wire = await remote.dial()
+        await wire.send(encode_request("POST", "/v1/lobbies/validate", {}, large))
+        assert (await remote.get("/healthz")).status == 200
+        process.terminate()
+        try:
+            assert process.wait(20) == 0
+        finally:
+            wire.close()
+            with suppress(psutil.NoSuchProcess):
+                worker.kill()
+
+
 async def test_a_failed_commit_stops_the_process_and_is_never_acknowledged(tmp_path):
     users = []
     with serving(tmp_path, rlimit=(resource.RLIMIT_FSIZE, 300_000)) as (process, remote):
@@ -135,12 +180,16 @@ async def test_spans_are_exported_when_the_standard_variables_ask(tmp_path):
         threading.Thread(target=collector.handle_request, daemon=True).start()
         env = {"OTEL_EXPORTER_OTLP_ENDPOINT": f"http://127.0.0.1:{collector.server_port}"}
         with serving(tmp_path, env=env | {"NO_PROXY": "127.0.0.1"}) as (process, remote):
-            await chip_table(remote)
+            host = await remote.guest()
+            body = {"tableId": "t", "gameType": "poker", "settings": POKER}
+            traced = {"traceparent": f"00-{'ab' * 16}-{'cd' * 8}-01"}
+            (await host.post("/api/tables", body, headers=traced)).ok()
             process.send_signal(signal.SIGTERM)
             assert process.wait() == 0
     [(path, body)] = received
     [span] = ExportTraceServiceRequest.FromString(body).resource_spans[0].scope_spans[0].spans
     assert (path, span.name, len(span.attributes)) == ("/v1/traces", "admin.tables.create", 5)
+    assert (span.trace_id.hex(), span.parent_span_id.hex()) == ("ab" * 16, "cd" * 8)
 
 
 @pytest.mark.parametrize("missing", ["DATA_DIR", "APP_URL", "TRUSTED_PROXIES"])

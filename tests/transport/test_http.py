@@ -80,9 +80,8 @@ async def test_no_malformed_request_is_a_500_or_disturbs_another_client(live_ser
             wire = await remote.dial()
             with suppress(trio.BrokenResourceError):
                 await wire.send(request)
-            if not request.startswith(b"PRI"):
-                answer = await wire.answer()
-                assert answer is None or answer.status < 500, request[:200]
+            answer = await wire.answer()
+            assert answer is None or answer.status < 500, request[:200]
             wire.close()
             await bystander.send(encode_request("GET", "/healthz"))
             assert (await bystander.answer()).json == {"ok": True}
@@ -263,4 +262,4 @@ async def test_a_connection_is_freed_without_the_collector(live_server, target):
         finally:
             gc.enable()
             gc.unfreeze()
-    assert kinds & {"Wire", "TCPServer", "H11Protocol", "HTTPStream", "Request"} == {"Wire"}
+    assert kinds & {"Wire", "Http1Server", "_Http1Protocol", "HTTPStream", "Request"} == {"Wire"}
