@@ -24,6 +24,8 @@ UNWANTED_FEATURES = (
     "NetworkTimeServiceQuerying,AimEnabled,LensOverlay,Translate"
 )
 BROWSER_FLAGS = ["--disable-gpu", "--disable-quic", f"--disable-features={UNWANTED_FEATURES}"]
+# A test clicks faster than a person, so two clicks on one spot would pass for a double tap.
+EVERY_CLICK_IS_MEANT = "addEventListener('pointerup', () => dispatchEvent(new Event('input')))"
 
 
 # Not for the session: while Playwright runs, its thread has a running asyncio loop, and the same
@@ -67,7 +69,7 @@ def open_page(browser, start_site):
     """
     contexts, errors = [], []
 
-    def open_(url, *, phone=False, dark=False, allow=None, **options):
+    def open_(url, *, phone=False, dark=False, allow=None, double_taps=False, **options):
         context = browser.new_context(
             **{
                 "viewport": PHONE if phone else DESKTOP,
@@ -79,6 +81,8 @@ def open_page(browser, start_site):
         )
         contexts.append(context)
         context.set_default_timeout(WAIT_MS)
+        if not double_taps:
+            context.add_init_script(EVERY_CLICK_IS_MEANT)
 
         def note(message):
             if message.type == "error" and not (allow and re.search(allow, message.text)):
