@@ -58,11 +58,11 @@ def _random_game(rng: Random) -> dict[str, Any]:
 def _for_peer(action: Action) -> Action:
     match action["type"]:
         case "bid":
-            return action | {"bid": _PEER_BIDS.get(action["bid"], action["bid"])}
+            return dict(action) | {"bid": _PEER_BIDS.get(action["bid"], action["bid"])}
         case "play":
-            return action | {"card": card_number(action["card"])}
+            return dict(action) | {"card": card_number(action["card"])}
         case "exchange":
-            return action | {"cards": [card_number(card) for card in action["cards"]]}
+            return dict(action) | {"cards": [card_number(card) for card in action["cards"]]}
     return action
 
 

@@ -63,7 +63,9 @@ class Script:
         settings = self.settings | (self.calm_settings if style is Style.CALM else {})
         return {"tableId": table_id, "gameType": self.name, "settings": settings}
 
-    def choose(self, legal: list[Action], hand: list[Json], style: Style, rng: Random) -> Action:
+    def choose(
+        self, legal: Sequence[Action], hand: list[Json], style: Style, rng: Random
+    ) -> Action:
         return random_action(legal, rng)
 
     def rake_between(self, hands: list[Json], leavers: int) -> tuple[int, float]:
@@ -78,7 +80,9 @@ class SpadesScript(Script):
     move_events = frozenset({"BID_PLACED", "CARD_PLAYED", "HAND_REVEALED"})
     end_event = "GAME_OVER"
 
-    def choose(self, legal: list[Action], hand: list[Json], style: Style, rng: Random) -> Action:
+    def choose(
+        self, legal: Sequence[Action], hand: list[Json], style: Style, rng: Random
+    ) -> Action:
         if legal[0]["type"] != "bid":
             return random_action(legal, rng)
         if style is Style.HASTY:
@@ -102,7 +106,9 @@ class PokerScript(Script):
     end_event = "HAND_ENDED"
     calm_settings = {"turnTimerEnabled": False}
 
-    def choose(self, legal: list[Action], hand: list[Json], style: Style, rng: Random) -> Action:
+    def choose(
+        self, legal: Sequence[Action], hand: list[Json], style: Style, rng: Random
+    ) -> Action:
         fold, stay, *raises = legal
         roll = rng.random()
         if style is not Style.CALM and roll > 0.9:

@@ -1,10 +1,11 @@
 """Actions, and the lists of legal ones that prompts carry."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
-Action = dict[str, Any]
+# A dict. Games may describe theirs with TypedDicts, which mypy counts as mappings only.
+Action = Mapping[str, Any]
 
 _RANGE_KEYS = frozenset({"min", "max", "choose", "from"})
 _TEMPLATE_KEYS = _RANGE_KEYS | {"amount", "cards"}
@@ -57,11 +58,11 @@ def _same_kinds(action: Action, entry: Action) -> bool:
     return True
 
 
-def _fixed_part(action: Action) -> Action:
+def _fixed_part(action: Action) -> dict[str, Any]:
     return {key: value for key, value in action.items() if key not in _TEMPLATE_KEYS}
 
 
-def _fill_amount(action: Action, entry: Action) -> Action | None:
+def _fill_amount(action: Action, entry: Action) -> dict[str, Any] | None:
     amount = action.get("amount")
     if isinstance(amount, bool) or not isinstance(amount, int | float):
         return None
@@ -70,7 +71,7 @@ def _fill_amount(action: Action, entry: Action) -> Action | None:
     return {"amount": int(amount)}
 
 
-def _fill_cards(action: Action, entry: Action) -> Action | None:
+def _fill_cards(action: Action, entry: Action) -> dict[str, Any] | None:
     cards = action.get("cards")
     if not isinstance(cards, list) or len(cards) != entry["choose"]:
         return None

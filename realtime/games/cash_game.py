@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Any, Final
+from typing import Final
 
 import msgspec
 
+from realtime.games import cash_shapes as shapes
 from realtime.games.actions import Action
 from realtime.games.cash_settings import CashSettings
 from realtime.games.chip_game import ChipGame, Payout
-from realtime.games.events import Event, event
-from realtime.games.game import View
+from realtime.games.events import Event
 from realtime.games.validation import MAX_EXACT_INTEGER
 
 TIME_OUTS_TO_SIT_OUT: Final = 2
@@ -57,7 +57,7 @@ class CashGame(ChipGame, kw_only=True):
     def time_out(self, seat: int, action: Action) -> list[Event]:
         occupant = self.occupants[seat]
         occupant.time_outs += 1
-        events = [event("TIMED_OUT", {"seat": seat})]
+        events = [shapes.TIMED_OUT.of({"seat": seat})]
         if occupant.time_outs >= TIME_OUTS_TO_SIT_OUT:
             events += self.set_sitting_out(seat, True)
         return events + self._play(seat, action)
@@ -84,7 +84,7 @@ class CashGame(ChipGame, kw_only=True):
             occupant.top_up += amount
         else:
             occupant.chips += amount
-        return [event("CHIPS_ADDED", {"amount": amount, **self._stack_view(seat)})]
+        return [shapes.CHIPS_ADDED.of({"amount": amount, **self._stack_view(seat)})]
 
     def set_sitting_out(self, seat: int, sitting_out: bool) -> list[Event]:
         occupant = self.occupants[seat]
@@ -92,7 +92,7 @@ class CashGame(ChipGame, kw_only=True):
             return []
         occupant.sitting_out = sitting_out
         occupant.time_outs = 0
-        return [event("SITTING_OUT", {"seat": seat, "sittingOut": sitting_out})]
+        return [shapes.SITTING_OUT.of({"seat": seat, "sittingOut": sitting_out})]
 
     def leave(self, seat: int) -> list[Event]:
         if not self._is_playing(seat):
@@ -100,7 +100,7 @@ class CashGame(ChipGame, kw_only=True):
         if self.occupants[seat].leaving:
             return []
         self.occupants[seat].leaving = True
-        return [event("LEAVING", {"seat": seat})]
+        return [shapes.LEAVING.of({"seat": seat})]
 
     def take_payouts(self) -> list[Payout]:
         payouts, self.payouts = self.payouts, []
@@ -149,7 +149,7 @@ class CashGame(ChipGame, kw_only=True):
         chips = self.chips_of(seat)
         del self.occupants[seat]
         self.payouts.append(Payout(seat, chips, vacates=True))
-        return event("CASHED_OUT", {"seat": seat, "amount": chips, "vacates": True})
+        return shapes.CASHED_OUT.of({"seat": seat, "amount": chips, "vacates": True})
 
     def _apply_top_up(self, seat: int) -> Event:
         occupant = self.occupants[seat]
@@ -159,26 +159,26 @@ class CashGame(ChipGame, kw_only=True):
         occupant.top_up = 0
         if returned:
             self.payouts.append(Payout(seat, returned, vacates=False))
-        payload = {"amount": fits, "returned": returned, **self._stack_view(seat)}
-        return event("TOP_UP_APPLIED", payload)
+        stack = self._stack_view(seat)
+        return shapes.TOP_UP_APPLIED.of({"amount": fits, "returned": returned, **stack})
 
-    def _stack_view(self, seat: int) -> dict[str, Any]:
+    def _stack_view(self, seat: int) -> shapes.Stack:
         top_up = self.occupants[seat].top_up
         return {"seat": seat, "stack": self.stack(seat) - top_up, "topUp": top_up}
 
-    def _table_view(self, viewer: int | None) -> View:
-        """The part of a view that both games have. Each adds its own keys, in `places` too."""
-        places: list[dict[str, Any] | None] = [None] * self.settings.max_players
-        for seat, occupant in self.occupants.items():
-            places[seat] = self._stack_view(seat) | {
-                "sittingOut": occupant.sitting_out,
-                "leaving": occupant.leaving,
-                "dealtIn": occupant.dealt_in,
-            }
+    def _cash_place(self, seat: int) -> shapes.CashPlace:
+        occupant = self.occupants[seat]
+        return {
+            **self._stack_view(seat),
+            "sittingOut": occupant.sitting_out,
+            "leaving": occupant.leaving,
+            "dealtIn": occupant.dealt_in,
+        }
+
+    def _cash_view(self, viewer: int | None) -> shapes.CashView:
         return {
             "mySeat": viewer,
             "settings": self.settings.public(),
             "handNumber": self.hand_number,
             "toAct": list(self.to_act()),
-            "places": places,
         }

@@ -8,6 +8,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 
 from realtime.games.arena import Arena
+from realtime.games.chip_game import ChipGame
 from realtime.games.game import Game
 from realtime.games.poker import Poker
 from realtime.games.spades import Spades
@@ -41,6 +42,10 @@ def load_games(files: Sequence[Path] = ()) -> dict[str, type[Game]]:
                 f"{game.name!r} cannot name a game. Use up to 32 lower-case letters, digits, "
                 "- or _, and neither 'all' nor 'tabletop'."
             )
+        base = ChipGame if issubclass(game, ChipGame) else Game
+        for field in game.__struct_fields__:
+            if field != "settings" and hasattr(base, field):
+                raise BadPlugin(f"Rename the field {field!r} of {game.name}: Game uses that name.")
         if games.setdefault(game.name, game) is not game:
             raise BadPlugin(f"Two games are named {game.name!r}.")
     return games

@@ -12,10 +12,12 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 import msgspec
 
 from realtime.games.actions import Action, IllegalAction, random_action
-from realtime.games.events import Event
+from realtime.games.events import Event, EventType
 from realtime.games.settings import Settings
 
 View = dict[str, Any]
+# A dict, which a game may narrow to a TypedDict. mypy has no type that covers both.
+AnyDict = Any
 Strategy = Callable[[View, Sequence[Action], Random], Action]
 # Writes a finished hand as text, from its summary and the events that the reader may see.
 Exporter = Callable[[dict[str, Any], list[dict[str, Any]]], str]
@@ -65,6 +67,8 @@ class Game(msgspec.Struct, kw_only=True):
     # The bot that plays for an absent player. One who leaves for good is replaced by "basic".
     stand_in: ClassVar[str] = "basic"
     exporters: ClassVar[Mapping[str, Exporter]] = {}
+    # For /openapi.json, which also reads the annotations of `view` and `legal`. All are optional.
+    event_types: ClassVar[Sequence[EventType[Any]]] = ()
 
     settings: Settings
 
@@ -99,7 +103,7 @@ class Game(msgspec.Struct, kw_only=True):
         """The seats that must act now. Empty before the first deal and once a hand is over."""
         raise NotImplementedError
 
-    def legal(self, seat: int) -> list[Action]:
+    def legal(self, seat: int) -> list[AnyDict]:
         """What `seat` may do now. A seat that need not act usually has nothing."""
         raise NotImplementedError
 
@@ -107,7 +111,7 @@ class Game(msgspec.Struct, kw_only=True):
         """Carry out an action, which the caller has matched against `legal`."""
         raise NotImplementedError
 
-    def view(self, seat: int | None) -> View:
+    def view(self, seat: int | None) -> AnyDict:
         """A new dict of plain JSON values: all that `seat`, or a spectator (None), may know."""
         raise NotImplementedError
 
@@ -115,7 +119,7 @@ class Game(msgspec.Struct, kw_only=True):
         """The result, or None while there are hands to play."""
         raise NotImplementedError
 
-    def hand_summary(self) -> dict[str, Any]:
+    def hand_summary(self) -> AnyDict:
         """Public facts about the hand that has just ended, for the history list."""
         return {}
 

@@ -1,20 +1,23 @@
 """The options that a table of some game is created with."""
 
 from collections.abc import Iterator
-from typing import Any, Final
+from typing import Any, Final, NewType
 
 import msgspec
 
 # A setting of this name, in any game, is accepted only in test mode and is never shown.
 DECK_SEED: Final = "deckSeed"
 
+# In a view's type, this stands for the game's own settings.
+PublicSettings = NewType("PublicSettings", dict[str, Any])
+
 
 class Settings(msgspec.Struct, kw_only=True, rename="camel", omit_defaults=True, frozen=True):
     """Subclass this, with `msgspec.Meta` constraints on the fields, to give a game options."""
 
-    def public(self) -> dict[str, Any]:
+    def public(self) -> PublicSettings:
         """What clients may see of these settings."""
-        shown: dict[str, Any] = msgspec.to_builtins(self)
+        shown: PublicSettings = msgspec.to_builtins(self)
         shown.pop(DECK_SEED, None)
         return shown
 

@@ -91,8 +91,15 @@ def to_everybody(game, events, rng):
         (Poker, "take_rake", lambda g, r: 0, "seats hold"),
         (Hearts, "team", lambda g, r, s: "us", "team must return a number"),
         (Hearts, "team", lambda g, r, s: 0, "win or lose together"),
-        (Poker, "post_blind", lambda g, r, s: [event("POSTED", {})], "second post_blind"),
+        (
+            Poker,
+            "post_blind",
+            lambda g, r, s: [event("POSTING_BLIND", {"seat": s})],
+            "second post_blind",
+        ),
         (Poker, "note_return", lambda g, r, s: mint_a_chip(g, r, s, None), "seats hold"),
+        (Arena, "deal", lambda g, r, _: [*r, event("BELL", {})], "BELL is not in event_types"),
+        (Arena, "deal", lambda g, r, _: [event("BID_PLACED", {"seat": "n"})], "BID_PLACED does"),
         (Arena, "leave", lambda g, r, s: g.payouts.clear() or r, "seats hold"),
     ],
 )

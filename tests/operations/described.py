@@ -10,9 +10,9 @@ from tests.support.tables import sensible
 def validator(document, schema):
     """Stricter than the document, which leaves room for new keys: here each must be described."""
     components = json.loads(json.dumps(document["components"]))
-    for name, component in components["schemas"].items():
-        if "properties" in component and name != "PluginView":
-            component["additionalProperties"] = False
+    for component in components["schemas"].values():
+        if "properties" in component:
+            component.setdefault("additionalProperties", False)
     return jsonschema_rs.Draft202012Validator(
         {**schema, "components": components}, validate_formats=True
     )

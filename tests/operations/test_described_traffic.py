@@ -111,7 +111,8 @@ async def test_every_message_is_described_and_every_description_is_met(server, a
     document, messages = await check_traffic(server)
     unmet = []
     for name, schema in document["components"]["schemas"].items():
-        if "." in name:
+        # The games' own tests meet each of their events.
+        if name.startswith(("Table.", "Server.")):
             [type] = schema["properties"]["type"]["enum"]
             check = validator(document, schema)
             if not any(check.is_valid(m) for m in messages if m["type"] == type):
@@ -131,7 +132,7 @@ async def test_a_plug_in_games_traffic_is_allowed_for(start_server):
     await table.play(5, at_random)
     document, messages = await check_traffic(server)
     views = [message["payload"]["view"] for message in messages if "view" in message["payload"]]
-    check = validator(document, {"$ref": "#/components/schemas/PluginView"})
+    check = validator(document, {"$ref": "#/components/schemas/hearts.view"})
     assert sum(map(check.is_valid, views)) > 10
 
 

@@ -12,7 +12,7 @@ def test_every_route_and_message_opens(site, open_page):
     routes = [
         route["operationId"] for path in document["paths"].values() for route in path.values()
     ]
-    messages = [name for name in document["components"]["schemas"] if "." in name]
+    messages = [name for name in document["components"]["schemas"] if name.split(".")[-1].isupper()]
     shown = page.locator(".entry").evaluate_all("all => all.map((e) => (e.open = true) && e.id)")
     assert {*routes, *messages, "Act"} <= set(shown) and len(set(shown)) == len(shown)
     expect(page.locator(".entry > .inside")).to_have_count(len(shown))

@@ -4,6 +4,7 @@ from importlib.metadata import version
 from typing import Any
 
 from realtime.api.dispatch import Api
+from realtime.api.openapi.games import finish_with_games
 from realtime.api.openapi.messages import TableEvent
 from realtime.api.openapi.operations import describe_operation, openapi_path
 from realtime.api.openapi.schemas import Schemas
@@ -41,7 +42,8 @@ class Document:
         for route in documented:
             operation = describe_operation(api, route, schemas)
             paths.setdefault(openapi_path(route), {})[route.method.lower()] = operation
-        sockets = describe_sockets(schemas, self._games)
+        sockets = describe_sockets(schemas)
+        components = finish_with_games(schemas, self._games.values())
         titles = dict.fromkeys(route.group.title for route in documented)
         return {
             "openapi": "3.1.0",
@@ -53,7 +55,7 @@ class Document:
             "tags": [{"name": title} for title in titles],
             "paths": paths,
             "x-sockets": sockets,
-            "components": {"securitySchemes": SCHEMES, "schemas": schemas.finish()},
+            "components": {"securitySchemes": SCHEMES, "schemas": components},
         }
 
 

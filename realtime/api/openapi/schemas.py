@@ -9,6 +9,7 @@ import msgspec
 Schema = dict[str, Any]
 
 REF_PREFIX = "#/components/schemas/"
+ANY_OBJECT: Schema = {"type": "object", "additionalProperties": True}
 
 
 class AnyOf:
@@ -19,6 +20,25 @@ class AnyOf:
 
 def ref(name: str) -> Schema:
     return {"$ref": REF_PREFIX + name}
+
+
+def message_schema(type: str, payload: Schema) -> Schema:
+    return {
+        "type": "object",
+        "properties": {"type": {"enum": [type]}, "payload": payload},
+        "required": ["type", "payload"],
+    }
+
+
+def open_objects(part: Any) -> None:
+    """Spell out that a plain dict takes any key. openapi-typescript would allow it none."""
+    if isinstance(part, dict):
+        if part.get("type") == "object" and "properties" not in part:
+            part.setdefault("additionalProperties", True)
+        part = list(part.values())
+    if isinstance(part, list | tuple):
+        for item in part:
+            open_objects(item)
 
 
 class Schemas:
@@ -42,9 +62,10 @@ class Schemas:
     def finish(self) -> dict[str, Schema]:
         kinds = [kind for kind, _ in self._wanted]
         found, named = _describe(kinds)
+        open_objects([found, named])
         for (_, schema), filled in zip(self._wanted, found, strict=True):
             schema.update(filled)
-        return dict(sorted((named | self.components).items()))
+        return named | self.components
 
 
 def inline(struct: type) -> Schema:

@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, Final
 
-import msgspec
-
 from realtime.games.actions import Action, IllegalAction
+from realtime.games.arena import shapes
 from realtime.games.arena.bot import bid_by_rank
-from realtime.games.arena.match import CARDS, Bidder, Match, Result
+from realtime.games.arena.match import CARDS, Bidder, Match
 from realtime.games.arena.settings import ArenaSettings
 from realtime.games.cash_game import CashGame
+from realtime.games.cash_shapes import CASHED_OUT, FinalStack
 from realtime.games.chip_game import Payout
-from realtime.games.events import Event, event
-from realtime.games.game import Bot, View, shuffled
+from realtime.games.events import Event, EventType
+from realtime.games.game import Bot, shuffled
 from realtime.games.rake import rake_on
 
 LOST_PRIZES_TO_STALEMATE: Final = 13
@@ -22,6 +22,7 @@ LOST_PRIZES_TO_STALEMATE: Final = 13
 class Arena(CashGame, kw_only=True):
     name: ClassVar[str] = "arena"
     bots: ClassVar[Mapping[str, Bot]] = {"basic": Bot(bid_by_rank)}
+    event_types: ClassVar[Sequence[EventType[Any]]] = shapes.EVENTS
 
     settings: ArenaSettings
     match: Match | None = None  # Kept after it ends, for the pause.
@@ -57,18 +58,19 @@ class Arena(CashGame, kw_only=True):
             self.match = Match(number=number, bidders={seat: Bidder() for seat in seats})
         match = self._started
         match.renew(shuffled(CARDS, self._begin_hand(seats, rng)))
-        started = self._progress() | {
+        started: shapes.CycleStarted = {
+            **self._progress(),
             "stake": self.stake_unit(),
             "pot": self._pot(),
             "scoreTarget": self.settings.score_target,
             "dealtIn": [self._stack_view(seat) for seat in seats],
         }
-        return [event("HAND_STARTED", started), self._announce_prize()]
+        return [shapes.HAND_STARTED.of(started), self._announce_prize()]
 
     def to_act(self) -> Sequence[int]:
         return self.match.yet_to_bid() if self.match else []
 
-    def legal(self, seat: int) -> list[Action]:
+    def legal(self, seat: int) -> list[shapes.BidAction]:
         if seat not in self.to_act():
             return []
         return [{"type": "bid", "card": card} for card in self._started.bidders[seat].cards]
@@ -92,28 +94,26 @@ class Arena(CashGame, kw_only=True):
             return events + self._end_match("lastPlayer", staying[0])
         return events if self._started.prizes else events + self._pay_leavers()
 
-    def hand_summary(self) -> dict[str, Any]:
-        return self._progress() | {"result": msgspec.to_builtins(self._started.result)}
+    def hand_summary(self) -> shapes.CycleEnded:
+        return {**self._progress(), "result": self._started.result}
 
-    def view(self, seat: int | None) -> View:
-        view = self._table_view(seat)
-        for place in view["places"]:
-            if place is not None:
-                bidder = self._bidder(place["seat"])
-                place["score"] = bidder.score
-                place["cards"] = list(bidder.cards)
-                place["hasBid"] = bidder.bid is not None
+    def view(self, seat: int | None) -> shapes.ArenaView:
+        places: list[shapes.Place | None] = [None] * self.settings.max_players
+        for taken in self.occupants:
+            places[taken] = self._place(taken)
         match = self.match or Match(number=0, bidders={})
-        return view | {
+        return {
+            **self._cash_view(seat),
+            "places": places,
             "phase": self._phase(),
             "matchNumber": match.number,
             "cycle": match.cycle,
             "pot": self._pot() if self._pot_is_open() else 0,
             "prize": match.prizes[0] if match.prizes else None,
-            "rounds": msgspec.to_builtins(match.rounds),
+            "rounds": list(match.rounds),
             "lostInARow": match.lost_in_a_row,
             "myBid": None if seat is None else self._bidder(seat).bid,
-            "result": msgspec.to_builtins(match.result),
+            "result": match.result,
         }
 
     @property
@@ -121,12 +121,21 @@ class Arena(CashGame, kw_only=True):
         assert self.match is not None
         return self.match
 
-    def _phase(self) -> str:
+    def _phase(self) -> shapes.Phase:
         if self.match is None:
             return "waiting"
         if self.match.result:
             return "ended"
         return "bidding" if self.match.prizes else "renewing"
+
+    def _place(self, seat: int) -> shapes.Place:
+        bidder = self._bidder(seat)
+        return {
+            **self._cash_place(seat),
+            "score": bidder.score,
+            "cards": list(bidder.cards),
+            "hasBid": bidder.bid is not None,
+        }
 
     def _bidder(self, seat: int) -> Bidder:
         return self._started.bidders[seat] if self._was_dealt_in(seat) else Bidder()
@@ -140,7 +149,7 @@ class Arena(CashGame, kw_only=True):
     def _pot(self) -> int:
         return self.stake_unit() * len(self._started.bidders)
 
-    def _progress(self) -> dict[str, Any]:
+    def _progress(self) -> shapes.Progress:
         match = self._started
         return {
             "handNumber": self.hand_number,
@@ -151,22 +160,21 @@ class Arena(CashGame, kw_only=True):
 
     def _announce_prize(self) -> Event:
         match = self._started
-        return event("PRIZE_TURNED", {"round": len(match.rounds) + 1, "prize": match.prizes[0]})
+        return shapes.PRIZE_TURNED.of({"round": len(match.rounds) + 1, "prize": match.prizes[0]})
 
     def _play(self, seat: int, action: Action) -> list[Event]:
         self._started.bidders[seat].bid = action["card"]
         events = [
-            event("BID_PLACED", {"seat": seat}),
-            event("BID_SEALED", {"seat": seat, "card": action["card"]}, seat),
+            shapes.BID_PLACED.of({"seat": seat}),
+            shapes.BID_SEALED.of({"seat": seat, "card": action["card"]}, seat),
         ]
         return events if self.to_act() else events + self._finish_round()
 
     def _finish_round(self) -> list[Event]:
         match = self._started
         played = match.reveal()
-        revealed = msgspec.structs.asdict(played) | {"scores": match.scores()}
-        events = [event("BIDS_REVEALED", revealed)]
-        scorer = played.winner
+        events = [shapes.BIDS_REVEALED.of({**played, "scores": match.scores()})]
+        scorer = played["winner"]
         if (
             scorer is not None
             and match.bidders[scorer].score >= self.settings.score_target
@@ -177,7 +185,7 @@ class Arena(CashGame, kw_only=True):
             return events + self._end_match("stalemate", None)
         if match.prizes:
             return [*events, self._announce_prize()]
-        return [*events, event("HAND_ENDED", self.hand_summary()), *self._pay_leavers()]
+        return [*events, shapes.HAND_ENDED.of(self.hand_summary()), *self._pay_leavers()]
 
     def _pay_leavers(self) -> list[Event]:
         """Only the stake of one who has left waits for the match, which may be long, to end."""
@@ -187,12 +195,10 @@ class Arena(CashGame, kw_only=True):
             if occupant.leaving and (chips := self.stack(seat)):
                 occupant.chips, occupant.top_up = self.stake_unit(), 0
                 self.payouts.append(Payout(seat, chips, vacates=False))
-                events.append(
-                    event("CASHED_OUT", {"seat": seat, "amount": chips, "vacates": False})
-                )
+                events.append(CASHED_OUT.of({"seat": seat, "amount": chips, "vacates": False}))
         return events
 
-    def _end_match(self, reason: str, winner: int | None) -> list[Event]:
+    def _end_match(self, reason: shapes.Ending, winner: int | None) -> list[Event]:
         match, pot, rules = self._started, self._pot(), self.settings
         if winner is None:
             rake, gains = 0, dict.fromkeys(match.bidders, 0)
@@ -200,10 +206,11 @@ class Arena(CashGame, kw_only=True):
             rake = rake_on(pot, rules.rake_percent, rules.rake_cap)
             gains = dict.fromkeys(match.bidders, -self.stake_unit())
             gains[winner] += pot - rake
-        match.finish(Result(reason, winner, pot, rake))
-        stacks = [
+        result: shapes.Result = {"reason": reason, "winner": winner, "pot": pot, "rake": rake}
+        match.finish(result)
+        stacks: list[FinalStack] = [
             {"seat": seat, "stack": self.occupants[seat].chips + gain, "net": gain}
             for seat, gain in gains.items()
         ]
-        ended = event("MATCH_ENDED", self.hand_summary() | {"stacks": stacks})
+        ended = shapes.MATCH_ENDED.of({**self._progress(), "result": result, "stacks": stacks})
         return [ended, *self._close_pot(gains, rake)]

@@ -5,6 +5,8 @@ from typing import Final
 
 import msgspec
 
+from realtime.games.arena.shapes import Bid, Result, Round, Score
+
 CARDS: Final = range(1, 14)
 
 
@@ -15,30 +17,12 @@ class Bidder(msgspec.Struct):
     score: int = 0
 
 
-class Bid(msgspec.Struct, gc=False):
-    seat: int
-    card: int
-
-
-class Round(msgspec.Struct):
-    prize: int
-    bids: list[Bid]
-    winner: int | None
-
-
-class Result(msgspec.Struct):
-    reason: str  # "target", "lastPlayer" or "stalemate".
-    winner: int | None
-    pot: int
-    rake: int
-
-
 class Match(msgspec.Struct, kw_only=True):
     number: int
     bidders: dict[int, Bidder]
     cycle: int = 0
     prizes: list[int] = []  # The first is face up. Empty between cycles and after the match.
-    rounds: list[Round] = []  # Of this cycle.
+    rounds: list[Round] = []  # Of this cycle. Views share these and `result`: never change one.
     lost_in_a_row: int = 0
     result: Result | None = None
 
@@ -56,22 +40,22 @@ class Match(msgspec.Struct, kw_only=True):
 
     def reveal(self) -> Round:
         """Open the bids. The highest card that nobody else bid scores the prize."""
-        bids = []
+        bids: list[Bid] = []
         for seat, bidder in self.bidders.items():
             assert bidder.bid is not None
-            bids.append(Bid(seat, bidder.bid))
+            bids.append({"seat": seat, "card": bidder.bid})
             bidder.cards.remove(bidder.bid)
             bidder.bid = None
-        times_bid = Counter(bid.card for bid in bids)
-        alone = {bid.card: bid.seat for bid in bids if times_bid[bid.card] == 1}
-        played = Round(self.prizes.pop(0), bids, alone[max(alone)] if alone else None)
-        self.rounds.append(played)
-        if played.winner is None:
+        times_bid = Counter(bid["card"] for bid in bids)
+        alone = {bid["card"]: bid["seat"] for bid in bids if times_bid[bid["card"]] == 1}
+        prize, winner = self.prizes.pop(0), alone[max(alone)] if alone else None
+        if winner is None:
             self.lost_in_a_row += 1
         else:
             self.lost_in_a_row = 0
-            self.bidders[played.winner].score += played.prize
-        return played
+            self.bidders[winner].score += prize
+        self.rounds.append({"prize": prize, "bids": bids, "winner": winner})
+        return self.rounds[-1]
 
     def finish(self, result: Result) -> None:
         """End the match. Bids that are still sealed are never opened."""
@@ -80,5 +64,5 @@ class Match(msgspec.Struct, kw_only=True):
         for bidder in self.bidders.values():
             bidder.bid = None
 
-    def scores(self) -> list[dict[str, int]]:
+    def scores(self) -> list[Score]:
         return [{"seat": seat, "score": bidder.score} for seat, bidder in self.bidders.items()]

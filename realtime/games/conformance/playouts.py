@@ -16,6 +16,7 @@ from realtime.games.conformance.promises import (
     require_plain,
 )
 from realtime.games.conformance.secrecy import Secrets, check_hands_are_private, check_secrets
+from realtime.games.conformance.shapes import Shapes
 from realtime.games.events import Event
 from realtime.games.game import Game
 from realtime.games.sample import sample_game
@@ -85,6 +86,8 @@ class _Playout(Generic[_SomeGame]):
         self._rng = rng
         self._secrets = secrets
         self._limit = limit
+        with never_raising("Reading the declared types"):
+            self._shapes = Shapes(type(game))
 
     def run(self) -> None:
         game = self._game
@@ -130,6 +133,7 @@ class _Playout(Generic[_SomeGame]):
         check_moment(game, self._rng)
         if self._secrets is not None:
             check_secrets(game, events, summary, self._secrets)
+        self._shapes.check(game, events)
 
 
 class _ChipPlayout(_Playout[ChipGame]):

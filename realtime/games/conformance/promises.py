@@ -129,7 +129,7 @@ def _check_options(game: Game, seat: int, rng: Random) -> None:
 def _check_objections(game: Game, seat: int, rng: Random) -> None:
     """Spoil, one field at a time, an action that somebody could take."""
     offered = [entry for due in game.to_act() for entry in game.legal(due)]
-    sound = random_action(offered, rng) if offered else {"type": None}
+    sound = dict(random_action(offered, rng)) if offered else {"type": None}
     attempts = [{}, sound, sound | {"extra": 1}]
     for key in sound:
         attempts.append({other: value for other, value in sound.items() if other != key})

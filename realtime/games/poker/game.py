@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 
 from realtime.games.actions import Action, IllegalAction
 from realtime.games.cash_game import CashGame
-from realtime.games.events import SPECTATORS, Event, event
-from realtime.games.game import Bot, Exporter, View, shuffled
+from realtime.games.events import SPECTATORS, Event, EventType
+from realtime.games.game import Bot, Exporter, shuffled
+from realtime.games.poker import shapes
 from realtime.games.poker.blinds import Debt, Lineup, next_lineup, passed_over
 from realtime.games.poker.bot import weigh_pot_odds
 from realtime.games.poker.hand import STREET_BY_BOARD_SIZE, Hand
@@ -23,6 +24,7 @@ class Poker(CashGame, kw_only=True):
     name: ClassVar[str] = "poker"
     bots: ClassVar[Mapping[str, Bot]] = {"basic": Bot(weigh_pot_odds)}
     exporters: ClassVar[Mapping[str, Exporter]] = {"phh": export_phh}
+    event_types: ClassVar[Sequence[EventType[Any]]] = shapes.EVENTS
 
     settings: PokerSettings
     hand: Hand | None = None  # Kept after it ends, for the pause and for the next blinds.
@@ -67,7 +69,7 @@ class Poker(CashGame, kw_only=True):
         if debt is None or debt.posting:
             return []
         debt.posting = True
-        return [event("POSTING_BLIND", {"seat": seat})]
+        return [shapes.POSTING_BLIND.of({"seat": seat})]
 
     def deal(self, rng: Random) -> list[Event]:
         rules, lineup = self.settings, self._next_lineup()
@@ -91,17 +93,17 @@ class Poker(CashGame, kw_only=True):
         hand.post(rules.ante or 0, rules.small_blind, lineup.posting)
         events = [self._announce_hand(hand, lineup.posting)]
         for player in hand.players:
-            hole = {"seat": player.seat, "cards": player.cards}
-            events.append(event("HOLE_CARDS", hole, player.seat))
+            hole: shapes.SeatCards = {"seat": player.seat, "cards": player.cards}
+            events.append(shapes.HOLE_CARDS.of(hole, player.seat))
             if rules.show_hands:
-                events.append(event("HOLE_CARDS", hole, SPECTATORS))
+                events.append(shapes.HOLE_CARDS.of(hole, SPECTATORS))
         return events + hand.open_betting() + self._end_if_over()
 
     def to_act(self) -> Sequence[int]:
         hand = self.hand
         return () if hand is None or hand.turn is None else (hand.players[hand.turn].seat,)
 
-    def legal(self, seat: int) -> list[Action]:
+    def legal(self, seat: int) -> list[shapes.Legal]:
         return self._dealt.legal() if seat in self.to_act() else []
 
     def objection(self, seat: int, action: Action) -> IllegalAction:
@@ -112,33 +114,37 @@ class Poker(CashGame, kw_only=True):
     def default_action(self, seat: int, rng: Random) -> Action:
         return {"type": "fold" if self._dealt.to_call() else "check"}
 
-    def hand_summary(self) -> dict[str, Any]:
-        return {"handNumber": self.hand_number, **self._dealt.result()}
+    def hand_summary(self) -> shapes.Result:
+        return self._dealt.result(self.hand_number)
 
-    def view(self, seat: int | None) -> View:
-        view: View = self._table_view(seat) | self._buttons()
+    def view(self, seat: int | None) -> shapes.PokerView:
+        places: list[shapes.Place | None] = [None] * self.settings.max_players
         waiting = self._waiting_for_blind()
-        for place in view["places"]:
-            if place is not None:
-                place |= self._player_view(place["seat"], seat)
-                debt = self.debts.get(place["seat"])
-                place["waitingForBlind"] = place["seat"] in waiting
-                place["postingBlind"] = debt is not None and debt.posting
-        view |= {"phase": "waiting", "board": [], "pot": 0, "pots": [], "bet": 0, "toCall": 0}
-        view["result"] = None
+        for taken in self.occupants:
+            places[taken] = self._place(taken, seat, taken in waiting)
         hand = self.hand
-        if hand is None:
-            return view
-        view["board"] = list(hand.board)
-        if hand.turn is None:
-            return view | {"phase": "ended", "result": self.hand_summary()}
-        return view | {
-            "phase": STREET_BY_BOARD_SIZE[hand.board_size],
-            "pot": hand.pot_size(),
-            "pots": [{"amount": pot.amount, "seats": pot.seats} for pot in hand.gathered_pots()],
-            "bet": hand.bet,
-            "toCall": hand.to_call(),
+        view: shapes.PokerView = {
+            **self._cash_view(seat),
+            "places": places,
+            **self._buttons(),
+            "phase": "waiting",
+            "board": list(hand.board) if hand else [],
+            "pot": 0,
+            "pots": [],
+            "bet": 0,
+            "toCall": 0,
+            "result": None,
         }
+        if hand and hand.turn is None:
+            view["phase"] = "ended"
+            view["result"] = self.hand_summary()
+        elif hand:
+            view["phase"] = STREET_BY_BOARD_SIZE[hand.board_size]
+            view["pot"] = hand.pot_size()
+            view["pots"] = [{"amount": p.amount, "seats": p.seats} for p in hand.gathered_pots()]
+            view["bet"] = hand.bet
+            view["toCall"] = hand.to_call()
+        return view
 
     @property
     def _dealt(self) -> Hand:
@@ -187,9 +193,9 @@ class Poker(CashGame, kw_only=True):
             return []
         summary = self.hand_summary()
         gains = {entry["seat"]: entry["net"] for entry in summary["stacks"]}
-        return [event("HAND_ENDED", summary), *self._close_pot(gains, summary["rake"])]
+        return [shapes.HAND_ENDED.of(summary), *self._close_pot(gains, summary["rake"])]
 
-    def _buttons(self) -> dict[str, int | None]:
+    def _buttons(self) -> shapes.Buttons:
         positions = self.hand.positions if self.hand else None
         return {
             "button": positions.button if positions else None,
@@ -199,7 +205,7 @@ class Poker(CashGame, kw_only=True):
 
     def _announce_hand(self, hand: Hand, posting: Sequence[int]) -> Event:
         rules = self.settings
-        started = {
+        started: shapes.HandStarted = {
             "handNumber": self.hand_number,
             **self._buttons(),
             "smallBlind": rules.small_blind,
@@ -220,17 +226,19 @@ class Poker(CashGame, kw_only=True):
                 for player in hand.players
             ],
         }
-        return event("HAND_STARTED", started)
+        return shapes.HAND_STARTED.of(started)
 
-    def _player_view(self, seat: int, viewer: int | None) -> dict[str, Any]:
-        if not self._was_dealt_in(seat):
-            return {"cards": None, "bet": 0, "folded": False, "allIn": False, "lastAction": None}
-        player = self._dealt.player_at(seat)
+    def _place(self, seat: int, viewer: int | None, waiting: bool) -> shapes.Place:
+        dealt_in = self.occupants[seat].dealt_in
+        player = self._dealt.player_at(seat) if dealt_in else Player(seat, 0, ())
         visible = player.shown or viewer == seat or (viewer is None and self.settings.show_hands)
         return {
-            "cards": list(player.cards) if visible else None,
+            **self._cash_place(seat),
+            "cards": list(player.cards) if dealt_in and visible else None,
             "bet": player.bet,
             "folded": player.folded,
-            "allIn": not player.stack and self._pot_is_open(),
+            "allIn": dealt_in and not player.stack and self._pot_is_open(),
             "lastAction": player.last_action,
+            "waitingForBlind": waiting,
+            "postingBlind": seat in self.debts and self.debts[seat].posting,
         }

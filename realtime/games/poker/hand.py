@@ -1,12 +1,14 @@
 """One hand of no-limit hold'em, from the antes to the last pot."""
 
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Final
 
 import msgspec
 
 from realtime.games.actions import Action, IllegalAction
-from realtime.games.events import Event, event
+from realtime.games.cash_shapes import SeatAmount
+from realtime.games.events import Event
+from realtime.games.poker import shapes
 from realtime.games.poker.player import Player
 from realtime.games.poker.positions import Positions
 from realtime.games.poker.pots import (
@@ -20,7 +22,12 @@ from realtime.games.poker.pots import (
 )
 from realtime.games.poker.ranking import bits_of, category, strength
 
-STREET_BY_BOARD_SIZE: Final = {0: "preflop", 3: "flop", 4: "turn", 5: "river"}
+STREET_BY_BOARD_SIZE: Final[dict[int, shapes.Street]] = {
+    0: "preflop",
+    3: "flop",
+    4: "turn",
+    5: "river",
+}
 
 
 class Hand(msgspec.Struct, kw_only=True):
@@ -81,8 +88,9 @@ class Hand(msgspec.Struct, kw_only=True):
         actor = self.actor
         return min(actor.stack, self._bet_to_match() - actor.bet)
 
-    def legal(self) -> list[Action]:
-        actions: list[Action] = [{"type": "fold"}, {"type": "call" if self.to_call() else "check"}]
+    def legal(self) -> list[shapes.Legal]:
+        stay: shapes.PlainAction = {"type": "call" if self.to_call() else "check"}
+        actions: list[shapes.Legal] = [{"type": "fold"}, stay]
         if self._bar_to_raising() is None:
             most = self.actor.bet + self.actor.stack
             actions.append({"type": "raise", "min": min(most, self.bet + self.step), "max": most})
@@ -122,7 +130,7 @@ class Hand(msgspec.Struct, kw_only=True):
             self.aggressor = self.turn
         player.acted_at = self.bet
         player.last_action = kind
-        acted = {
+        acted: shapes.PlayerActed = {
             "seat": player.seat,
             "action": kind,
             "paid": chips,
@@ -130,7 +138,7 @@ class Hand(msgspec.Struct, kw_only=True):
             "stack": player.stack,
             "pot": self.pot_size(),
         }
-        return [event("PLAYER_ACTED", acted), *self._move_on(self.turn)]
+        return [shapes.PLAYER_ACTED.of(acted), *self._move_on(self.turn)]
 
     def winnings(self) -> dict[int, int]:
         won: dict[int, int] = {}
@@ -139,15 +147,16 @@ class Hand(msgspec.Struct, kw_only=True):
                 won[share.seat] = won.get(share.seat, 0) + share.amount
         return won
 
-    def result(self) -> dict[str, Any]:
+    def result(self, hand_number: int) -> shapes.Result:
         """Public facts about the finished hand."""
         won = self.winnings()
         return {
+            "handNumber": hand_number,
             "board": list(self.board),
             "pot": self.pot_size(),
             "rake": sum(pot.rake for pot in self.pots),
-            "returned": msgspec.to_builtins(self.returned),
-            "pots": msgspec.to_builtins(self.pots),
+            "returned": _show_share(self.returned) if self.returned else None,
+            "pots": [_show_pot(pot) for pot in self.pots],
             "winners": list(won),
             "shown": [
                 {"seat": p.seat, "cards": list(p.cards), "hand": category(self._strength_of(p))}
@@ -202,7 +211,7 @@ class Hand(msgspec.Struct, kw_only=True):
                 return self._showdown()
             events.append(self._deal_street())
             self.turn = self._next_to_act(-1)
-        events.append(event("TURN_STARTED", {"seat": self.actor.seat, "toCall": self.to_call()}))
+        events.append(shapes.TURN_STARTED.of({"seat": self.actor.seat, "toCall": self.to_call()}))
         return events
 
     def _clear_bets(self) -> None:
@@ -213,13 +222,13 @@ class Hand(msgspec.Struct, kw_only=True):
     def _deal_street(self) -> Event:
         self._clear_bets()
         before, self.board_size = self.board_size, max(3, self.board_size + 1)
-        dealt = {
+        dealt: shapes.BoardDealt = {
             "street": STREET_BY_BOARD_SIZE[self.board_size],
             "cards": self.board[before:],
             "board": self.board,
             "pot": self.pot_size(),
         }
-        return event("BOARD_DEALT", dealt)
+        return shapes.BOARD_DEALT.of(dealt)
 
     def _strength_of(self, player: Player) -> int:
         return strength(bits_of(player.cards + self.runout)) if player.cards else -1
@@ -235,9 +244,9 @@ class Hand(msgspec.Struct, kw_only=True):
             if player.cards and (all_in or hand_strength >= max(strengths.values(), default=0)):
                 player.shown = True
                 strengths[player.seat] = hand_strength
-                events.append(event("CARDS_SHOWN", {"seat": player.seat, "cards": player.cards}))
+                events.append(shapes.CARDS_SHOWN.of({"seat": player.seat, "cards": player.cards}))
             else:
-                events.append(event("CARDS_MUCKED", {"seat": player.seat}))
+                events.append(shapes.CARDS_MUCKED.of({"seat": player.seat}))
         while self.board_size < 5:
             events.append(self._deal_street())
         self._settle(strengths)
@@ -253,3 +262,12 @@ class Hand(msgspec.Struct, kw_only=True):
             share_out(pot, strengths)
         for seat, chips in self.winnings().items():
             self.player_at(seat).stack += chips
+
+
+def _show_share(share: Share) -> SeatAmount:
+    return {"seat": share.seat, "amount": share.amount}
+
+
+def _show_pot(pot: Pot) -> shapes.WonPot:
+    winners = [_show_share(share) for share in pot.winners]
+    return {"amount": pot.amount, "seats": list(pot.seats), "rake": pot.rake, "winners": winners}

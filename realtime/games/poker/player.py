@@ -2,6 +2,8 @@
 
 import msgspec
 
+from realtime.games.poker.shapes import ActionType
+
 
 class Player(msgspec.Struct, gc=False):
     seat: int
@@ -14,7 +16,7 @@ class Player(msgspec.Struct, gc=False):
     shown: bool = False
     # The bet that stood after this player last acted on this street.
     acted_at: int | None = None
-    last_action: str | None = None
+    last_action: ActionType | None = None
 
     def pay(self, chips: int) -> int:
         """Put `chips` in, as far as the stack goes, and return how many went."""

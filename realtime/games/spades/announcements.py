@@ -1,19 +1,15 @@
 """The events of Spades."""
 
-from typing import Any, Final
+from typing import Final, Literal
 
-import msgspec
-
-from realtime.games.events import Event, event
+from realtime.games.events import Event
+from realtime.games.spades import shapes
 from realtime.games.spades.cards import (
     CARDS,
-    PLAYS,
     SEATS,
     TEAMS,
-    Bid,
     by_seat,
     by_team,
-    clockwise_from,
     partner_of,
     wire_cards,
     wire_plays,
@@ -22,94 +18,84 @@ from realtime.games.spades.deal import CARDS_PASSED, Deal, Trick
 from realtime.games.spades.scoring import HandResult, Scoreboard
 from realtime.games.spades.views import bidding_order, exchange_step
 
-# Nearly every move is a card, so the parts of its events are encoded once, here.
-_CARD_JSON: Final = tuple(msgspec.Raw(msgspec.json.encode(card)) for card in CARDS)
-_PLAY_JSON: Final = tuple(
-    tuple(msgspec.Raw(msgspec.json.encode(play)) for play in plays) for plays in PLAYS
-)
+_PHASES_WITH_TURNS: Final[tuple[shapes.Phase, ...]] = ("bidding", "blind_nil_exchange", "playing")
 TURN_CHANGED: Final = {
-    (seat, phase): event("TURN_CHANGED", {"activeSeat": name, "phase": phase})
+    (seat, phase): shapes.TURN_CHANGED.of({"activeSeat": name, "phase": phase})
     for seat, name in enumerate(SEATS)
-    for phase in ("bidding", "blind_nil_exchange", "playing")
+    for phase in _PHASES_WITH_TURNS
 }
 
 
-class _CardPlayed(msgspec.Struct, rename="camel", gc=False):
-    seat: str
-    card: msgspec.Raw
-    current_trick: list[msgspec.Raw]
-    next_player_seat: str | None
-    spades_broken: bool
-
-
 def hand_dealt(deal: Deal, seat: int) -> Event:
-    payload: dict[str, Any] = {
+    payload: shapes.HandDealt = {
         "dealer": SEATS[deal.dealer],
         "biddingOrder": bidding_order(deal),
         "blindNilEligible": deal.withheld(seat),
     }
     if not deal.withheld(seat):
         payload["myHand"] = wire_cards(deal.hands[seat])
-    return event("HAND_DEALT", payload, seat)
+    return shapes.HAND_DEALT.of(payload, seat)
 
 
 def hand_revealed(deal: Deal, seat: int) -> Event:
-    payload = {"seat": SEATS[seat], "myHand": wire_cards(deal.hands[seat])}
-    return event("HAND_REVEALED", payload, seat)
+    payload: shapes.HandRevealed = {"seat": SEATS[seat], "myHand": wire_cards(deal.hands[seat])}
+    return shapes.HAND_REVEALED.of(payload, seat)
 
 
-def bid_placed(seat: int, bid: Bid) -> Event:
+def bid_placed(seat: int, bid: shapes.Bid) -> Event:
     if isinstance(bid, int):
-        return event("BID_PLACED", {"seat": SEATS[seat], "bidType": "number", "bid": bid})
-    kind = "nil" if bid == "nil" else "blindNil"
-    return event("BID_PLACED", {"seat": SEATS[seat], "bidType": kind})
+        return shapes.BID_PLACED.of({"seat": SEATS[seat], "bidType": "number", "bid": bid})
+    kind: Literal["nil", "blindNil"] = "nil" if bid == "nil" else "blindNil"
+    return shapes.BID_PLACED.of({"seat": SEATS[seat], "bidType": kind})
 
 
 def exchange_prompts(deal: Deal) -> list[Event]:
     bidder = deal.blind_bidder
     partner = partner_of(bidder)
-    directions = {partner: "send"} if deal.passed else {bidder: "send", partner: "receive"}
-    shared = {
+    if deal.passed:
+        return [_exchange_prompt(deal, partner, "send")]
+    return [_exchange_prompt(deal, bidder, "send"), _exchange_prompt(deal, partner, "receive")]
+
+
+def _exchange_prompt(deal: Deal, seat: int, direction: Literal["send", "receive"]) -> Event:
+    payload: shapes.ExchangePrompt = {
+        "direction": direction,
         "count": CARDS_PASSED,
         "step": exchange_step(deal),
-        "currentBlindNilSeat": SEATS[bidder],
+        "currentBlindNilSeat": SEATS[deal.blind_bidder],
     }
-    return [
-        event("BLIND_NIL_EXCHANGE_PROMPT", {"direction": direction, **shared}, seat)
-        for seat, direction in directions.items()
-    ]
+    return shapes.BLIND_NIL_EXCHANGE_PROMPT.of(payload, seat)
 
 
 def card_played(deal: Deal, seat: int, finished: Trick | None) -> Event:
     cards = finished.cards if finished else deal.trick
-    order = clockwise_from((seat + 1 - len(cards)) % 4)
-    payload = _CardPlayed(
+    payload = shapes.CardPlayed(
         SEATS[seat],
-        _CARD_JSON[cards[-1]],
-        [_PLAY_JSON[order[place]][card] for place, card in enumerate(cards)],
+        CARDS[cards[-1]],
+        wire_plays((seat + 1 - len(cards)) % 4, cards),
         None if deal.turn is None else SEATS[deal.turn],
         deal.spades_broken,
     )
-    return event("CARD_PLAYED", payload)
+    return shapes.CARD_PLAYED.of(payload)
 
 
 def trick_complete(deal: Deal, trick: Trick) -> Event:
-    payload = {
+    payload: shapes.TrickComplete = {
         "winnerSeat": SEATS[trick.winner],
         "plays": wire_plays(trick.leader, trick.cards),
         "tricksWon": by_seat(deal.tricks_won),
     }
-    return event("TRICK_COMPLETE", payload)
+    return shapes.TRICK_COMPLETE.of(payload)
 
 
 def hand_scored(result: HandResult, board: Scoreboard) -> Event:
-    payload = {
+    payload: shapes.HandScored = {
         "scoreDelta": by_team([team.points for team in result.teams]),
         "newTotals": by_team(board.scores),
         "bags": by_team(board.bags),
     }
-    return event("HAND_SCORED", payload)
+    return shapes.HAND_SCORED.of(payload)
 
 
 def game_over(winner: int, board: Scoreboard) -> Event:
-    return event("GAME_OVER", {"winningTeam": TEAMS[winner], "finalScores": by_team(board.scores)})
+    return shapes.GAME_OVER.of({"winningTeam": TEAMS[winner], "finalScores": by_team(board.scores)})

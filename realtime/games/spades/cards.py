@@ -5,17 +5,17 @@ the ace down. So within a suit the lower number wins.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Final, Literal, TypeVar
+from operator import getitem
+from typing import Final, TypeVar, get_args
 
-Bid = int | Literal["nil", "blind_nil"]
-WireCard = dict[str, str]
+from realtime.games.spades.shapes import ByTeam, Card, PlayedCard, Rank, Seat, Suit, Team
 
 _Value = TypeVar("_Value")
 
-SEATS: Final = ("north", "east", "south", "west")
-TEAMS: Final = ("ns", "ew")
-SUITS: Final = ("spades", "hearts", "clubs", "diamonds")
-RANKS: Final = ("A", "K", "Q", "J", "10", "9", "8", "7", "6", "5", "4", "3", "2")
+SEATS: Final[tuple[Seat, ...]] = ("north", "east", "south", "west")
+TEAMS: Final[tuple[Team, ...]] = ("ns", "ew")
+SUITS: Final[tuple[Suit, ...]] = ("spades", "hearts", "clubs", "diamonds")
+RANKS: Final[tuple[Rank, ...]] = get_args(Rank)[::-1]
 
 SPADES: Final = 0
 TRICKS: Final = 13
@@ -23,15 +23,18 @@ DECK: Final = range(52)
 SUIT_OF: Final = tuple(card // 13 for card in DECK)
 
 # Every view, prompt and event shares these dicts: never change one.
-CARDS: Final = tuple({"suit": suit, "rank": rank} for suit in SUITS for rank in RANKS)
-PLAYS: Final[tuple[tuple[dict[str, Any], ...], ...]] = tuple(
+CARDS: Final[tuple[Card, ...]] = tuple(
+    {"suit": suit, "rank": rank} for suit in SUITS for rank in RANKS
+)
+_PLAYS: Final[tuple[tuple[PlayedCard, ...], ...]] = tuple(
     tuple({"seat": seat, "card": card} for card in CARDS) for seat in SEATS
 )
 _NUMBERS: Final = {(card["suit"], card["rank"]): number for number, card in enumerate(CARDS)}
 _CLOCKWISE: Final = tuple(tuple((first + step) % 4 for step in range(4)) for first in range(4))
+_PLAYS_IN_TURN: Final = tuple(tuple(_PLAYS[seat] for seat in order) for order in _CLOCKWISE)
 
 
-def card_number(card: WireCard) -> int:
+def card_number(card: Card) -> int:
     return _NUMBERS[card["suit"], card["rank"]]
 
 
@@ -73,22 +76,21 @@ def playable(hand: list[int], trick: Sequence[int], *, first: bool, broken: bool
     return [card for card in hand if SUIT_OF[card] != SPADES] or hand
 
 
-def wire_cards(cards: Iterable[int]) -> list[WireCard]:
+def wire_cards(cards: Iterable[int]) -> list[Card]:
     return [CARDS[card] for card in cards]
 
 
-def wire_plays(leader: int, cards: Sequence[int]) -> list[dict[str, Any]]:
-    order = _CLOCKWISE[leader]
-    return [PLAYS[order[place]][card] for place, card in enumerate(cards)]
+def wire_plays(leader: int, cards: Sequence[int]) -> list[PlayedCard]:
+    return list(map(getitem, _PLAYS_IN_TURN[leader], cards))
 
 
-def seat_name(seat: int | None) -> str | None:
+def seat_name(seat: int | None) -> Seat | None:
     return None if seat is None else SEATS[seat]
 
 
-def by_seat(values: Sequence[_Value]) -> dict[str, _Value]:
+def by_seat(values: Sequence[_Value]) -> dict[Seat, _Value]:
     return {"north": values[0], "east": values[1], "south": values[2], "west": values[3]}
 
 
-def by_team(values: Sequence[_Value]) -> dict[str, _Value]:
+def by_team(values: Sequence[int]) -> ByTeam:
     return {"ns": values[0], "ew": values[1]}

@@ -1,7 +1,7 @@
 """One deal, from the first bid to the last trick. Its methods trust that a move is legal."""
 
 from collections.abc import Sequence
-from typing import Final, Literal
+from typing import Final
 
 import msgspec
 
@@ -9,15 +9,13 @@ from realtime.games.spades.cards import (
     SPADES,
     SUIT_OF,
     TRICKS,
-    Bid,
     clockwise_from,
     partner_of,
     playable,
     team_of,
     winning_place,
 )
-
-Phase = Literal["bidding", "blind_nil_exchange", "playing", "game_over"]
+from realtime.games.spades.shapes import Bid, Phase
 
 CARDS_PASSED: Final = 2
 

@@ -7,12 +7,13 @@ from typing import Annotated, Any, ClassVar
 import msgspec
 
 from realtime.games.actions import Action, IllegalAction
-from realtime.games.events import VIEW_CHANGED, Event
-from realtime.games.game import Bot, Game, Outcome, View, shuffled
+from realtime.games.events import VIEW_CHANGED, Event, EventType
+from realtime.games.game import Bot, Game, Outcome, shuffled
 from realtime.games.settings import Settings
 from realtime.games.spades import announcements as announce
+from realtime.games.spades import shapes
 from realtime.games.spades.bots import basic, search, strong
-from realtime.games.spades.cards import DECK, SEATS, Bid, card_number, team_of, wire_cards
+from realtime.games.spades.cards import DECK, SEATS, card_number, team_of, wire_cards
 from realtime.games.spades.deal import Deal
 from realtime.games.spades.moves import legal_moves
 from realtime.games.spades.objections import objection_to
@@ -33,6 +34,7 @@ class Spades(Game, kw_only=True):
         "strong": Bot(strong.choose, search.search),
     }
     stand_in: ClassVar[str] = "strong"
+    event_types: ClassVar[Sequence[EventType[Any]]] = shapes.EVENTS
 
     settings: SpadesSettings
     current: Deal = msgspec.field(default_factory=Deal)
@@ -56,7 +58,7 @@ class Spades(Game, kw_only=True):
         turn = self.current.turn
         return () if turn is None else (turn,)
 
-    def legal(self, seat: int) -> list[Action]:
+    def legal(self, seat: int) -> list[shapes.Legal]:
         return legal_moves(self.current, seat)
 
     def apply(self, seat: int, action: Action) -> list[Event]:
@@ -71,7 +73,7 @@ class Spades(Game, kw_only=True):
         self.current.revealed.append(seat)
         return [announce.hand_revealed(self.current, seat)]
 
-    def view(self, seat: int | None) -> View:
+    def view(self, seat: int | None) -> shapes.SpectatorView | shapes.PlayerView:
         if seat is None:
             return spectator_view(self.current, self.board)
         return player_view(self.current, self.board, seat)
@@ -83,7 +85,7 @@ class Spades(Game, kw_only=True):
         ns, ew = self.board.scores
         return Outcome((team, team + 2), {"scoreNs": ns, "scoreEw": ew})
 
-    def hand_summary(self) -> dict[str, Any]:
+    def hand_summary(self) -> shapes.ScoredHand:
         return history_entry(self.board.history[-1])
 
     def objection(self, seat: int, action: Action) -> IllegalAction:
@@ -91,10 +93,10 @@ class Spades(Game, kw_only=True):
 
     def default_action(self, seat: int, rng: Random) -> Action:
         # Bid from a withheld hand at once: revealing it first would cost the table a second wait.
-        view = self.view(seat) | {"myHand": wire_cards(self.current.hands[seat])}
+        view = {**self.view(seat), "myHand": wire_cards(self.current.hands[seat])}
         return basic.choose(view, self.legal(seat), rng)
 
-    def _bid(self, seat: int, bid: Bid) -> list[Event]:
+    def _bid(self, seat: int, bid: shapes.Bid) -> list[Event]:
         deal = self.current
         deal.bid(seat, bid)
         events = [announce.bid_placed(seat, bid)]

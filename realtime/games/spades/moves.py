@@ -6,26 +6,27 @@ from typing import Final
 from realtime.games.actions import Action
 from realtime.games.spades.cards import CARDS, TRICKS, wire_cards
 from realtime.games.spades.deal import CARDS_PASSED, Deal
+from realtime.games.spades.shapes import BidAction, Legal, PlayAction, RevealAction
 
-REVEAL: Final[Action] = {"type": "reveal"}
-BID: Final[tuple[Action, ...]] = tuple({"type": "bid", "bid": bid} for bid in range(TRICKS + 1))
-NIL: Final[Action] = {"type": "bid", "bid": "nil"}
-BLIND_NIL: Final[Action] = {"type": "bid", "bid": "blind_nil"}
-PLAY: Final[tuple[Action, ...]] = tuple({"type": "play", "card": card} for card in CARDS)
+REVEAL: Final[RevealAction] = {"type": "reveal"}
+BID: Final[tuple[BidAction, ...]] = tuple({"type": "bid", "bid": bid} for bid in range(TRICKS + 1))
+NIL: Final[BidAction] = {"type": "bid", "bid": "nil"}
+BLIND_NIL: Final[BidAction] = {"type": "bid", "bid": "blind_nil"}
+PLAY: Final[tuple[PlayAction, ...]] = tuple({"type": "play", "card": card} for card in CARDS)
 
 
 def exchange(cards: Iterable[int]) -> Action:
     return {"type": "exchange", "cards": wire_cards(cards)}
 
 
-def legal_moves(deal: Deal, seat: int) -> list[Action]:
+def legal_moves(deal: Deal, seat: int) -> list[Legal]:
     if seat != deal.turn:
         return [REVEAL] if deal.may_reveal(seat) else []
     if deal.phase == "playing":
         return [PLAY[card] for card in deal.playable(seat)]
     if deal.phase == "blind_nil_exchange":
         return [{"type": "exchange", "choose": CARDS_PASSED, "from": wire_cards(deal.hands[seat])}]
-    moves = [*BID, NIL]
+    moves: list[Legal] = [*BID, NIL]
     if deal.may_bid_blind(seat):
         moves.append(BLIND_NIL)
     if deal.may_reveal(seat):

@@ -4,8 +4,9 @@ from typing import Any
 
 from realtime.games.actions import Action, IllegalAction
 from realtime.games.spades.cards import CARDS, SEATS, SUIT_OF, SUITS, card_number, team_of
-from realtime.games.spades.deal import CARDS_PASSED, Deal, Phase
+from realtime.games.spades.deal import CARDS_PASSED, Deal
 from realtime.games.spades.scoring import BLIND_NIL_DEFICIT
+from realtime.games.spades.shapes import Phase
 
 _PHASE_OF: dict[str, Phase] = {
     "bid": "bidding",

@@ -5,8 +5,9 @@ from typing import Final
 
 import msgspec
 
-from realtime.games.spades.cards import Bid, clockwise_from, team_of
+from realtime.games.spades.cards import clockwise_from, team_of
 from realtime.games.spades.deal import Deal, Trick
+from realtime.games.spades.shapes import Bid
 
 WINNING_SCORE: Final = 250
 BLIND_NIL_DEFICIT: Final = 100

@@ -1,8 +1,6 @@
 """What a spectator may know, and what each player knows besides."""
 
-from typing import Any
-
-from realtime.games.game import View
+from realtime.games.spades import shapes
 from realtime.games.spades.cards import (
     SEATS,
     TEAMS,
@@ -17,7 +15,7 @@ from realtime.games.spades.deal import Deal, Trick
 from realtime.games.spades.scoring import HandResult, Scoreboard, team_targets
 
 
-def spectator_view(deal: Deal, board: Scoreboard) -> View:
+def spectator_view(deal: Deal, board: Scoreboard) -> shapes.SpectatorView:
     return {
         "phase": deal.phase,
         "handNumber": deal.number,
@@ -34,29 +32,34 @@ def spectator_view(deal: Deal, board: Scoreboard) -> View:
     }
 
 
-def player_view(deal: Deal, board: Scoreboard, seat: int) -> View:
+def player_view(deal: Deal, board: Scoreboard, seat: int) -> shapes.PlayerView:
     winner = board.winner
-    view = spectator_view(deal, board) | {
+    ns, ew = team_targets(deal.bids, deal.opener)
+    return {
+        **spectator_view(deal, board),
         "mySeat": SEATS[seat],
         "gameOver": winner is not None,
         "winner": None if winner is None else TEAMS[winner],
         "biddingOrder": bidding_order(deal),
-        "teamBids": by_team(team_targets(deal.bids, deal.opener)),
+        "teamBids": {"ns": ns, "ew": ew},
         "blindNilEligible": deal.withheld(seat),
         "handRevealedSeats": [SEATS[looked] for looked in deal.revealed],
         "blindNilExchange": _exchange(deal, seat) if deal.phase == "blind_nil_exchange" else None,
         "leadSeat": seat_name(deal.leader),
         "completedTricks": [_trick(trick) for trick in deal.tricks],
         "isFirstTrick": not deal.tricks,
+        **_own_cards(deal, seat),
     }
-    if not deal.withheld(seat):
-        view["myHand"] = wire_cards(deal.hands[seat])
+
+
+def _own_cards(deal: Deal, seat: int) -> shapes.OwnCards:
+    cards: shapes.OwnCards = {} if deal.withheld(seat) else {"myHand": wire_cards(deal.hands[seat])}
     if deal.phase == "playing" and seat == deal.turn:
-        view["validCards"] = wire_cards(deal.playable(seat))
-    return view
+        cards["validCards"] = wire_cards(deal.playable(seat))
+    return cards
 
 
-def history_entry(result: HandResult) -> dict[str, Any]:
+def history_entry(result: HandResult) -> shapes.ScoredHand:
     ns, ew = result.teams
     return {
         "handNumber": result.number,
@@ -74,15 +77,15 @@ def history_entry(result: HandResult) -> dict[str, Any]:
     }
 
 
-def bidding_order(deal: Deal) -> list[str]:
+def bidding_order(deal: Deal) -> list[shapes.Seat]:
     return [SEATS[seat] for seat in clockwise_from(deal.opener)]
 
 
-def exchange_step(deal: Deal) -> str:
+def exchange_step(deal: Deal) -> shapes.ExchangeStep:
     return "partner_to_blind" if deal.passed else "blind_to_partner"
 
 
-def _exchange(deal: Deal, seat: int) -> dict[str, Any]:
+def _exchange(deal: Deal, seat: int) -> shapes.BlindNilExchange:
     bidder = deal.blind_bidder
     return {
         "pending": [SEATS[bidder]],
@@ -92,5 +95,5 @@ def _exchange(deal: Deal, seat: int) -> dict[str, Any]:
     }
 
 
-def _trick(trick: Trick) -> dict[str, Any]:
+def _trick(trick: Trick) -> shapes.TakenTrick:
     return {"winner": SEATS[trick.winner], "plays": wire_plays(trick.leader, trick.cards)}

@@ -5,8 +5,9 @@ from random import Random
 
 from realtime.games.actions import Action, random_action
 from realtime.games.game import View
-from realtime.games.spades.cards import SEATS, TRICKS, Bid, partner_of
+from realtime.games.spades.cards import SEATS, TRICKS, partner_of
 from realtime.games.spades.moves import BID, REVEAL
+from realtime.games.spades.shapes import Bid
 
 
 def choose(view: View, legal: Sequence[Action], rng: Random) -> Action:

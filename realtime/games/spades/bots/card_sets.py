@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Final
 
-from realtime.games.spades.cards import DECK, SPADES, SUIT_OF, WireCard, beats, card_number
+from realtime.games.spades.cards import DECK, SPADES, SUIT_OF, beats, card_number
+from realtime.games.spades.shapes import Card
 
 ALL_CARDS: Final = (1 << 52) - 1
 SUIT_SETS: Final = tuple(0x1FFF << 13 * suit for suit in range(4))
@@ -15,7 +16,7 @@ def card_set(cards: Iterable[int]) -> int:
     return sum(1 << card for card in cards)
 
 
-def from_wire(cards: Iterable[WireCard]) -> int:
+def from_wire(cards: Iterable[Card]) -> int:
     return card_set(map(card_number, cards))
 
 

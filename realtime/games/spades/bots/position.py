@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from realtime.games.game import View
 from realtime.games.spades.bots.card_sets import BEATING, SUIT_WITH, TRUMPS, from_wire
-from realtime.games.spades.cards import SEATS, TEAMS, TRICKS, Bid, card_number
+from realtime.games.spades.cards import SEATS, TEAMS, TRICKS, card_number
+from realtime.games.spades.shapes import Bid
 
 
 @dataclass(slots=True)

@@ -1,8 +1,9 @@
 """What the views and events of poker and arena have in common."""
 
-from typing import Any, TypedDict
+from typing import Any, Final, TypedDict
 
-from realtime.api.openapi.frame import InPlay
+from realtime.games.events import EventType
+from realtime.games.settings import PublicSettings
 
 
 class SeatNumber(TypedDict):
@@ -25,16 +26,17 @@ class FinalStack(SeatNumber):
     net: int
 
 
-class Place(Stack):
+class CashPlace(Stack):
     sittingOut: bool
     leaving: bool
     dealtIn: bool
 
 
-class CashView(InPlay):
+class CashView(TypedDict):
+    mySeat: int | None
+    settings: PublicSettings
     handNumber: int
     toAct: list[int]
-    pot: int
 
 
 class ChipsAdded(Stack):
@@ -55,11 +57,18 @@ class CashedOut(SeatAmount):
     vacates: bool
 
 
-EVENTS: dict[str, Any] = {
-    "CHIPS_ADDED": ChipsAdded,
-    "TOP_UP_APPLIED": TopUpApplied,
-    "SITTING_OUT": SittingOut,
-    "TIMED_OUT": SeatNumber,
-    "LEAVING": SeatNumber,
-    "CASHED_OUT": CashedOut,
-}
+CHIPS_ADDED: Final = EventType("CHIPS_ADDED", ChipsAdded)
+TOP_UP_APPLIED: Final = EventType("TOP_UP_APPLIED", TopUpApplied)
+SITTING_OUT: Final = EventType("SITTING_OUT", SittingOut)
+TIMED_OUT: Final = EventType("TIMED_OUT", SeatNumber)
+LEAVING: Final = EventType("LEAVING", SeatNumber)
+CASHED_OUT: Final = EventType("CASHED_OUT", CashedOut)
+
+CASH_EVENTS: Final[tuple[EventType[Any], ...]] = (
+    CHIPS_ADDED,
+    TOP_UP_APPLIED,
+    SITTING_OUT,
+    TIMED_OUT,
+    LEAVING,
+    CASHED_OUT,
+)
