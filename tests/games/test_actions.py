@@ -3,6 +3,8 @@ from random import Random
 import pytest
 
 from realtime.games.actions import match_action, random_action
+from realtime.games.game import Game
+from realtime.games.settings import Settings
 
 CARD = {"suit": "clubs", "rank": "2"}
 LEGAL = [
@@ -61,3 +63,15 @@ def test_a_random_action_is_legal_and_may_be_any():
     assert all(match_action(action, LEGAL) == action for action in actions)
     assert {action["type"] for action in actions} == {"bid", "play", "raise", "pass"}
     assert {action["amount"] for action in actions if "amount" in action} == set(range(1, 11))
+
+
+def test_any_games_refusal_of_an_amount_gives_the_range():
+    class Auction(Game):
+        def to_act(self):
+            return [0]
+
+        def legal(self, seat):
+            return [{"type": "pass"}, {"type": "bet", "min": 2, "max": 50}]
+
+    refusal = Auction(settings=Settings()).objection(0, {"type": "bet", "amount": 51})
+    assert "from 2 to 50" in str(refusal)

@@ -1,13 +1,18 @@
 """Stored state comes back whole, or is refused with the field named."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, NamedTuple, TypedDict
 
 import msgspec
 import pytest
 
+from examples.hearts import Hearts
+from realtime.games.arena import Arena
 from realtime.games.game import Game
+from realtime.games.poker import Poker
 from realtime.games.settings import Settings
+from realtime.games.spades import Spades
 from realtime.games.stored import Misfit, load_game, store_game
 
 SECRET = "AsKd"
@@ -137,3 +142,10 @@ def test_an_older_version_is_migrated_and_then_checked():
 def test_a_version_with_no_way_to_the_present_one_is_a_misfit():
     assert "version 3" in refusal(Second, stored(), 3)
     assert "no migration" in refusal(Dice, stored(), 0)
+
+
+@pytest.mark.parametrize("kind", [Spades, Poker, Arena, Hearts])
+def test_a_game_stored_in_format_1_opens_whole(kind):
+    body = (Path(__file__).parent / "format_1" / f"{kind.name}.msgpack").read_bytes()
+    kept = msgspec.msgpack.decode(store_game(load_game(kind, body, 1)))
+    assert kept == msgspec.msgpack.decode(body) | ({"debts": {}} if kind is Poker else {})

@@ -1,4 +1,4 @@
-"""Who is dealt in, and at what price, so that dodging the big blind gains nothing."""
+"""Who is dealt in, and at what price, so that dodging a blind gains nothing."""
 
 from collections.abc import Mapping, Sequence
 from typing import Final, NamedTuple
@@ -13,7 +13,7 @@ _FEWEST_TO_MAKE_OTHERS_WAIT: Final = 3
 class Debt(msgspec.Struct, gc=False):
     """A big blind that a player has yet to pay."""
 
-    # False for one who has missed a big blind, or who left and came back.
+    # False for one who has missed a blind, or who left and came back.
     newcomer: bool
     posting: bool = False
 

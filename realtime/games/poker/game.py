@@ -182,6 +182,9 @@ class Poker(CashGame, kw_only=True):
             last = self.hand.positions.big_blind
             for seat in passed_over(list(self.occupants), last, positions.big_blind):
                 self.debts.setdefault(seat, Debt(newcomer=False)).newcomer = False
+            # Or one could sit out a hand in every round, and never pay a small blind.
+            if last in self.occupants and last not in lineup.seats:
+                self.debts.setdefault(last, Debt(newcomer=False))
         for seat, debt in list(self.debts.items()):
             paid = seat == positions.big_blind or seat in lineup.posting
             # Heads-up nobody posts, so a missed blind stays owed until the big blind comes.

@@ -1,7 +1,7 @@
 """The view, the legal actions and the events of poker."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Final, Literal, TypedDict
+from typing import Annotated, Any, Final, Literal, NotRequired, TypedDict
 
 from msgspec import Meta
 
@@ -100,13 +100,13 @@ class PokerView(CashView, Buttons):
 
 
 class DealtIn(SeatNumber):
-    """`posted` marks a big blind that was paid out of turn, to be dealt in."""
+    """`posted` marks a big blind that was paid out of turn, to be dealt in. Old hands lack it."""
 
     startingStack: int
     ante: int
     bet: int
     stack: int
-    posted: bool
+    posted: NotRequired[bool]
 
 
 class HandStarted(Buttons):

@@ -1,4 +1,4 @@
-"""Whoever joins a running game or misses a big blind waits for it, or posts one."""
+"""Whoever joins a running game or misses a blind waits for the big blind, or posts one."""
 
 import tomllib
 from collections import Counter
@@ -85,6 +85,14 @@ def test_sitting_out_costs_nothing_until_the_big_blind_passes():
     assert flags(game, 4) == (True, False)
     game.set_sitting_out(1, False)
     assert play_hand(game) == (1, [0, 1, 2, 3], [])
+
+
+def test_sitting_out_the_small_blind_is_missing_a_blind():
+    game = running(0, 1, 2, 3, 4)
+    game.set_sitting_out(2, True)
+    play_hand(game)
+    game.set_sitting_out(2, False)
+    assert flags(game, 2) == (True, False)
 
 
 def test_sitting_out_the_first_hand_is_joining_late():

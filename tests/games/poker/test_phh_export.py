@@ -27,6 +27,15 @@ def test_an_all_in_hand():
     }
 
 
+def test_a_hand_stored_in_format_1_has_no_posts():
+    hand = PokerHand([100] * 3).play("p3 f, p1 f")
+    events = seen_by(hand.events, SPECTATORS)
+    for entry in events[0]["payload"]["dealtIn"]:
+        del entry["posted"]
+    text = Poker.exporters["phh"](hand.game.hand_summary(), events)
+    assert tomllib.loads(text) == exported(hand, SPECTATORS)
+
+
 def test_folded_and_mucked_cards_appear_only_for_their_owner():
     hand = PokerHand([100] * 3).play("p3 f, p1 cc, p2 cc").check_down()
     watched, played = exported(hand, SPECTATORS)["actions"], exported(hand, 2)["actions"]
