@@ -13,6 +13,9 @@ class Config:
     public_url: str | None = None
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
     rate_limits: bool = True
+    # "time" or "space", for `sim neighbours` to show what each kind of fair share is for.
+    unshared: str | None = None
+    history_bytes: int = 2048 * 1024 * 1024
     tick_seconds: float = 0.03
     hand_pause_seconds: float = 2.0
     game_files: tuple[Path, ...] = ()

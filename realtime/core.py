@@ -65,7 +65,7 @@ class Core:
 
     async def run(self) -> None:
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(self.runtime.journal.run)
+            nursery.start_soon(self.runtime.run)
             with self._parts_running:
                 async with trio.open_nursery() as parts:
                     for part in self._parts:

@@ -51,7 +51,7 @@ async def open_server(config: Config) -> AsyncIterator[Server]:
         cleanup.callback(workers.close)
         tracer = cleanup.enter_context(open_tracer(os.environ))
         core = Core(Runtime(config, store, workers, Clock(), SystemRandom(), tracer))
-        listener = Listener(ports, core.api, config)
+        listener = Listener(ports, core.api, core.runtime)
         core.runtime.metrics.open_sockets = listener.sockets.__len__
         cleanup.enter_context(watch_loop(core.runtime.metrics.loop_lag_seconds))
         async with trio.open_nursery() as nursery:

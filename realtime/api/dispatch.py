@@ -15,10 +15,9 @@ from realtime.runtime.context import Runtime
 from realtime.runtime.refusal import OperatorError, Refusal, body_too_large
 from realtime.runtime.tracing import in_callers_trace
 from realtime.runtime.wire import Reply, Request, SocketHandler
+from realtime.runtime.workers import Busy
 
 log = logging.getLogger(__name__)
-
-REQUESTS_PER_ADDRESS = (5000, 5.0)
 
 Provider = Callable[..., Any]
 
@@ -44,7 +43,6 @@ class Api:
         self.parameters = {function: _parameters(function) for function in functions}
         rules = [Rule(route.path, methods=[route.method], endpoint=route) for route in self.routes]
         self._paths = Map(rules, merge_slashes=False, strict_slashes=False).bind("")
-        self._rate = runtime.rate_limit(*REQUESTS_PER_ADDRESS, "requests")
 
     def knows(self, method: str, path: str) -> bool:
         return self._route(method, path) is not None
@@ -80,6 +78,9 @@ class Api:
         if isinstance(error, OperatorError):
             log.error("%s", error)
             error = Refusal(503, "UNAVAILABLE", "The server needs its operator. Its log says why.")
+        elif isinstance(error, Busy):
+            message = "The server is too busy for that. Try again in a moment."
+            error = Refusal(503, "SERVER_FULL", message, headers={"Retry-After": "5"})
         elif not isinstance(error, Refusal):
             # The route's pattern, since a path may hold a token.
             log.error("%s %s failed", method, route.path if route else "?", exc_info=error)
@@ -111,7 +112,6 @@ class Api:
     async def _run(self, method: str, request: Request) -> tuple[Route, Any]:
         if self._runtime.stopping:
             raise Refusal(503, "STOPPING", "The server is restarting. Try again in a moment.")
-        self._rate.spend(request.address)
         route, path_values = self._match(method, request.path)
         if len(request.body) > route.group.max_body:
             raise body_too_large(route.group.max_body)

@@ -11,6 +11,7 @@ from realtime import server
 from realtime.commands.options import Amount, HttpUrl, SiteUrl, data_dir_option
 from realtime.config import Config
 from realtime.runtime.logs import configure_logs
+from realtime.runtime.pool import MIB
 
 option = partial(click.option, show_default=True, show_envvar=True)
 
@@ -41,8 +42,14 @@ def _networks(ctx: object, param: object, text: str) -> tuple[IPv4Network | IPv6
     callback=_networks,
     help="Networks whose X-Forwarded-For and X-Forwarded-Proto count, with commas between.",
 )
-@click.option(
-    "--no-rate-limits", is_flag=True, help="Lift rates and per-address caps, for load tests."
+@click.option("--no-rate-limits", is_flag=True, help="Lift rates and fair shares, for load tests.")
+@click.option("--unshared", type=click.Choice(["time", "space"]), hidden=True)
+@option(
+    "--history-mib",
+    envvar="HISTORY_MIB",
+    type=click.IntRange(min=1),
+    default=Config.history_bytes // MIB,
+    help="The room on disk for finished hands.",
 )
 @click.option(
     "--game",
@@ -114,9 +121,16 @@ def _networks(ctx: object, param: object, text: str) -> tuple[IPv4Network | IPv6
     is_flag=True,
     help="Accept deckSeed. Never for real play.",
 )
-def serve(no_rate_limits: bool, tick_ms: float, log_format: str, **settings: Any) -> None:
+def serve(
+    no_rate_limits: bool, tick_ms: float, history_mib: int, log_format: str, **settings: Any
+) -> None:
     """Run the server."""
-    config = Config(rate_limits=not no_rate_limits, tick_seconds=tick_ms / 1000, **settings)
+    config = Config(
+        rate_limits=not no_rate_limits,
+        tick_seconds=tick_ms / 1000,
+        history_bytes=history_mib * MIB,
+        **settings,
+    )
     configure_logs(as_json=log_format == "json")
 
     def announce(url: str) -> None:

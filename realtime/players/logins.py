@@ -46,7 +46,7 @@ class Logins:
             limit.check(key)
         self._attempts.spend(address)
 
-        matches = await self._passwords.matches(password_hash, password)
+        matches = await self._passwords.matches(password_hash, password, address)
 
         # Again, right or wrong, so that guesses sent all at once learn no more than in turn.
         for limit, key in limits:

@@ -2,11 +2,11 @@
 
 import unicodedata
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-import trio
-
 from realtime.runtime.context import Runtime
+from realtime.runtime.fair_queue import FairQueue
 from realtime.runtime.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ MAX_PASSWORD_LENGTH = 1024
 MEMORY_KIB = 19 * 1024
 PASSES = 2
 THREADS = 2
-MAX_WAITING = 256
+WAITING_PER_ADDRESS = 256
 
 
 def check_new_password(password: str) -> None:
@@ -34,25 +34,22 @@ class Passwords:
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self._threads = trio.CapacityLimiter(THREADS)
+        self.threads = FairQueue(runtime.time, THREADS)
 
-    async def hash(self, password: str) -> str:
+    async def hash(self, password: str, address: str) -> str:
         salt = self._runtime.rng.randbytes(16)
-        return await self._in_turn(lambda: _hasher().hash(_normal(password), salt=salt))
+        return await self._in_turn(address, lambda: _hasher().hash(_normal(password), salt=salt))
 
-    async def matches(self, password_hash: str | None, password: str) -> bool:
+    async def matches(self, password_hash: str | None, password: str, address: str) -> bool:
         """Takes as long with no hash, so that its time does not tell who has an account."""
         if password_hash is None:
-            await self.hash(password)
+            await self.hash(password, address)
             return False
-        return await self._in_turn(lambda: _verify(password_hash, password))
+        return await self._in_turn(address, lambda: _verify(password_hash, password))
 
-    async def _in_turn(self, job: Callable[[], Result]) -> Result:
-        if self._threads.statistics().tasks_waiting >= MAX_WAITING:
-            message = "Too many people are signing in at once. Try again in a moment."
-            raise Refusal(503, "BUSY", message, headers={"Retry-After": "5"})
-        async with self._threads:
-            return await self._runtime.workers.in_thread(job)
+    async def _in_turn(self, address: str, job: Callable[[], Result]) -> Result:
+        in_thread = partial(self._runtime.workers.in_thread, job)
+        return await self.threads.do(address, in_thread, most_waiting=WAITING_PER_ADDRESS)
 
 
 def _normal(password: str) -> str:

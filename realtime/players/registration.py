@@ -46,7 +46,7 @@ class Registration:
         player_id = guest.id if guest else self._runtime.new_id()
         self._check_free(player_id, email, name)
 
-        account = Account(email, await self._passwords.hash(password))
+        account = Account(email, await self._passwords.hash(password, address))
 
         if guest and not (guest.is_guest and guest.sessions):
             raise Refusal(409, "NO_LONGER_A_GUEST", "This guest has just registered or signed out.")

@@ -18,10 +18,7 @@ from realtime.players.results import Results
 from realtime.players.roster import Roster
 from realtime.players.sessions import Sessions
 from realtime.players.wallets import Wallets
-from realtime.runtime.clock import MINUTE
 from realtime.runtime.context import Runtime
-
-SEARCHES_PER_PLAYER = (120, MINUTE)
 
 
 class Players:
@@ -34,13 +31,12 @@ class Players:
         self.guests = Guests(runtime, self.roster, self.sessions, self._remove_guest)
         self.bearers = Bearers(runtime, self.roster, self.sessions)
         self.mailer = Mailer(runtime)
-        passwords = Passwords(runtime)
+        passwords = self._passwords = Passwords(runtime)
         self.registration = Registration(
             runtime, self.roster, self.sessions, passwords, self.mailer
         )
         self.logins = Logins(runtime, self.roster, self.registration, passwords)
         self.resets = Resets(runtime, self.roster, self.sessions, passwords)
-        self.searches = runtime.rate_limit(*SEARCHES_PER_PLAYER, "searches")
         self.friends = Friends(runtime)
         self.wallets = Wallets(runtime.journal, self.roster)
         self.results = Results(runtime, self.roster)
@@ -76,6 +72,7 @@ class Players:
 
     async def run(self) -> None:
         async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._passwords.threads.run)
             signups = self.registration.signups
             for part in (self.sessions, self.guests, self.bearers, self.mailer, signups):
                 nursery.start_soon(part.run)

@@ -49,12 +49,12 @@ class Resets:
         self._records.put(token_digest(token), reset, reset.expires)
         return token
 
-    async def redeem(self, token: str, password: str) -> None:
+    async def redeem(self, token: str, password: str, address: str) -> None:
         """Set the password, and end every session of that player."""
         check_new_password(password)
         self._holder(token)
 
-        password_hash = await self._passwords.hash(password)
+        password_hash = await self._passwords.hash(password, address)
 
         player, account = self._holder(token)
         self._records.delete(token_digest(token))

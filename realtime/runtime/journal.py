@@ -10,13 +10,18 @@ import trio
 from realtime.runtime.clock import Clock
 from realtime.runtime.expiry import Deadlines
 from realtime.runtime.metrics import Metrics
+from realtime.runtime.pacing import Pacer
 from realtime.runtime.refusal import OperatorError
 from realtime.runtime.store import Changes, Row, Store
 from realtime.runtime.wire import Connection
 from realtime.runtime.workers import Workers
 
-# Sends between two turns of the other tasks: a few milliseconds' worth.
-RELEASE_SLICE = 512
+# About what the journal takes to write or send one thing, and each byte of it.
+SECONDS_EACH = 1e-5
+SECONDS_PER_BYTE_WRITTEN = 4e-9
+SECONDS_PER_BYTE_SENT = 1e-9
+# Sends between two looks at the clock.
+SENDS_PER_STEP = 32
 
 
 class _Close(NamedTuple):
@@ -42,7 +47,13 @@ class Journal:
     its reply, but never a change that somebody saw.
     """
 
-    def __init__(self, store: Store, workers: Workers, clock: Clock, metrics: Metrics) -> None:
+    def __init__(
+        self, store: Store, workers: Workers, clock: Clock, metrics: Metrics, owned_bytes: int
+    ) -> None:
+        """`owned_bytes` is the room on disk for the records that have an owner."""
+        store.owned_bytes_limit = owned_bytes
+        # Rises with each write and send, so that their cost is charged before they are done.
+        self.promised_seconds = 0.0
         self.store = store
         self._workers = workers
         self._clock = clock
@@ -57,9 +68,21 @@ class Journal:
     def batch_number(self) -> int:
         return self._open.changes.batch
 
-    def put(self, kind: str, key: str, body: bytes, expires: float | None = None) -> None:
-        """Store a record. At `expires` it is swept away, with any filed under `key/`."""
-        self._batch().changes.records[kind, key] = Row(body, expires)
+    def put(
+        self,
+        kind: str,
+        key: str,
+        body: bytes,
+        expires: float | None = None,
+        owner: str | None = None,
+    ) -> None:
+        """Store a record. At `expires` it is swept away, with any filed under `key/`.
+
+        With an address as its `owner`, it may go sooner: when owned records fill their room, the
+        oldest of the largest owner make way.
+        """
+        self.promised_seconds += SECONDS_EACH + len(body) * SECONDS_PER_BYTE_WRITTEN
+        self._batch().changes.records[kind, key] = Row(body, expires, owner)
 
     def delete(self, kind: str, key: str) -> None:
         self._batch().changes.records[kind, key] = None
@@ -81,6 +104,8 @@ class Journal:
 
     def send(self, connections: Sequence[Connection], text: bytes) -> None:
         """Send once all that came before is durable. The caller gives up `connections`."""
+        each = SECONDS_EACH + len(text) * SECONDS_PER_BYTE_SENT
+        self.promised_seconds += len(connections) * each
         self._batch().outbox.append((connections, text))
 
     def close(self, connection: Connection, code: int, reason: str) -> None:
@@ -133,7 +158,7 @@ class Journal:
             self._plan_sweep()
 
     async def _release(self, batch: _Batch) -> None:
-        sent = 0
+        sent, pacer = 0, None
         for connections, message in batch.outbox:
             if isinstance(message, bytes):
                 for connection in connections:
@@ -141,9 +166,9 @@ class Journal:
             else:
                 connections[0].close(*message)
             sent += len(connections)
-            if sent >= RELEASE_SLICE:
-                sent = 0
-                await trio.lowlevel.checkpoint()
+            if sent >= SENDS_PER_STEP:
+                sent, pacer = 0, pacer or Pacer(16)
+                await pacer.step()
 
     def _plan_sweep(self) -> None:
         if (soonest := self.store.next_expiry()) is not None:

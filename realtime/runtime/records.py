@@ -25,9 +25,11 @@ class Records(Generic[Value]):
         self._kind = kind
         self._decode = msgspec.msgpack.Decoder(type).decode
 
-    def put(self, key: str, value: Value, expires: float | None = None) -> None:
-        """Store `value` as it is now. `expires` is for records that live on disk only."""
-        self._journal.put(self._kind, key, _encode(value), expires)
+    def put(
+        self, key: str, value: Value, expires: float | None = None, owner: str | None = None
+    ) -> None:
+        """Store `value` as it is now. `expires` and `owner` are for records kept on disk only."""
+        self._journal.put(self._kind, key, _encode(value), expires, owner)
 
     def delete(self, key: str) -> None:
         self._journal.delete(self._kind, key)

@@ -1,16 +1,23 @@
 """The SQLite file: records by kind and key, and a log of the changes made since their snapshots."""
 
+import math
 import sqlite3
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from realtime.runtime.owned_records import add_owners, oldest_of_largest_owner, owned_bytes
 from realtime.runtime.refusal import OperatorError
 
 FORMAT_VERSION = 1
 # A sweep shares its transaction with people's moves, so it takes a little at a time.
 SWEEP_ROWS = 200
+# Adding up the owned records visits every owner, so it is done once in so many of them.
+OWNED_ROWS_PER_CHECK = 50
+SLACK_BYTES = 1024 * 1024
+_AUTO_VACUUM_FULL = 1
 
 _SCHEMA = f"""
 BEGIN;
@@ -24,9 +31,11 @@ PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
 _UPSERT = """
-INSERT INTO records (kind, key, body, expires) VALUES (?, ?, ?, ?)
-ON CONFLICT (kind, key) DO UPDATE SET body = excluded.body, expires = excluded.expires
+INSERT INTO records (kind, key, body, expires, owner) VALUES (?, ?, ?, ?, ?)
+ON CONFLICT (kind, key) DO UPDATE
+SET body = excluded.body, expires = excluded.expires, owner = excluded.owner
 """
+_SIZE_IN_USE = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
 # "0" is the character after "/".
 _DELETE_UNDER_KEY = """
 DELETE FROM records WHERE rowid IN (
@@ -38,6 +47,7 @@ DELETE FROM records WHERE rowid IN (
 class Row(NamedTuple):
     body: bytes
     expires: float | None
+    owner: str | None = None
 
 
 @dataclass(slots=True)
@@ -62,8 +72,12 @@ class Store:
 
     def __init__(self, path: Path | None) -> None:
         self._path = path
+        self.owned_bytes_limit: float = math.inf
+        self._owned_unchecked = 0
         try:
             self._writer = _connect(path)
+            # Before anything else is written: each commit then gives its freed pages back.
+            self._writer.execute("PRAGMA auto_vacuum = FULL")
             self._writer.execute("PRAGMA journal_mode = WAL")
             self._writer.execute("PRAGMA synchronous = FULL")
             # On macOS, a plain fsync leaves the data in the drive's cache.
@@ -74,6 +88,11 @@ class Store:
                 self._writer.executescript(_SCHEMA)
             elif version > FORMAT_VERSION:
                 raise OperatorError(f"{path} was written by a newer Tableside. Upgrade to open it.")
+            add_owners(self._writer)
+            if self._writer.execute("PRAGMA auto_vacuum").fetchone()[0] != _AUTO_VACUUM_FULL:
+                # A file of format 1 must be rewritten once. Without the room, it works as it is.
+                with suppress(sqlite3.OperationalError):
+                    self._writer.execute("VACUUM")
             self._reader = _connect(path) if path else self._writer
             # Open its files now, while there are descriptors to be had.
             self.next_expiry()
@@ -101,11 +120,33 @@ class Store:
                     db.execute("DELETE FROM records WHERE kind = ? AND key = ?", key)
                 else:
                     db.execute(_UPSERT, key + row)
+                    self._owned_unchecked += row.owner is not None
+            if self._owned_unchecked >= OWNED_ROWS_PER_CHECK:
+                self._make_room()
+        if changes.sweep_until is not None or None in changes.records.values():
+            self._shrink_file()
+
+    def _make_room(self) -> None:
+        # More rows than came, so that it catches up even where the new ones are the larger.
+        most, self._owned_unchecked = SWEEP_ROWS + 2 * self._owned_unchecked, 0
+        if (excess := owned_bytes(self._writer) - self.owned_bytes_limit) > 0:
+            self._delete(oldest_of_largest_owner(self._writer, int(excess), most), most)
+
+    def _shrink_file(self) -> None:
+        """Only a checkpoint shortens the file, and a quiet server might never make one."""
+        if self._path is not None:
+            [(size,)] = self._writer.execute(_SIZE_IN_USE).fetchall()
+            if self._path.stat().st_size > size + SLACK_BYTES:
+                self._writer.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
     def _sweep(self, now: float) -> None:
-        db, budget = self._writer, SWEEP_ROWS
         expired = "SELECT kind, key FROM records WHERE expires <= ? LIMIT ?"
-        for kind, key in db.execute(expired, (now, budget)).fetchall():
+        self._delete(self._writer.execute(expired, (now, SWEEP_ROWS)).fetchall(), SWEEP_ROWS)
+
+    def _delete(self, records: list[tuple[str, str]], budget: int) -> None:
+        """Each goes once all that is filed under it has gone, of which `budget` rows may now."""
+        db = self._writer
+        for kind, key in records:
             budget -= db.execute(_DELETE_UNDER_KEY, (kind, key, budget)).rowcount
             if budget <= 0:
                 return

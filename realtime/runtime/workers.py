@@ -33,9 +33,10 @@ class Workers:
     `prepare` runs once in each new process.
     """
 
+    processes = max(1, min(MAX_PROCESSES, (os.cpu_count() or 1) - 1))
+
     def __init__(self, prepare: Callable[[], object] | None = None) -> None:
         self._prepare = prepare
-        self._processes = max(1, min(MAX_PROCESSES, (os.cpu_count() or 1) - 1))
         self._pool: ProcessPoolExecutor | None = None
         self._jobs = 0
         # Callers bound their own use, so that none of them can keep a commit waiting.
@@ -50,7 +51,7 @@ class Workers:
 
         A job whose process has died is tried once more, so `function` must change nothing.
         """
-        if self._jobs >= self._processes * JOBS_PER_PROCESS:
+        if self._jobs >= self.processes * JOBS_PER_PROCESS:
             raise Busy
         for _ in range(2):
             pool = self._pool = self._pool or self._new_pool()
@@ -72,7 +73,7 @@ class Workers:
 
     def _new_pool(self) -> ProcessPoolExecutor:
         context = multiprocessing.get_context("spawn")
-        return ProcessPoolExecutor(self._processes, context, _enter_worker, (self._prepare,))
+        return ProcessPoolExecutor(self.processes, context, _enter_worker, (self._prepare,))
 
     async def _submit(
         self, pool: ProcessPoolExecutor, function: Callable[[*Args], Result], *args: *Args
@@ -104,7 +105,9 @@ class Workers:
 
 
 class InlineWorkers(Workers):
-    """Does the work on the loop, so that a seeded run repeats exactly."""
+    """Does the work on the loop, so that a seeded run repeats exactly, on any machine."""
+
+    processes = 1
 
     async def in_thread(self, function: Callable[[*Args], Result], *args: *Args) -> Result:
         await trio.lowlevel.checkpoint()

@@ -19,21 +19,19 @@ from websockets.exceptions import InvalidHandshake
 from websockets.http11 import Request as UpgradeRequest
 from websockets.server import ServerProtocol
 
-from realtime.config import Config
-from realtime.runtime.rate_limit import Tally
+from realtime.runtime.context import Runtime
 from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import Reply, Request
 from realtime.transport.gateway import Gateway
-from realtime.transport.http import COMMON_HEADERS, REQUEST_KEY, build_http_app, read_body
+from realtime.transport.http import COMMON_HEADERS, REQUEST_KEY, build_http_app, holding_body
 from realtime.transport.http1 import Http1Server
-from realtime.transport.http_stream import KEEP_ALIVE_SECONDS, HttpStream
+from realtime.transport.http_stream import KEEP_ALIVE_SECONDS, LINGER_SECONDS, HttpStream
 from realtime.transport.requests import request_from, upgrade_scope
 from realtime.transport.socket_loop import SocketLoop
 
 log = logging.getLogger(__name__)
 
 MAX_HEAD_BYTES = 16 * 1024
-SOCKETS_PER_ADDRESS = 1000
 
 _HANDSHAKE = frozenset({"connection", "upgrade", "sec-websocket-key", "sec-websocket-version"})
 _SWITCHING = (
@@ -46,14 +44,13 @@ Channel = Callable[..., Any]
 
 
 class Handover:
-    def __init__(self, gateway: Gateway, config: Config) -> None:
+    def __init__(self, gateway: Gateway, runtime: Runtime) -> None:
         self._gateway = gateway
-        self._config = config
-        self._per_address = Tally(
-            SOCKETS_PER_ADDRESS, "sockets from one address", enabled=config.rate_limits
-        )
-        self.sockets = SocketLoop(config.tick_seconds, self._per_address.remove)
-        self._http = build_http_app(gateway, config)
+        self._config = runtime.config
+        self._time = runtime.time
+        self._buffers = runtime.buffers
+        self.sockets = SocketLoop(runtime)
+        self._http = build_http_app(gateway, runtime)
         self._handshakes = ServerProtocol()
         self._hypercorn = HypercornConfig()
         self._hypercorn.keep_alive_timeout = KEEP_ALIVE_SECONDS
@@ -65,6 +62,7 @@ class Handover:
 
     async def serve(self, stream: HttpStream) -> None:
         _current_stream.set(stream)
+        self._time.payer.set(stream)
         try:
             with stream.scope:
                 if not await self._upgrade_at_once(stream):
@@ -103,6 +101,7 @@ class Handover:
         with stream.serving():
             try:
                 request = scope[REQUEST_KEY] = request_from(scope, self._config)
+                stream.address = request.address
                 if scope["type"] == "http":
                     await self._serve_http(scope, request, stream, receive, send)
                     return
@@ -119,20 +118,22 @@ class Handover:
                     nursery.cancel_scope.cancel()
                 await stream.aclose()
                 return
-            # Returning before Hypercorn has seen the socket go would make it answer 500.
-            await _discard_input(receive)
+            # Returning before Hypercorn has seen the socket go would make it answer 500. It never
+            # says so if the client sent more after its head.
+            with trio.move_on_after(LINGER_SECONDS):
+                await _discard_input(receive)
 
     async def _serve_http(
         self, scope: Any, request: Request, stream: HttpStream, receive: Channel, send: Channel
     ) -> None:
         limit = self._gateway.body_limit(request.method, request.path)
-        request.body = await read_body(request, receive, limit)
-        try:
-            await self._http(scope, receive, send)
-        except Exception:
-            # Quart 0.23 raises when a client leaves before its answer, which is no fault.
-            if not stream.ended:
-                raise
+        async with holding_body(request, receive, limit, self._buffers):
+            try:
+                await self._http(scope, receive, send)
+            except Exception:
+                # Quart 0.23 raises when a client leaves before its answer, which is no fault.
+                if not stream.ended:
+                    raise
 
     async def _upgrade(self, scope: Any, request: Request, stream: HttpStream) -> Reply | None:
         if scope["http_version"] != "1.1":
@@ -144,12 +145,12 @@ class Handover:
             accept_key, _, _ = self._handshakes.process_request(UpgradeRequest("/", headers))
         except (InvalidHandshake, ValueError) as error:
             raise Refusal(400, "BAD_HANDSHAKE", f"The handshake is not valid: {error}.") from None
+        await self._time.turn(request.address)
         handler = await self._gateway.connect(request)
         if isinstance(handler, Reply):
             return handler
-        self._per_address.check(request.address)
+        self.sockets.per_address.check(request.address)
         if stream.socket.fileno() != -1:
-            self._per_address.add(request.address)
             handshake = _SWITCHING % accept_key.encode()
             self.sockets.adopt(stream.take_over(), request.address, handshake, handler)
         return None

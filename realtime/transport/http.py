@@ -1,6 +1,7 @@
 """The Quart application: reads bounded bodies, and passes each request to the API or the pages."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from typing import Any, cast
 
 import trio
@@ -8,7 +9,8 @@ from quart import Response
 from quart import request as current
 from quart_trio import QuartTrio
 
-from realtime.config import Config
+from realtime.runtime.context import Runtime
+from realtime.runtime.pool import Pool
 from realtime.runtime.refusal import Refusal, body_too_large
 from realtime.runtime.wire import Reply, Request
 from realtime.transport.gateway import Gateway
@@ -38,25 +40,41 @@ _PREFLIGHT = Reply(
 )
 
 
-async def read_body(request: Request, receive: Callable[[], Awaitable[Any]], limit: int) -> bytes:
-    """Quart 0.23 takes a chunked body whole before it looks at the size, so we read it first."""
+@asynccontextmanager
+async def holding_body(
+    request: Request, receive: Callable[[], Awaitable[Any]], limit: int, buffers: Pool
+) -> AsyncIterator[None]:
+    """Fill in the request's body, and count it in `buffers` for the length of the block.
+
+    Quart 0.23 takes a chunked body whole before it looks at the size, so we read it first.
+    """
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and float(declared) > limit:
         raise body_too_large(limit)
-    body = bytearray()
-    with trio.move_on_after(BODY_SECONDS):
-        while (message := await receive())["type"] == "http.request":
-            body += message["body"]
-            if len(body) > limit:
-                raise body_too_large(limit)
-            if not message["more_body"]:
-                return bytes(body)
-    raise Refusal(408, "TIMEOUT", f"The body did not arrive within {BODY_SECONDS} s.")
+    body, held, more = bytearray(), 0, True
+    try:
+        with trio.move_on_after(BODY_SECONDS):
+            while more and (message := await receive())["type"] == "http.request":
+                piece, more = message["body"], message["more_body"]
+                if held + len(piece) > limit:
+                    raise body_too_large(limit)
+                if piece:
+                    buffers.check(request.address, len(piece))
+                    buffers.add(request.address, len(piece))
+                    held += len(piece)
+                    body += piece
+        if more:
+            raise Refusal(408, "TIMEOUT", f"The body did not arrive within {BODY_SECONDS} s.")
+        request.body = bytes(body)
+        del body
+        yield
+    finally:
+        buffers.remove(request.address, held)
 
 
-def build_http_app(gateway: Gateway, config: Config) -> QuartTrio:
+def build_http_app(gateway: Gateway, runtime: Runtime) -> QuartTrio:
     app = QuartTrio(__name__, static_folder=None)
-    pages = Pages(config)
+    pages = Pages(runtime.config)
 
     # A hook, not a view: the API does its own routing, so that the simulator can use it too.
     @app.before_request
@@ -64,6 +82,7 @@ def build_http_app(gateway: Gateway, config: Config) -> QuartTrio:
         # Quart found no route, and its exception's traceback would hold the request in a cycle.
         current.routing_exception = None
         request: Request = cast("dict[str, Any]", current.scope)[REQUEST_KEY]
+        await runtime.time.turn(request.address)
         if request.method == "OPTIONS":
             return _response(_PREFLIGHT)
         if request.method in ("GET", "HEAD") and not gateway.knows(request.method, request.path):

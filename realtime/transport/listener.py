@@ -10,12 +10,11 @@ import trio
 from websockets.frames import CloseCode
 
 from realtime.config import Config
-from realtime.runtime.rate_limit import Tally
+from realtime.runtime.context import Runtime
 from realtime.runtime.refusal import OperatorError, Refusal
-from realtime.runtime.wire import encode_json
 from realtime.transport.gateway import Gateway
 from realtime.transport.handover import Handover
-from realtime.transport.http_stream import HttpStream
+from realtime.transport.http_stream import HttpStream, bare_answer
 from realtime.transport.requests import is_trusted, limit_key, parse_address
 
 log = logging.getLogger(__name__)
@@ -39,15 +38,15 @@ async def open_port(config: Config) -> list[trio.SocketListener]:
 
 
 class Listener:
-    def __init__(self, ports: list[trio.SocketListener], gateway: Gateway, config: Config) -> None:
+    def __init__(
+        self, ports: list[trio.SocketListener], gateway: Gateway, runtime: Runtime
+    ) -> None:
         self._ports = ports
-        self._config = config
-        self._handover = Handover(gateway, config)
+        self._runtime = runtime
+        self._handover = Handover(gateway, runtime)
         self.sockets = self._handover.sockets
         self._streams: set[HttpStream] = set()
-        self._per_address = Tally(
-            CONNECTIONS_PER_ADDRESS, "connections from one address", enabled=config.rate_limits
-        )
+        self._per_address = runtime.pool("connections", share=CONNECTIONS_PER_ADDRESS)
         self._accepting = trio.CancelScope()
 
     async def run(self) -> None:
@@ -90,7 +89,7 @@ class Listener:
             except OSError:
                 stream.socket.close()
             else:
-                nursery.start_soon(self._serve, admitted)
+                nursery.start_soon(self._serve, admitted, admitted.address)
 
     def _admit(self, stream: trio.SocketStream) -> HttpStream:
         # The system hands out the lowest free descriptor, so a high one means that few are left.
@@ -98,21 +97,21 @@ class Listener:
             raise Refusal(503, "SERVER_FULL", "The server has no room for another connection.")
         address = parse_address(stream.socket.getpeername()[0])
         key = limit_key(address)
-        if not is_trusted(address, self._config):
+        if not is_trusted(address, self._runtime.config):
             self._per_address.check(key)
         self._per_address.add(key)
-        admitted = HttpStream(stream, key)
+        admitted = HttpStream(stream, address, self._runtime)
         self._streams.add(admitted)
         return admitted
 
-    async def _serve(self, stream: HttpStream) -> None:
+    async def _serve(self, stream: HttpStream, address: str) -> None:
         try:
             await self._handover.serve(stream)
             await stream.linger()
         finally:
             stream.socket.close()
             self._streams.discard(stream)
-            self._per_address.remove(stream.address)
+            self._per_address.remove(address)
 
 
 def _descriptor_limit() -> float:
@@ -121,13 +120,8 @@ def _descriptor_limit() -> float:
 
 
 def _turn_away(stream: trio.SocketStream, refusal: Refusal) -> None:
-    body = encode_json({"error": refusal.message, "code": refusal.code})
-    head = (
-        f"HTTP/1.1 {refusal.status} \r\nContent-Type: application/json\r\nRetry-After: 5\r\n"
-        f"Content-Length: {len(body)}\r\nConnection: close\r\n\r\n"
-    )
     with socket.socket(fileno=stream.socket.detach()) as sock, contextlib.suppress(OSError):
         sock.setblocking(False)
-        sock.send(head.encode() + body)
+        sock.send(bare_answer(refusal))
         # Unread input would turn the close into a reset, which can overtake the answer.
         sock.recv(65536)

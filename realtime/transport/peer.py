@@ -11,13 +11,15 @@ from websockets.frames import Close, CloseCode, Frame, Opcode, apply_mask  # typ
 from websockets.protocol import Protocol, Side
 
 from realtime.runtime.wire import SocketHandler
+from realtime.transport.buffers import SHARED_FRAME_BYTES, Backlog
 
 if TYPE_CHECKING:
     from realtime.transport.socket_loop import SocketLoop
 
 log = logging.getLogger(__name__)
 
-MAX_READ_BYTES = 64 * 1024
+# Even as the smallest frames there are, so much is parsed in about a slice of time.
+READ_BYTES = 4096
 # The library logs whole frames when debugging is on, and frames hold hidden cards.
 _SILENT = logging.Logger("frames", logging.CRITICAL)
 _TEXT, _BINARY, _CONT, _PONG = Opcode.TEXT, Opcode.BINARY, Opcode.CONT, Opcode.PONG
@@ -51,15 +53,14 @@ class Peer:
 
     __slots__ = (
         "_backlog",
-        "_backlog_bytes",
         "_codec",
         "_fragments",
         "_fragments_are_text",
         "_handler",
-        "_held",
-        "_limits",
         "_loop",
-        "_paid_until",
+        "_partial_bytes",
+        "_unread",
+        "_waiting",
         "address",
         "awaiting_pong",
         "interest",
@@ -73,16 +74,16 @@ class Peer:
         self.sock = sock
         self.address = address
         self._handler: SocketHandler | None = handler
-        self._limits = handler.limits
         # Made when first needed: most sockets never send anything but `_lone_frame`s.
         self._codec: Protocol | None = None
         self._fragments: bytearray | None = None
         self._fragments_are_text = False
-        # Frames that came faster than the rate allows. Nothing more is read until they are done.
-        self._held: list[Frame] | None = None
-        self._paid_until = 0.0
-        self._backlog: deque[bytes | memoryview] | None = None
-        self._backlog_bytes = 0
+        # Of a message that has not all arrived.
+        self._partial_bytes = 0
+        self._unread: deque[Frame] | None = None
+        # It is in line for its address's turn, and nothing is read until that comes.
+        self._waiting = False
+        self._backlog: Backlog | None = None
         self.awaiting_pong = False
         self.interest = 0
 
@@ -95,24 +96,28 @@ class Peer:
         size = len(text)
         if size < 126:
             self.write(b"\x81%c%b" % (size, text))
-        elif size < 65536:
+        elif size < SHARED_FRAME_BYTES:
             self.write(b"\x81\x7e%b%b" % (size.to_bytes(2), text))
         else:
-            self.write(self._loop.large_frame(text))
+            self.write(self._loop.buffers.large_frame(text))
 
     def ping(self) -> None:
-        # A pong behind held frames has not been read, which is no sign of death.
-        self.awaiting_pong = self._held is None
+        # A pong behind unread frames has not been seen, which is no sign of death.
+        self.awaiting_pong = not self._waiting
         self.write(_PING_FRAME)
 
     def write(self, data: bytes) -> None:
-        if self._handler is None:
-            return
-        self._write(data)
-        if self._backlog is not None and self._backlog_bytes > self._limits.backlog_bytes:
+        if self._handler is not None:
+            self._write(data)
+            if self._backlog is not None:
+                self._loop.buffers.keep_within_limits(self.address)
+
+    def give_up(self, code: int, reason: str) -> None:
+        """Close, and forget what has not been sent."""
+        if self._backlog is not None:
             # Keep the frame that is partly sent, so that the close after it can be understood.
-            self._backlog = deque([self._backlog[0]])
-            self.close(CloseCode.TRY_AGAIN_LATER, "too far behind")
+            self._backlog.shorten_to(1)
+        self.close(code, reason)
 
     def close(self, code: int, reason: str) -> None:
         if self._handler is not None:
@@ -124,79 +129,106 @@ class Peer:
         if self.sock.fileno() != -1:
             self._loop.forget(self)
             self.sock.close()
-            self._backlog = None
+            if self._backlog is not None:
+                self._backlog.shorten_to(0)
+                self._backlog = None
             self._end_handler()
 
-    def readable(self, now: float) -> None:
+    def read(self) -> None:
+        """Deal with all that has come, or as much as its address has time for now."""
+        charge = self._loop.time.charge
+        more = True
+        while more:
+            if not self._unread:
+                more = self._receive()
+            while self._unread:
+                self._take(self._unread.popleft())
+                if self._unread and not charge(self.address):
+                    self.wait_for_turn()
+                    return
+            if self._codec is not None:
+                self._finish_reading(self._codec)
+            if not charge(self.address) and more:
+                self.wait_for_turn()
+                return
+
+    def wait_for_turn(self) -> None:
+        self._waiting = True
+        self.update_interest()
+        self._loop.read_later(self)
+
+    def take_turn(self) -> None:
+        self._waiting = self.awaiting_pong = False
+        if self.sock.fileno() != -1:
+            self.read()
+            self.update_interest()
+
+    def writable(self) -> None:
+        while self._backlog:
+            data = self._backlog.next_bytes()
+            sent = self._send_some(data)
+            if self._backlog is None:
+                return
+            self._backlog.note_sent(sent)
+            if not self._loop.time.charge(self.address) or sent < len(data):
+                break
+        if not self._backlog:
+            self._backlog = None
+            self.update_interest()
+            self._end_output_if_done()
+
+    def update_interest(self) -> None:
+        if self.sock.fileno() != -1:
+            reading = 0 if self._waiting else EVENT_READ
+            self._loop.watch(self, reading | (EVENT_WRITE if self._backlog else 0))
+
+    def _receive(self) -> bool:
+        """Read some bytes. Returns whether there may be more."""
         try:
-            data = self.sock.recv(min(self._limits.message_bytes, MAX_READ_BYTES))
+            data = self.sock.recv(READ_BYTES)
         except BlockingIOError:
-            return
+            return False
         except OSError:
             data = b""
         if not data:
             self.drop()
         elif self._handler is not None:
-            lone = _lone_frame(data) if self._codec is None else None
-            self._take([lone] if lone else self._parse(data), now)
-
-    def resume(self, now: float) -> None:
-        held, self._held = self._held, None
-        self.awaiting_pong = False
-        if held is not None:
-            self._take(held, now)
-            self.update_interest()
-
-    def writable(self) -> None:
-        while self._backlog:
-            first = self._backlog[0]
-            sent = self._send_some(first)
-            if self._backlog is None:
-                return
-            if sent < len(first):
-                self._backlog[0] = memoryview(first)[sent:]
-                return
-            self._backlog.popleft()
-            if self._backlog:
-                self._backlog_bytes -= len(self._backlog[0])
-        self._backlog = None
-        self.update_interest()
-        self._end_output_if_done()
-
-    def update_interest(self) -> None:
-        if self.sock.fileno() != -1:
-            reading = EVENT_READ if self._held is None else 0
-            self._loop.watch(self, reading | (EVENT_WRITE if self._backlog else 0))
-
-    def _parse(self, data: bytes) -> list[Frame]:
-        if self._codec is None:
-            self._codec = Protocol(Side.SERVER, max_size=self._limits.message_bytes, logger=_SILENT)
-        self._codec.receive_data(data)
-        return cast("list[Frame]", self._codec.events_received())
-
-    def _take(self, frames: list[Frame], now: float) -> None:
-        cost = 1 / self._limits.frames_per_second
-        allowed_until = now + self._limits.frame_burst * cost
-        for index, frame in enumerate(frames):
-            if self._handler is None:
-                return
-            if self._paid_until > allowed_until:
-                self._held = frames[index:]
-                self._loop.slowed.set(self, now + self._paid_until - allowed_until)
-                self.update_interest()
-                return
-            self._paid_until = max(self._paid_until, now) + cost
-            opcode = frame.opcode
-            if opcode is _TEXT or opcode is _BINARY or opcode is _CONT:
-                self._take_data(self._handler, frame)
-            elif opcode is _PONG:
-                self.awaiting_pong = False
-        # Pongs and closes. An empty one means that the codec is done with this socket.
-        for reply in self._codec.data_to_send() if self._codec else ():
-            if reply:
-                self.write(reply)
+            if self._codec is None and (lone := _lone_frame(data)):
+                self._take(lone)
             else:
-                self._linger()
+                self._parse(data, self._handler)
+        return len(data) == READ_BYTES
+
+    def _parse(self, data: bytes, handler: SocketHandler) -> None:
+        if self._codec is None:
+            self._codec = Protocol(
+                Side.SERVER, max_size=handler.limits.message_bytes, logger=_SILENT
+            )
+        self._codec.receive_data(data)
+        self._unread = deque(cast("list[Frame]", self._codec.events_received()))
+
+    def _hold_partial(self, size: int) -> None:
+        if size != self._partial_bytes:
+            self._loop.buffers.count(self, size - self._partial_bytes)
+            self._partial_bytes = size
+
+    def _take(self, frame: Frame) -> None:
+        opcode = frame.opcode
+        if opcode is _PONG:
+            self.awaiting_pong = False
+        elif self._handler and (opcode is _TEXT or opcode is _BINARY or opcode is _CONT):
+            self._take_data(self._handler, frame)
+
+    def _finish_reading(self, codec: Protocol) -> None:
+        self._unread = None
+        self._hold_partial(len(codec.reader.buffer) + len(self._fragments or b""))
+        self._loop.buffers.keep_within_limits(self.address)
+        # Pongs and closes. An empty one means that the codec is done with this socket.
+        replies = codec.data_to_send()
+        if any(replies):
+            self.write(b"".join(replies))
+        if not all(replies):
+            self._linger()
 
     def _take_data(self, handler: SocketHandler, frame: Frame) -> None:
         if frame.fin and self._fragments is None:
@@ -217,13 +249,10 @@ class Peer:
     def _write(self, data: bytes) -> None:
         if self._backlog is not None:
             self._backlog.append(data)
-            self._backlog_bytes += len(data)
             return
         sent = self._send_some(data)
         if sent < len(data) and self.sock.fileno() != -1:
-            # The frame under way is not counted: one message is never too far behind.
-            self._backlog = deque([memoryview(data)[sent:]])
-            self._backlog_bytes = 0
+            self._backlog = Backlog(self._loop.buffers, self, data, sent)
             self.update_interest()
 
     def _send_some(self, data: bytes | memoryview) -> int:
@@ -252,10 +281,12 @@ class Peer:
         handler, self._handler = self._handler, None
         if handler is None:
             return
-        self._held = self._fragments = None
+        self._unread = self._fragments = None
+        self._hold_partial(0)
         if self._codec is not None:
             # The codec and its parser refer to each other; this spares the collector the cycle.
             self._codec.parser.close()
+            self._codec = None
         try:
             handler.closed()
         except Exception:

@@ -18,6 +18,7 @@ Address = IPv4Address | IPv6Address
 # Links are made from it, so it may hold nothing but a host and a port.
 _HOST = re.compile(r"(([\w-]{1,63}\.)*[\w-]{1,63}\.?|\[[0-9a-f:.]+\])(:\d{1,5})?", re.A | re.I)
 _ABSOLUTE_TARGET = re.compile(r"https?://(?P<host>[^/]*)(?P<path>.*)", re.I)
+_FORWARDED_FOR = re.compile(rb"\r\nx-forwarded-for:([^\r]*)", re.I)
 # Some proxies add the caller's port, and then put an IPv6 address in brackets.
 _HOP_WITH_PORT = re.compile(r"\[(.+)\](?::\d+)?|([\d.]+):\d+")
 
@@ -91,6 +92,12 @@ def request_from(scope: Mapping[str, Any], config: Config) -> Request:
         address=limit_key(address),
         base_url=config.public_url or f"{scheme}://{host}",
     )
+
+
+def caller_behind(proxy: Address, data: bytes, config: Config) -> str:
+    """Whom a proxy's request is from, at a glance, so that the parsing is charged to them too."""
+    chain = b",".join(_FORWARDED_FOR.findall(data.partition(b"\r\n\r\n")[0]))
+    return limit_key(_forwarded_address(chain.decode("latin-1"), proxy, config))
 
 
 def _check_framing(headers: Mapping[str, str]) -> None:

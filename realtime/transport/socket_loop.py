@@ -4,14 +4,16 @@ import logging
 import math
 import selectors
 import socket
-from collections.abc import Callable
+from functools import partial
 from typing import NoReturn
 
 import trio
 from websockets.frames import CloseCode
 
+from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
 from realtime.runtime.wire import SocketHandler
+from realtime.transport.buffers import Buffers
 from realtime.transport.peer import Peer
 
 log = logging.getLogger(__name__)
@@ -22,22 +24,25 @@ LINGER_SECONDS = 10
 KERNEL_BUFFER_BYTES = 64 * 1024
 # A few sockets have nothing to gain from waiting for each other, so the tick grows with them.
 TICK_PER_SOCKET = 0.00005
-# Sockets read between two turns of the other tasks: a few milliseconds' worth.
-READ_SLICE = 128
+# No address makes everybody wait a whole tick, just by opening sockets.
+TICK_SOCKETS_PER_ADDRESS = 100
+SOCKETS_PER_ADDRESS = 1000
 
 
 class SocketLoop:
     """Waking costs more than a move, so it wakes once a tick and reads all that has come."""
 
-    def __init__(self, tick_seconds: float, on_gone: Callable[[str], object]) -> None:
-        self._tick_seconds = tick_seconds
-        self._on_gone = on_gone
+    def __init__(self, runtime: Runtime) -> None:
+        self.time = runtime.time
+        self.buffers = Buffers(runtime.buffers)
+        self.per_address = runtime.pool("sockets", share=SOCKETS_PER_ADDRESS)
+        self._tick_seconds = runtime.config.tick_seconds
+        self._tick_sockets = 0
+        self._tick_share = TICK_SOCKETS_PER_ADDRESS if self.time.enabled else math.inf
         self._selector = selectors.DefaultSelector()
         # The value says whether the peer's next timer checks for a pong or sends a ping.
         self._peers: dict[Peer, bool] = {}
         self._timers: Deadlines[Peer] = Deadlines(trio.current_time, self._timer_due)
-        self._large = b"", b""
-        self.slowed: Deadlines[Peer] = Deadlines(trio.current_time, self._resume)
 
     def __len__(self) -> int:
         return len(self._peers)
@@ -49,6 +54,8 @@ class SocketLoop:
         sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES)
         peer = Peer(self, sock, address, handler)
         self._peers[peer] = False
+        self._tick_sockets += self.per_address.held(address) < self._tick_share
+        self.per_address.add(address)
         self._set_timer(peer, PING_SECONDS)
         peer.update_interest()
         try:
@@ -59,11 +66,8 @@ class SocketLoop:
         # What `opened` sent waits in the journal, so the handshake still goes first.
         peer.write(handshake)
 
-    def large_frame(self, text: bytes) -> bytes:
-        """One copy serves all of an audience's sockets, and all their backlogs."""
-        if self._large[0] is not text:
-            self._large = text, b"\x81\x7f%b%b" % (len(text).to_bytes(8), text)
-        return self._large[1]
+    def read_later(self, peer: Peer) -> None:
+        self.time.later(peer.address, partial(_take_turn, peer))
 
     def watch(self, peer: Peer, interest: int) -> None:
         if interest == peer.interest:
@@ -82,9 +86,9 @@ class SocketLoop:
     def forget(self, peer: Peer) -> None:
         self.watch(peer, 0)
         self._timers.cancel(peer)
-        self.slowed.cancel(peer)
         del self._peers[peer]
-        self._on_gone(peer.address)
+        self.per_address.remove(peer.address)
+        self._tick_sockets -= self.per_address.held(peer.address) < self._tick_share
 
     def close_all(self, code: int, reason: str) -> None:
         for peer in list(self._peers):
@@ -94,7 +98,6 @@ class SocketLoop:
         try:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._timers.run)
-                nursery.start_soon(self.slowed.run)
                 await self._read_forever()
         finally:
             for peer in list(self._peers):
@@ -105,30 +108,26 @@ class SocketLoop:
         selector_fd: int = self._selector.fileno()
         read_at = -math.inf
         while True:
-            await trio.sleep_until(read_at + min(self._tick_seconds, len(self) * TICK_PER_SOCKET))
+            tick = min(self._tick_seconds, self._tick_sockets * TICK_PER_SOCKET)
+            await trio.sleep_until(read_at + tick)
             while not (ready := self._selector.select(0)):
                 await trio.lowlevel.wait_readable(selector_fd)
             read_at = trio.current_time()
-            self._large = b"", b""
-            for start in range(0, len(ready), READ_SLICE):
-                if start:
+            self.buffers.forget_large_frame()
+            for key, events in ready:
+                if self.time.slice_is_over():
                     await trio.lowlevel.checkpoint()
-                self._serve(ready[start : start + READ_SLICE], read_at)
+                self._serve(key.data, events)
 
-    def _serve(self, ready: list[tuple[selectors.SelectorKey, int]], now: float) -> None:
-        for key, events in ready:
-            peer: Peer = key.data
-            try:
-                if events & peer.interest & selectors.EVENT_WRITE:
-                    peer.writable()
-                if events & peer.interest & selectors.EVENT_READ:
-                    peer.readable(now)
-            except Exception:
-                _fail(peer)
-
-    def _resume(self, peer: Peer) -> None:
+    def _serve(self, peer: Peer, events: int) -> None:
         try:
-            peer.resume(trio.current_time())
+            if events & peer.interest & selectors.EVENT_WRITE:
+                peer.writable()
+            if events & peer.interest & selectors.EVENT_READ:
+                if self.time.must_wait(peer.address):
+                    peer.wait_for_turn()
+                else:
+                    peer.read()
         except Exception:
             _fail(peer)
 
@@ -145,6 +144,13 @@ class SocketLoop:
         self._set_timer(peer, PONG_SECONDS if pinging else PING_SECONDS - PONG_SECONDS)
         if pinging:
             peer.ping()
+
+
+def _take_turn(peer: Peer) -> None:
+    try:
+        peer.take_turn()
+    except Exception:
+        _fail(peer)
 
 
 def _fail(peer: Peer) -> None:

@@ -125,14 +125,27 @@ async def test_d22_guesses_are_limited_per_account_and_per_address(server, autoj
 
 
 async def test_hashing_has_a_bounded_queue(server, autojump_clock, monkeypatch):
-    monkeypatch.setattr(passwords, "MAX_WAITING", 3)
+    monkeypatch.setattr(passwords, "WAITING_PER_ADDRESS", 3)
     before_slow_work(server, lambda: trio.sleep(1))
 
     async def attempt(number):
         await trio.sleep(number / 100)
         return await server.post("/api/auth/register", form(f"P{number}"))
 
-    assert statuses(await at_once(map(attempt, range(8)))) == {201: 5, 503: 3}
+    assert statuses(await at_once(map(attempt, range(8)))) == {201: 4, 503: 4}
+
+
+async def test_a_sign_in_does_not_wait_behind_sign_ups_from_elsewhere(
+    server, autojump_clock, nursery
+):
+    await register(server, "Ann")
+    before_slow_work(server, lambda: trio.sleep(1))
+    for number in range(50):
+        nursery.start_soon(server.post, "/api/auth/register", form(f"P{number}"))
+    await trio.sleep(0.5)
+    started = trio.current_time()
+    assert (await log_in(server, "Ann", address="10.0.0.2")).status == 200
+    assert trio.current_time() == started + 1
 
 
 async def test_without_mail_the_player_is_told_whom_to_ask(server):

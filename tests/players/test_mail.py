@@ -156,7 +156,7 @@ async def test_a_login_under_way_does_not_outlive_a_reset(server, mailbox, ann):
 
     async def reset_once():
         if tokens:
-            [answer] = await at_once([reset(server, tokens.pop())])
+            [answer] = await at_once([reset(Caller(server, address="10.0.0.2"), tokens.pop())])
             answer.ok()
 
     before_slow_work(server, reset_once)

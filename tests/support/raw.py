@@ -87,12 +87,12 @@ class Wire:
 class Remote(Caller):
     """Stands in for the inline server, so that the same helpers drive a real one."""
 
-    def __init__(self, url):
-        super().__init__(self)
+    def __init__(self, url, address=None):
+        super().__init__(self, address=address)
         self.port = urlsplit(url).port
 
     async def dial(self):
-        return Wire(await trio.open_tcp_stream("127.0.0.1", self.port))
+        return Wire(await trio.open_tcp_stream("127.0.0.1", self.port, local_address=self.address))
 
     async def exchange(self, method, target, headers, body, address=None):
         wire = await self.dial()

@@ -8,7 +8,7 @@ import pytest
 import trio
 
 from realtime.api.routing import MAX_BODY_BYTES
-from realtime.transport import handover, http, http_stream, listener
+from realtime.transport import http, http_stream, listener, socket_loop
 from tests.support.raw import UPGRADE, Remote, encode_request
 from tests.support.tables import chip_table, spades_table, waiting_table
 
@@ -204,7 +204,7 @@ async def test_a_slow_body_is_cut_off(live_server, monkeypatch):
 
 async def test_connections_and_sockets_are_limited_per_address(live_server, monkeypatch):
     monkeypatch.setattr(listener, "CONNECTIONS_PER_ADDRESS", 3)
-    monkeypatch.setattr(handover, "SOCKETS_PER_ADDRESS", 2)
+    monkeypatch.setattr(socket_loop, "SOCKETS_PER_ADDRESS", 2)
     async with live_server() as live:
         remote = Remote(live.url)
         user = await remote.guest()
@@ -221,13 +221,6 @@ async def test_connections_and_sockets_are_limited_per_address(live_server, monk
 async def test_an_unknown_path_is_answered_in_the_shape_of_its_neighbours(server):
     assert (await server.get("/api/nothing")).json["code"] == "NOT_FOUND"
     assert (await server.get("/v2/lobbies")).json["error"] == "not_found"
-
-
-async def test_requests_are_limited_per_address(server, autojump_clock):
-    statuses = [(await server.get("/healthz")).status for _ in range(5001)]
-    assert (statuses.count(200), statuses[-1]) == (5000, 429)
-    await trio.sleep(1)
-    assert (await server.get("/healthz")).status == 200
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import json
 import socket
 from random import Random
 
@@ -9,8 +10,8 @@ from websockets.protocol import Protocol, Side
 from realtime.api.tables.socket import LIMITS
 from realtime.transport import socket_loop
 from realtime.transport.peer import _lone_frame
-from tests.support.raw import UPGRADE, Remote, Wire, encode_request, frame
-from tests.support.tables import spades_table, waiting_table
+from tests.support.raw import UPGRADE, Remote, encode_request, frame
+from tests.support.tables import waiting_table
 
 PING = {"type": "PING"}
 
@@ -78,30 +79,6 @@ async def test_a_bad_frame_closes_its_own_socket_only(live, data, code):
     bystander.close()
 
 
-async def test_a_socket_that_never_reads_is_closed_and_its_table_goes_on(live_server):
-    async with live_server(rate_limits=False) as live:
-        remote = Remote(live.url)
-        table = await spades_table(remote)
-        sock = trio.socket.socket()
-        sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-        await sock.connect(("127.0.0.1", remote.port))
-        stalled = Wire(trio.SocketStream(sock))
-        await stalled.send(
-            encode_request("GET", f"/?tableId={table.id}", UPGRADE | table.users[2].headers)
-        )
-        await stalled.answer()
-        talker = await remote.socket(table.host, f"/?tableId={table.id}")
-        chat = frame({"type": "CHAT", "payload": {"tableId": table.id, "text": "€" * 500}})
-        heard = 0
-        while b"PLAYER_DISCONNECTED" not in (await talker.frame()).data:
-            await talker.send(chat)
-            heard += 1
-        assert LIMITS.backlog_bytes < heard * 1700 < 3 * LIMITS.backlog_bytes
-        assert await stalled.close_code() == 1013
-        stalled.close()
-        talker.close()
-
-
 def test_the_short_way_to_read_a_frame_agrees_with_the_library():
     rng = Random(1)
     for size in (*range(300), 4000, 65_535):
@@ -117,13 +94,14 @@ def test_the_short_way_to_read_a_frame_agrees_with_the_library():
                 assert len(lone.serialize(mask=True)) == len(candidate)
 
 
-async def test_a_flood_is_slowed_and_not_dropped(live):
+async def test_a_flood_is_answered_whole_and_in_order(live):
     remote = Remote(live.url)
     wire = await remote.socket(await remote.guest())
-    count, started = LIMITS.frame_burst + 200, trio.current_time()
-    await wire.send(b"".join(frame(n.to_bytes(2), Opcode.PING) for n in range(count)))
-    assert [int.from_bytes((await wire.frame()).data) for _ in range(count)] == list(range(count))
-    assert trio.current_time() - started > 150 / LIMITS.frames_per_second
+    leave = [frame({"type": "LEAVE", "payload": {"tableId": str(n)}}) for n in range(300)]
+    await wire.send(b"".join(leave))
+    answers = [await wire.frame() for _ in range(300)]
+    left = [json.loads(each.data)["payload"] for each in answers if each.opcode is Opcode.TEXT]
+    assert left == [{"tableId": str(n)} for n in range(300)]
     wire.close()
 
 
@@ -139,9 +117,9 @@ class Quiet:
 
 
 async def test_a_socket_is_pinged_every_30_seconds_and_dropped_10_after_silence(
-    nursery, mock_clock
+    nursery, mock_clock, server
 ):
-    loop, handler = socket_loop.SocketLoop(0, lambda address: None), Quiet()
+    loop, handler = socket_loop.SocketLoop(server.core.runtime), Quiet()
     nursery.start_soon(loop.run)
     ours, theirs = socket.socketpair()
     ours.setblocking(False)

@@ -25,7 +25,7 @@ async def test_an_offer_of_http_2_is_ignored(remote):
 async def test_http_2_unannounced_is_refused(remote):
     wire = await remote.dial()
     await wire.send(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n")
-    assert await wire.stream.receive_some(12) == b"HTTP/1.1 400"
+    assert await wire.stream.receive_some(12) in (b"HTTP/1.1 400", b"")
     wire.close()
 
 

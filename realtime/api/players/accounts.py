@@ -110,9 +110,9 @@ async def forgot_password(body: Recipient, request: Request, players: Players) -
 
 
 @routes.post("/api/auth/reset-password", refusals=(400, 503))
-async def reset_password(body: NewPassword, players: Players) -> Message:
+async def reset_password(body: NewPassword, request: Request, players: Players) -> Message:
     """Set a new password with a reset link's token, which ends all of the player's sessions."""
-    await players.resets.redeem(body.token, body.new_password)
+    await players.resets.redeem(body.token, body.new_password, request.address)
     return Message("Your password has been changed. Sign in with it.")
 
 

@@ -60,10 +60,9 @@ class Profile(NamedPlayer):
     recent_games: list[RecentGame]
 
 
-@routes.get("/api/players/search", refusals=(400, 401, 429))
+@routes.get("/api/players/search", refusals=(400, 401))
 def search_players(player: Player, query: Search, players: Players) -> Found:
     """Find up to 20 other players whose names start with some text, in any letter case."""
-    players.searches.spend(player.id)
     found = players.roster.search(query.username, player)
     return Found([NamedPlayer(other.id, other.username) for other in found])
 
