@@ -4,12 +4,13 @@ import click
 
 from sim.duel import duel
 from sim.load.command import load
+from sim.neighbours.command import neighbours
 from sim.phh import phh
 from sim.race.command import race
 from sim.replay.command import replay
 from sim.soak.command import soak
 
 
-@click.group(commands=[load, race, soak, replay, duel, phh])
+@click.group(commands=[load, race, soak, replay, neighbours, duel, phh])
 def sim() -> None:
     """Test a server with crowds of bots, or bots against each other."""

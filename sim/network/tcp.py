@@ -50,7 +50,14 @@ class _Http:
 class TcpNetwork:
     """Up to `connections` requests run at once. `nursery` must outlive every socket."""
 
-    def __init__(self, url: str, nursery: trio.Nursery, connections: int = 32) -> None:
+    def __init__(
+        self,
+        url: str,
+        nursery: trio.Nursery,
+        connections: int = 32,
+        local_address: str | None = None,
+    ) -> None:
+        self._local_address = local_address
         self._url = url
         self._parts = urlsplit(url)
         self._tls = ssl.create_default_context() if self._parts.scheme == "https" else None
@@ -109,7 +116,7 @@ class TcpNetwork:
 
     async def _connect(self) -> trio.abc.Stream:
         host, port = self._parts.hostname or "", self._parts.port or (443 if self._tls else 80)
-        stream = await trio.open_tcp_stream(host, port)
+        stream = await trio.open_tcp_stream(host, port, local_address=self._local_address)
         if self._tls is None:
             return stream
         return trio.SSLStream(stream, self._tls, server_hostname=host, https_compatible=True)

@@ -1,0 +1,1 @@
+"""`sim neighbours`: what one address can do to everybody else."""
