@@ -81,10 +81,14 @@ class HttpStream:
             return data
         try:
             data = await self._stream.receive_some(min(max_bytes, READ_BYTES))
-        except (trio.BrokenResourceError, trio.ClosedResourceError):
+        except trio.BrokenResourceError:
+            data = b""
+        except trio.ClosedResourceError:
             self._end()
             raise
         if not data:
+            # Ending a connection is work too, and a caller can end a thousand at once.
+            await self._runtime.time.turn(self.address)
             self._end()
             return data
         if not self._requests:
