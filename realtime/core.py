@@ -15,10 +15,10 @@ from realtime.api.openapi import document
 from realtime.api.tables import lookups
 from realtime.api.tables.socket import TableSockets
 from realtime.api.tabletop.shapes import catalogued
+from realtime.engine.service import Tables
 from realtime.games.catalogue import load_games
 from realtime.players.registry import Players
 from realtime.runtime.context import Runtime
-from realtime.tables.service import Tables
 from realtime.tabletop.lobbies import Lobbies
 
 
@@ -41,6 +41,7 @@ class Core:
         self.tables = Tables(runtime, self.players, load_games(runtime.config.game_files))
         self.lobbies = Lobbies(runtime)
         self._parts: list[Part] = [self.players, self.tables, self.lobbies]
+        engine = self.tables.engine
         self.api = Api(
             runtime,
             groups=[
@@ -53,10 +54,11 @@ class Core:
             ],
             services=[
                 *self._parts,
-                TableSockets(runtime, self.tables),
+                *self.tables.services,
+                TableSockets(runtime, self.players, engine),
                 OperatorGate(runtime),
-                document.Document(self.tables),
-                Monitor(runtime, self.players, self.tables, self.statistics),
+                document.Document(engine.games),
+                Monitor(runtime, self.players, engine.index, self.statistics),
             ],
             providers=players_api.PROVIDERS | lookups.PROVIDERS | admin.PROVIDERS,
             stray_errors=catalogued,
@@ -76,7 +78,7 @@ class Core:
         self.runtime.stopping = True
         self._parts_running.cancel()
         await self.runtime.journal.committed()
-        await self.tables.checkpoint()
+        await self.tables.engine.checkpoint()
         await self.lobbies.checkpoint()
         await self.runtime.journal.committed()
 

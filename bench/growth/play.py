@@ -18,7 +18,7 @@ from bench.processes import BenchError
 from bench.servers import TABLESIDE, data_folder, tableside
 from bench.targets import Target
 from bench.window import Window
-from realtime.tables.lifetimes import IDLE_SECONDS
+from realtime.table.formats.match import WAITING_SECONDS
 
 SPECTATORS = 20
 POLL_SECONDS = 5.0
@@ -50,7 +50,7 @@ def pauses(sizes: Sizes) -> Section:
 
     async def fill(seeder: Seeder) -> list[StoredTable]:
         stored = await seeder.tables_in_mid_hand(count)
-        await seeder.waiting_tables(count, IDLE_SECONDS - 0.8 * sizes.watch_seconds)
+        await seeder.waiting_tables(count, WAITING_SECONDS - 0.8 * sizes.watch_seconds)
         return stored
 
     with (

@@ -20,6 +20,8 @@ from realtime.runtime.context import Runtime
 from realtime.runtime.data_folder import database_path
 from realtime.runtime.store import Store
 from realtime.runtime.workers import InlineWorkers
+from realtime.table.opening import TakeSnapshot
+from realtime.table.play import Act
 from realtime.transport.inline import inline_request
 
 MOVES_PER_HAND = 56
@@ -37,18 +39,12 @@ def session_headers(session: Session) -> dict[str, str]:
     return {"x-session-id": session["sessionId"], "x-player-id": session["playerId"]}
 
 
-class _PastClock(Clock):
-    seconds_ago = 0.0
-
-    def now(self) -> float:
-        return super().now() - self.seconds_ago
-
-
 class Seeder:
     def __init__(self, folder: Path, store: Store) -> None:
-        self._clock, self._rng = _PastClock(), Random()
+        self._rng = Random()
         config = Config(data_dir=folder, rate_limits=False)
-        self.core = Core(Runtime(config, store, InlineWorkers(), self._clock, self._rng))
+        self.core = Core(Runtime(config, store, InlineWorkers(), Clock(), self._rng))
+        self._engine = self.core.tables.engine
 
     async def tables_in_mid_hand(self, count: int) -> list[StoredTable]:
         """Spread evenly over their first hand."""
@@ -63,11 +59,12 @@ class Seeder:
 
     async def waiting_tables(self, count: int, idle_seconds: float = 0.0) -> list[Session]:
         """Each has a host of its own, and these are their sessions."""
-        self._clock.seconds_ago = idle_seconds
         hosts = [await self._post("/api/auth/guest") for _ in range(count)]
         for number, host in enumerate(hosts):
-            await self._post("/api/tables", host, name=f"Table {number}")
-        self._clock.seconds_ago = 0.0
+            made = await self._post("/api/tables", host, name=f"Table {number}")
+            table = self._engine.index.get(made["tableId"])
+            table.active_at -= idle_seconds
+            self._engine.execute(table, TakeSnapshot())
         return hosts
 
     async def finished_games(self, count: int) -> int:
@@ -78,7 +75,7 @@ class Seeder:
             while self._move(table):
                 moves += 1
             await self._post(f"/api/tables/{table.table_id}/terminate", sessions[0])
-            await self.core.tables.checkpoint()
+            await self._engine.checkpoint()
         return moves
 
     async def _guests(self) -> list[Session]:
@@ -91,7 +88,7 @@ class Seeder:
         return StoredTable(table_id, sessions)
 
     def _move(self, stored: StoredTable) -> bool:
-        table = self.core.tables.get(stored.table_id)
+        table = self._engine.index.get(stored.table_id)
         if not table.prompts:
             return False
         ((seat, prompt),) = table.prompts.items()
@@ -100,7 +97,7 @@ class Seeder:
             action = strong.choose(table.game.view(seat), prompt.legal, self._rng)
         else:
             action = self._rng.choice(prompt.legal)
-        self.core.tables.referee.act(table, stored.sessions[seat]["playerId"], prompt.turn, action)
+        self._engine.execute(table, Act(stored.sessions[seat]["playerId"], prompt.turn, action))
         return True
 
     async def _post(self, path: str, session: Session | None = None, **body: str) -> Any:

@@ -1,11 +1,12 @@
 """Friendships, requests for them, and blocks."""
 
-from collections.abc import Callable, Mapping, Sized
+from collections.abc import Mapping, Sized
 
+from realtime.players.notices import Blocked, FriendshipChanged, Notices
 from realtime.players.player import Player
 from realtime.players.relation import Relation
-from realtime.runtime.clock import MINUTE
 from realtime.runtime.context import Runtime
+from realtime.runtime.instants import MINUTE
 from realtime.runtime.refusal import Refusal
 
 MAX_FRIENDS = 500
@@ -15,15 +16,14 @@ REQUESTS_PER_PLAYER = (100, 15 * MINUTE)
 
 
 class Friends:
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, notices: Notices) -> None:
+        self._notices = notices
         self._runtime = runtime
         # A friendship is an arrow each way.
         self._friends = Relation(runtime.journal, "friend")
         self._requests = Relation(runtime.journal, "friend_request")
         self._blocks = Relation(runtime.journal, "block")
         self._rate = runtime.rate_limit(*REQUESTS_PER_PLAYER, "friend requests")
-        # Called after a friendship starts or ends, with both ids and whether they are now friends.
-        self.on_change: list[Callable[[str, str, bool], None]] = []
 
     def statistics(self) -> dict[str, int]:
         return {
@@ -102,6 +102,7 @@ class Friends:
         self._requests.discard_both(player.id, target.id)
         if self.are_friends(player.id, target.id):
             self._part(player.id, target.id)
+        self._notices.tell(Blocked(player.id, target.id))
 
     def unblock(self, player: Player, target: Player) -> None:
         _check_distinct(player, target)
@@ -129,8 +130,7 @@ class Friends:
         self._changed(a, b)
 
     def _changed(self, a: str, b: str) -> None:
-        for hook in self.on_change:
-            hook(a, b, self.are_friends(a, b))
+        self._notices.tell(FriendshipChanged(a, b, self.are_friends(a, b)))
 
     def _tell(self, hearer: Player, type: str, sender: Player) -> None:
         payload = {"fromPlayerId": sender.id, "fromUsername": sender.username}

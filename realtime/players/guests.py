@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from realtime.players.names import clean_name
+from realtime.players.notices import LastSessionEnded, Notice
 from realtime.players.player import Player
 from realtime.players.roster import Roster
 from realtime.players.sessions import Sessions
-from realtime.runtime.clock import HOUR
 from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
+from realtime.runtime.instants import HOUR
 from realtime.runtime.refusal import Refusal
 
 GUESTS_PER_ADDRESS = (300, 4 * HOUR)
@@ -33,7 +34,6 @@ class Guests:
         self._rate = runtime.rate_limit(*GUESTS_PER_ADDRESS, "new guests from this address")
         self._renames = runtime.rate_limit(*RENAMES_PER_GUEST, "changes of name")
         self._leaving: Deadlines[str] = Deadlines(runtime.clock.now, self._reap)
-        sessions.on_end.append(self._check)
         for player in roster:
             self._check(player)
 
@@ -56,6 +56,10 @@ class Guests:
         name = clean_name(typed_name)
         self._renames.spend(guest.id)
         self._roster.rename(guest, name)
+
+    def hear(self, notice: Notice) -> None:
+        if isinstance(notice, LastSessionEnded):
+            self._check(self._roster[notice.player_id])
 
     def _check(self, player: Player) -> None:
         if not player.sessions and player.is_guest:

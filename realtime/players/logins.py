@@ -6,8 +6,8 @@ from realtime.players.passwords import Passwords
 from realtime.players.player import Player
 from realtime.players.registration import Registration
 from realtime.players.roster import Roster
-from realtime.runtime.clock import MINUTE
 from realtime.runtime.context import Runtime
+from realtime.runtime.instants import MINUTE
 from realtime.runtime.refusal import Refusal
 
 ATTEMPTS_PER_ADDRESS = (300, 15 * MINUTE)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import trio
 
-from realtime.runtime.clock import HOUR
 from realtime.runtime.context import Runtime
+from realtime.runtime.instants import HOUR
 from realtime.runtime.refusal import Refusal
 
 log = logging.getLogger(__name__)

@@ -10,8 +10,8 @@ from realtime.players.player import GUEST_MARK, Account, Player
 from realtime.players.roster import Roster
 from realtime.players.sessions import Sessions
 from realtime.players.signups import Signup, Signups
-from realtime.runtime.clock import HOUR
 from realtime.runtime.context import Runtime
+from realtime.runtime.instants import HOUR
 from realtime.runtime.refusal import Refusal
 
 ATTEMPTS_PER_ADDRESS = (300, 4 * HOUR)

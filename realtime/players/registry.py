@@ -10,6 +10,7 @@ from realtime.players.friends import Friends
 from realtime.players.guests import Guests
 from realtime.players.logins import Logins
 from realtime.players.mail import Mailer
+from realtime.players.notices import Notices, SignedOutOfTables
 from realtime.players.passwords import Passwords
 from realtime.players.player import Player
 from realtime.players.registration import Registration
@@ -22,12 +23,11 @@ from realtime.runtime.context import Runtime
 
 
 class Players:
-    """The hooks take a player's id, and run inside the command that calls them."""
-
     def __init__(self, runtime: Runtime) -> None:
         self._hub = runtime.hub
-        self.roster = Roster(runtime)
-        self.sessions = Sessions(runtime, self.roster)
+        self.notices = Notices()
+        self.roster = Roster(runtime, self.notices)
+        self.sessions = Sessions(runtime, self.roster, self.notices)
         self.guests = Guests(runtime, self.roster, self.sessions, self._remove_guest)
         self.bearers = Bearers(runtime, self.roster, self.sessions)
         self.mailer = Mailer(runtime)
@@ -37,10 +37,10 @@ class Players:
         )
         self.logins = Logins(runtime, self.roster, self.registration, passwords)
         self.resets = Resets(runtime, self.roster, self.sessions, passwords)
-        self.friends = Friends(runtime)
+        self.friends = Friends(runtime, self.notices)
         self.wallets = Wallets(runtime.journal, self.roster)
         self.results = Results(runtime, self.roster)
-        self.on_logout: list[Callable[[str], None]] = []
+        self.notices.listeners.append(self.guests.hear)
         # A guest stays for as long as any of these is true.
         self.keep_if: list[Callable[[str], bool]] = [self.registration.signups.waits_for]
 
@@ -54,8 +54,7 @@ class Players:
             # An outside issuer's token has no session here to end, only sockets.
             self._hub.revoke(player.id, credential)
         if not keep_seats:
-            for hook in self.on_logout:
-                hook(player.id)
+            self.notices.tell(SignedOutOfTables(player.id))
 
     async def mail_link(self, typed_email: str, address: str, *, reset: bool) -> None:
         """Mail a waiting sign-up its link again or, if `reset`, an account a link to reset it."""
@@ -74,7 +73,14 @@ class Players:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._passwords.threads.run)
             signups = self.registration.signups
-            for part in (self.sessions, self.guests, self.bearers, self.mailer, signups):
+            for part in (
+                self.sessions,
+                self.guests,
+                self.bearers,
+                self.mailer,
+                self.results,
+                signups,
+            ):
                 nursery.start_soon(part.run)
 
     def statistics(self) -> dict[str, int]:

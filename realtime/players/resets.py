@@ -11,8 +11,8 @@ from realtime.players.passwords import Passwords, check_new_password
 from realtime.players.player import Account, Player
 from realtime.players.roster import Roster
 from realtime.players.sessions import Sessions
-from realtime.runtime.clock import HOUR
 from realtime.runtime.context import Runtime
+from realtime.runtime.instants import HOUR
 from realtime.runtime.records import Records
 from realtime.runtime.refusal import Refusal
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from realtime.players.names import NameIndex, fold
+from realtime.players.notices import Notices, Renamed
 from realtime.players.player import GUEST_MARK, Account, Player
 from realtime.runtime.context import Runtime, as_uuid
 from realtime.runtime.records import Records
@@ -16,7 +17,8 @@ _BOT_NAME = "bot"
 
 
 class Roster:
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, notices: Notices) -> None:
+        self._notices = notices
         self._records = Records(runtime.journal, PLAYER_RECORDS, Player)
         self._by_id = {player.id: player for _, player in self._records.items()}
         self._by_email = {player.account.email: player for player in self if player.account}
@@ -73,7 +75,7 @@ class Roster:
         self._names.remove(player)
         player.name, player.marked = name, self.is_name_taken(name)
         self._names.add(player)
-        self.save(player)
+        self._save_name(player)
 
     def register(self, player_id: str, name: str, account: Account) -> Player:
         """Give an account and a name of its own to a guest, or to a new player."""
@@ -82,11 +84,11 @@ class Roster:
         player.name, player.account, player.marked = name, account, False
         self._names.add(player)
         self._by_email[account.email] = player
-        self.save(player)
+        self._save_name(player)
         for namesake in self._names.alike(name):
             if not (namesake.account or namesake.marked):
                 namesake.marked = True
-                self.save(namesake)
+                self._save_name(namesake)
         return player
 
     def save(self, player: Player) -> None:
@@ -96,3 +98,7 @@ class Roster:
         self._names.remove(guest)
         del self._by_id[guest.id]
         self._records.delete(guest.id)
+
+    def _save_name(self, player: Player) -> None:
+        self.save(player)
+        self._notices.tell(Renamed(player.id))

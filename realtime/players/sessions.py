@@ -5,15 +5,15 @@ Its *handle* goes into the JWTs made from it. Its *credential* is stored. So a J
 away the id, and a copy of the database, signing key and all, is not enough to forge a JWT.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from realtime.players.digest import digest, token_digest
+from realtime.players.notices import LastSessionEnded, Notices
 from realtime.players.player import Player, Session
 from realtime.players.roster import Roster
-from realtime.runtime.clock import DAY, HOUR
 from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
+from realtime.runtime.instants import DAY, HOUR
 
 SESSION_SECONDS = 7 * DAY
 GUEST_SECONDS = 30 * DAY
@@ -29,13 +29,13 @@ class SignIn(NamedTuple):
 
 
 class Sessions:
-    def __init__(self, runtime: Runtime, roster: Roster) -> None:
+    def __init__(self, runtime: Runtime, roster: Roster, notices: Notices) -> None:
         self._runtime = runtime
         self._now = runtime.clock.now
         self._roster = roster
         self._owners: dict[str, Player] = {}
         self._reviews: Deadlines[str] = Deadlines(self._now, self._review)
-        self.on_end: list[Callable[[Player], None]] = []
+        self._notices = notices
         for player in roster:
             for session in player.sessions:
                 self._track(player, session)
@@ -94,8 +94,8 @@ class Sessions:
         self._reviews.cancel(credential)
         self._roster.save(player)
         self._runtime.hub.revoke(player.id, credential)
-        for hook in self.on_end:
-            hook(player)
+        if not player.sessions:
+            self._notices.tell(LastSessionEnded(player.id))
 
     def _track(self, player: Player, session: Session) -> None:
         self._owners[session.credential] = player

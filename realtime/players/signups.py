@@ -5,9 +5,9 @@ import msgspec
 from realtime.players.digest import token_digest
 from realtime.players.names import fold
 from realtime.players.player import Account
-from realtime.runtime.clock import DAY
 from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
+from realtime.runtime.instants import DAY
 from realtime.runtime.records import Records
 from realtime.runtime.refusal import Refusal
 

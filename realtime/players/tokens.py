@@ -7,8 +7,8 @@ import msgspec
 
 from realtime.players.claims import bad_token
 from realtime.players.sessions import Sessions, SignIn
-from realtime.runtime.clock import HOUR
 from realtime.runtime.context import Runtime
+from realtime.runtime.instants import HOUR
 from realtime.runtime.records import Records
 
 if TYPE_CHECKING:

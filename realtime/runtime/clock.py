@@ -1,13 +1,8 @@
 """Time, passed in so that a test can drive it."""
 
 import time
-from datetime import UTC, datetime
 
 import trio
-
-MINUTE = 60.0
-HOUR = 60 * MINUTE
-DAY = 24 * HOUR
 
 
 class Clock:
@@ -25,9 +20,3 @@ class SimulatedClock(Clock):
 
     def now(self) -> float:
         return self.offset + trio.current_time()
-
-
-def iso(instant: float) -> str:
-    """An instant as JavaScript writes it: 2027-01-15T08:00:00.000Z."""
-    moment = datetime.fromtimestamp(instant, UTC)
-    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")

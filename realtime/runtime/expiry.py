@@ -9,7 +9,7 @@ from typing import Generic, NoReturn, TypeVar
 
 import trio
 
-from realtime.runtime.clock import HOUR
+from realtime.runtime.instants import HOUR
 from realtime.runtime.pacing import Pacer
 
 log = logging.getLogger(__name__)
@@ -19,6 +19,8 @@ Key = TypeVar("Key", bound=Hashable)
 LONGEST_SLEEP = HOUR
 # A float cannot hold a finer step of the wall clock; a shorter sleep might not move it.
 SHORTEST_SLEEP = 1e-6
+# Enough to read what thousands of sockets sent while the process stood still.
+LONGEST_CATCH_UP = 1.0
 
 
 class Deadlines(Generic[Key]):
@@ -26,10 +28,16 @@ class Deadlines(Generic[Key]):
 
     Putting a deadline off costs one dict write. The reaper may be late, so a look-up must still
     check the deadline itself.
+
+    With `read_seconds`, it waits that long past a deadline, and longer after the process has stood
+    still, so that whatever reached a socket in time is read first.
     """
 
-    def __init__(self, now: Callable[[], float], expire: Callable[[Key], object]) -> None:
+    def __init__(
+        self, now: Callable[[], float], expire: Callable[[Key], object], read_seconds: float = 0
+    ) -> None:
         self._now = now
+        self._read_seconds = read_seconds
         self._expire = expire
         self._due: dict[Key, float] = {}
         self._queue: list[tuple[float, int, Key]] = []
@@ -57,22 +65,34 @@ class Deadlines(Generic[Key]):
 
     async def run(self) -> NoReturn:
         while True:
+            overslept = await self._until_one_is_due()
+            due_by = self._now()
+            if self._read_seconds:
+                await trio.sleep(self._read_seconds + min(overslept, LONGEST_CATCH_UP))
             pacer = Pacer()
-            while self._queue and self._queue[0][0] <= self._now():
-                self._reap_first()
+            while self._queue and self._queue[0][0] <= due_by:
+                self._reap_first(due_by)
                 await pacer.step()
+
+    async def _until_one_is_due(self) -> float:
+        """Returns how much later than it asked for the task was woken."""
+        overslept = 0.0
+        await trio.lowlevel.checkpoint()
+        while not self._queue or (wait := self._queue[0][0] - self._now()) > 0:
             with trio.CancelScope() as self._asleep:
                 if not self._queue:
                     await trio.sleep_forever()
-                wait = self._queue[0][0] - self._now()
-                await trio.sleep(min(max(wait, SHORTEST_SLEEP), LONGEST_SLEEP))
+                wake_at = trio.current_time() + min(max(wait, SHORTEST_SLEEP), LONGEST_SLEEP)
+                await trio.sleep_until(wake_at)
+                overslept = trio.current_time() - wake_at
+        return overslept
 
-    def _reap_first(self) -> None:
+    def _reap_first(self, due_by: float) -> None:
         _, _, key = heapq.heappop(self._queue)
         deadline = self._due.get(key)
         if deadline is None:
             return
-        if deadline > self._now():
+        if deadline > due_by:
             heapq.heappush(self._queue, (deadline, next(self._order), key))
             return
         del self._due[key]

@@ -5,7 +5,7 @@ import sqlite3
 import traceback
 from typing import Any
 
-from realtime.runtime.clock import iso
+from realtime.runtime.instants import iso
 from realtime.runtime.refusal import OperatorError
 from realtime.runtime.wire import encode_json
 

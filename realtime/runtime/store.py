@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from realtime.runtime.owned_records import add_owners, oldest_of_largest_owner, owned_bytes
 from realtime.runtime.refusal import OperatorError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # A sweep shares its transaction with people's moves, so it takes a little at a time.
 SWEEP_ROWS = 200
 # Adding up the owned records visits every owner, so it is done once in so many of them.
@@ -88,6 +88,9 @@ class Store:
                 self._writer.executescript(_SCHEMA)
             elif version > FORMAT_VERSION:
                 raise OperatorError(f"{path} was written by a newer Tableside. Upgrade to open it.")
+            elif version < FORMAT_VERSION:
+                # Each kind of record is upgraded as it is read. This keeps older releases out.
+                self._writer.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
             add_owners(self._writer)
             if self._writer.execute("PRAGMA auto_vacuum").fetchone()[0] != _AUTO_VACUUM_FULL:
                 # A file of format 1 must be rewritten once. Without the room, it works as it is.

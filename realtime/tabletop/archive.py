@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import msgspec
 
-from realtime.runtime.clock import MINUTE
 from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
+from realtime.runtime.instants import MINUTE
 from realtime.runtime.records import Records
 from realtime.tabletop import limits
 from realtime.tabletop.blobs import Blob, Blobs

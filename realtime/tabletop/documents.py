@@ -4,7 +4,7 @@ from typing import Any, Literal, cast
 
 from msgspec import UNSET, Struct, UnsetType, field
 
-from realtime.runtime.clock import iso
+from realtime.runtime.instants import iso
 from realtime.tabletop.arrangement import Arrangement
 from realtime.tabletop.composing import Composition, in_array_order, in_radians
 from realtime.tabletop.packs import Pack

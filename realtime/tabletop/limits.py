@@ -1,6 +1,6 @@
 """Every cap on tabletop requests and lobbies. The guide at /llms.txt reads its figures here."""
 
-from realtime.runtime.clock import DAY, HOUR, MINUTE
+from realtime.runtime.instants import DAY, HOUR, MINUTE
 
 KIB = 1024
 MIB = 1024 * KIB

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import trio
 
-from realtime.runtime.clock import HOUR, MINUTE
 from realtime.runtime.context import Runtime
+from realtime.runtime.instants import HOUR, MINUTE
 from realtime.tabletop import limits
 from realtime.tabletop.errors import Fault
 from realtime.tabletop.files import draft_upload

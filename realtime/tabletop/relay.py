@@ -9,9 +9,9 @@ from collections.abc import Callable
 
 import trio
 
-from realtime.runtime.clock import MINUTE
 from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
+from realtime.runtime.instants import MINUTE
 from realtime.runtime.rate_limit import Tally
 from realtime.runtime.wire import Connection, SocketLimits, encode_json
 from realtime.tabletop import limits

@@ -14,7 +14,7 @@ from trio._core import _run as scheduler
 
 from realtime.api.admin.chips import count_chips
 from realtime.config import Config
-from realtime.runtime.clock import DAY, HOUR, MINUTE
+from realtime.runtime.instants import DAY, HOUR, MINUTE
 from sim import invariants
 from sim.crowd.parties import churning_parties
 from sim.crowd.stage import Stage
@@ -136,7 +136,7 @@ class _World:
         self._on_progress(run)
         self._stop_if_failed()
         if (core := self._host.core) is not None:
-            ledger = count_chips(core.players.wallets, core.tables.directory)
+            ledger = count_chips(core.players.wallets, core.tables.engine.index)
             check_ledger(self._findings, msgspec.to_builtins(ledger))
 
     async def _wait_out_every_lifetime(self) -> None:

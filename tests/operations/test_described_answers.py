@@ -96,8 +96,14 @@ async def play_for_chips(server):
     player = table.users[0]
     assert await table.step(lambda view, rng: {"type": "fold"})
     await read(player, "/api/wallet", f"{table.path}/hands/1", f"{table.path}/hands/1.phh")
-    for action in ("sit-out", "sit-in"):
+    await read(player, f"{table.path}/buy-in")
+    for action in ("sit-out", "sit-in", "post-blind", "stay"):
         (await table.do(player, action)).ok()
+    frozen = await chip_table(server, players=2, id="frozen")
+    for user in frozen.users:
+        await (await frozen.watch(user)).close()
+    due, _ = await frozen.due()
+    (await frozen.do(next(u for u in frozen.users if u is not due), "call-clock")).ok()
     server.core.players.wallets.withdraw(player.id, 9500)
     (await player.post("/api/wallet/refill")).ok()
     return table

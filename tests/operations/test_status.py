@@ -10,7 +10,7 @@ import trio
 from prometheus_client.parser import text_string_to_metric_families
 
 from realtime.players.wallets import STARTING_CHIPS
-from realtime.runtime.clock import DAY
+from realtime.runtime.instants import DAY
 from realtime.runtime.timing import LONGEST_WINDOW_SECONDS, Timing
 from tests.support.inline import Caller
 from tests.support.raw import Remote
@@ -55,7 +55,7 @@ async def test_every_chip_is_found_at_every_move(start_server, game):
 
 async def test_chips_that_appear_or_vanish_show(server, operator):
     await chip_table(server, players=1)
-    [occupant] = server.core.tables.get("T1").game.occupants.values()
+    [occupant] = server.core.tables.engine.index.get("T1").game.occupants.values()
     occupant.chips -= 7
     assert (await chips_of(operator))["unaccounted"] == 7
     occupant.chips += 10

@@ -41,7 +41,11 @@ async def test_ending_a_table_in_mid_hand_gives_the_chips_back(server, operator)
     socket = await table.watch(table.users[0], batch=True)
     assert (await table.state(table.users[0]))["pot"] == 3
     (await operator.post(f"{TABLES}/{table.id}/terminate")).ok()
-    assert (await socket.take())[-1]["payload"] == {"tableId": table.id, "reason": "ended"}
+    assert (await socket.take())[-1]["payload"] == {
+        "tableId": table.id,
+        "reason": "ended",
+        "ending": {"cause": "operator", "by": None},
+    }
     await server.restart()
     for user in table.users:
         assert (await user.get("/api/wallet")).ok() == {"balance": STARTING_CHIPS, "atTables": 0}

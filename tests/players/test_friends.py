@@ -4,7 +4,8 @@ from random import Random
 import pytest
 
 from realtime.players import friends
-from realtime.runtime.clock import iso
+from realtime.players.notices import FriendshipChanged
+from realtime.runtime.instants import iso
 from tests.players.people import holdings
 from tests.support.tables import befriend
 
@@ -79,14 +80,17 @@ async def test_random_dealings_match_the_contract_across_crashes(start_server):
     server, rng, model = await start_server(rate_limits=False), Random(5), Model()
     users, told, reached = await server.guests(4), set(), set()
 
-    def hear(a, b, are_friends):
+    def hear(notice):
+        if not isinstance(notice, FriendshipChanged):
+            return
+        a, b, are_friends = notice
         assert ((a, b) in told) != are_friends
         told.symmetric_difference_update({(a, b), (b, a)})
 
     for _ in range(10):
         await server.restart()
         held = server.core.players.friends
-        held.on_change.append(hear)
+        server.core.players.notices.listeners.append(hear)
         for _ in range(150):
             [verb], (one, other) = rng.choices(ACTS, [6, 3, 2, 3, 1, 6]), rng.sample(users, 2)
             status = await act(one, verb, other.id)

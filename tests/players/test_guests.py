@@ -2,7 +2,8 @@ import pytest
 import trio
 
 from realtime.players import roster
-from realtime.runtime.clock import DAY, HOUR
+from realtime.players.results import Result
+from realtime.runtime.instants import DAY, HOUR
 from tests.players.people import (
     at_once,
     bearer,
@@ -73,9 +74,7 @@ async def test_an_unused_guest_goes_after_30_days_with_all_that_it_had(
     (await guest.post("/api/friends/request", {"playerId": asked.id})).ok()
     (await guest.post(f"/api/players/{blocked.id}/block")).ok()
     server.core.players.wallets.withdraw(guest.id, 1)
-    server.core.players.results.record(
-        guest.id, game_id="g", game_type="spades", seat="north", won=True, details={}
-    )
+    server.core.players.results.record(guest.id, Result("g", "spades", 0, "north", won=True))
 
     await pass_time(server, 30 * DAY - 1, restart)
     assert (await server.get(f"/api/profile/{guest.id}")).status == 200

@@ -3,8 +3,8 @@
 import pytest
 import trio
 
-from realtime.runtime.clock import DAY, HOUR
 from realtime.runtime.hub import SIGNED_OUT
+from realtime.runtime.instants import DAY, HOUR
 from tests.players.mailbox import Mailbox
 from tests.players.people import (
     at_once,

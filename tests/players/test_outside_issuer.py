@@ -13,8 +13,8 @@ import trio
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 
-from realtime.runtime.clock import DAY
 from realtime.runtime.hub import SIGNED_OUT
+from realtime.runtime.instants import DAY
 from realtime.runtime.refusal import OperatorError
 from tests.players.people import at_once, bearer, before_slow_work, register, signed_in
 

@@ -3,7 +3,8 @@ from random import Random
 from urllib.parse import quote
 
 from realtime.players import names
-from realtime.runtime.clock import iso
+from realtime.players.results import Result
+from realtime.runtime.instants import iso
 from tests.players.people import register
 
 
@@ -16,19 +17,17 @@ async def test_d20_a_profile_shows_the_career_and_the_newest_20_games(server, au
     ann = await register(server, "Ann")
     for number in range(25):
         for player_id in (ann.id, "bot:east"):
-            server.core.players.results.record(
-                player_id,
-                game_id=f"g{number}",
-                game_type="spades",
-                seat="north",
-                won=number < 15,
-                details={"scoreNs": number, "scoreEw": -260},
+            details = {"scoreNs": number, "scoreEw": -260}
+            result = Result(
+                f"g{number}", "spades", server.clock.now(), "north", number < 15, details
             )
+            server.core.players.results.record(player_id, result)
     await server.core.runtime.journal.committed()
     await server.restart()
     profile = (await server.get(f"/api/profile/{ann.id.upper()}")).ok()
     recent = profile.pop("recentGames")
     assert profile == {
+        "unscoredGames": [],
         "playerId": ann.id,
         "username": "Ann",
         "avatar": {"icon": 1},

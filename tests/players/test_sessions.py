@@ -1,7 +1,8 @@
 import pytest
 
-from realtime.runtime.clock import DAY
+from realtime.players.notices import SignedOutOfTables
 from realtime.runtime.hub import SIGNED_OUT
+from realtime.runtime.instants import DAY
 from tests.players.people import (
     PASSWORD,
     bearer,
@@ -68,13 +69,13 @@ async def test_logging_out_ends_that_session_alone(server):
     laptop = User(server, (await log_in(server, "Ann")).ok())
     sockets = [await phone.connect(), await laptop.connect()]
     heard = []
-    server.core.players.on_logout.append(heard.append)
+    server.core.players.notices.listeners.append(heard.append)
 
     for _ in range(2):
         answer = await server.post("/api/auth/logout", headers={"x-session-id": phone.session_id})
         assert (answer.status, list(answer.json)) == (200, ["message"])
 
-    assert heard == [phone.id]
+    assert heard == [SignedOutOfTables(phone.id)]
     assert [socket.close_code for socket in sockets] == [SIGNED_OUT, None]
     await server.restart()
     assert (await signed_in(phone), await signed_in(laptop)) == (False, True)

@@ -6,8 +6,8 @@ import sys
 import jwt
 import pytest
 
-from realtime.runtime.clock import DAY, HOUR, iso
 from realtime.runtime.hub import SIGNED_OUT
+from realtime.runtime.instants import DAY, HOUR, iso
 from tests.players.people import (
     bearer,
     pass_time,

@@ -6,6 +6,16 @@ from random import Random
 
 import pytest
 import trio
+from realtime.tables import links, observing, progress
+from realtime.tables.autoplay import Autoplay
+from realtime.tables.cashier import Cashier
+from realtime.tables.lifetimes import Lifetimes
+from realtime.tables.referee import Referee
+from realtime.tables.seating import Seating, check_free, seat_named
+from realtime.tables.service import Tables
+from realtime.tables.storage import Storage
+from realtime.tables.stream import Stream
+from realtime.tables.table import Table
 
 from realtime.api.tables import seats
 from realtime.api.tables.lookups import AtSeat, SeatChoice
@@ -18,16 +28,6 @@ from realtime.players.sessions import Sessions
 from realtime.players.wallets import Wallets
 from realtime.runtime.journal import Journal
 from realtime.runtime.records import Records
-from realtime.tables import links, observing, progress
-from realtime.tables.autoplay import Autoplay
-from realtime.tables.cashier import Cashier
-from realtime.tables.lifetimes import Lifetimes
-from realtime.tables.referee import Referee
-from realtime.tables.seating import Seating, check_free, seat_named
-from realtime.tables.service import Tables
-from realtime.tables.storage import Storage
-from realtime.tables.stream import Stream
-from realtime.tables.table import Table
 from realtime.tabletop.contests import Contests
 from realtime.tabletop.removals import Removals
 from sim import invariants

@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from realtime.core import Core
-from realtime.tables.storage import Storage
+from realtime.runtime.records import ChangeLog
 from sim.cli import sim
 from sim.replay import command
 from sim.replay.host import Death
@@ -79,7 +79,7 @@ def test_an_interrupted_replay_passes_only_on_whole_seeds(monkeypatch, finished,
 
 
 def test_a_failure_shows_its_last_steps_and_how_to_repeat_it(monkeypatch, tmp_path):
-    monkeypatch.setattr(Storage, "append", lambda *_: None)
+    monkeypatch.setattr(ChangeLog, "append", lambda *_: None)
     page = tmp_path / "report.html"
     arguments = f"replay --seed 1 --runs 20 --hours 0.1 --tables 2 --game {shlex.quote(HEARTS)}"
     first = CliRunner().invoke(sim, f"{arguments} --report {shlex.quote(str(page))}")

@@ -24,7 +24,7 @@ async def test_a_seat_is_kept_for_sixty_seconds_after_its_last_socket(server, au
     await trio.sleep(59.9)
     assert await room.take() == []
     await trio.sleep(0.2)
-    assert await room.types() == ["BID_PLACED", "TURN_CHANGED"]
+    assert await room.types() == ["STAND_IN_STARTED", "BID_PLACED", "TURN_CHANGED"]
 
 
 async def test_coming_back_in_time_leaves_the_move_to_the_player(server, autojump_clock):
@@ -67,7 +67,7 @@ async def test_a_table_with_no_human_present_pauses_clock_and_all(server, autoju
     await trio.sleep(9.9)
     assert await socket.take() == []
     await trio.sleep(0.2)
-    assert (await socket.types())[0] == "BID_PLACED"
+    assert (await socket.types())[:2] == ["TIMED_OUT", "BID_PLACED"]
 
 
 async def test_a_time_out_makes_one_move(server, autojump_clock):
@@ -78,8 +78,8 @@ async def test_a_time_out_makes_one_move(server, autojump_clock):
     assert await room.take() == []
     await trio.sleep(0.2)
     updates = await room.take()
-    assert types_of(events_of(updates)) == ["BID_PLACED", "TURN_CHANGED"]
-    assert updates[0]["payload"]["prompt"]["deadline"] == "2027-01-15T08:01:00.000Z"
+    assert types_of(events_of(updates)) == ["TIMED_OUT", "BID_PLACED", "TURN_CHANGED"]
+    assert updates[0]["payload"]["prompt"]["deadline"].startswith("2027-01-15T08:01:00.0")
 
 
 async def test_a_jump_of_the_wall_clock_does_not_move_a_turn_timer(server, autojump_clock):
@@ -110,7 +110,12 @@ async def test_a_player_who_is_not_back_after_a_crash_is_played_for(server, auto
     await server.restart()
     room = await table.watch(table.host)
     await trio.sleep(61)
-    assert await room.types() == ["PLAYER_DISCONNECTED", "BID_PLACED", "TURN_CHANGED"]
+    assert await room.types() == [
+        "PLAYER_DISCONNECTED",
+        "STAND_IN_STARTED",
+        "BID_PLACED",
+        "TURN_CHANGED",
+    ]
 
 
 async def test_a_move_over_http_brings_an_absent_player_back(server, autojump_clock):

@@ -13,7 +13,7 @@ async def wallet(user):
 
 def unaccounted(server):
     ledger = server.core.players.wallets.ledger()
-    tables = server.core.tables.directory.by_id.values()
+    tables = server.core.tables.engine.index.by_id.values()
     held = sum(table.game.chips_of(seat) for table in tables for seat in range(len(table.seats)))
     return ledger.issued - ledger.retired - ledger.in_wallets - ledger.rake - held
 
@@ -119,12 +119,14 @@ async def test_a_leaver_hears_no_more_and_is_paid_when_the_hand_ends(server, aut
 
 
 @pytest.mark.parametrize("game", ["poker", "arena"])
-async def test_ending_a_table_in_mid_hand_gives_everything_back(server, autojump_clock, game):
-    table = await chip_table(server, game, 2)
+async def test_a_host_with_only_agents_gets_the_pot_back_at_the_end(server, autojump_clock, game):
+    table = await chip_table(server, game)
+    await table.deposit(table.host)
+    await table.do(table.host, "add-bot")
     await trio.sleep(1)
-    await table.step(lambda view, rng: view["prompt"]["legal"][1])
+    assert (await table.state())["pot"] > 0
     await table.do(table.host, "terminate")
-    assert [await wallet(user) for user in table.users] == [(10000, 0)] * 2
+    assert (await wallet(table.host), unaccounted(server)) == ((10000, 0), 0)
 
 
 async def test_hands_start_after_the_pause_and_not_while_sitting_out(server, autojump_clock):
@@ -147,7 +149,7 @@ async def test_agents_play_only_while_somebody_watches(server, autojump_clock):
     table = await chip_table(server, hostedOnly=True, showHands=True)
     for _ in range(3):
         (await table.do(table.host, "add-bot")).ok()
-    hands = server.core.tables.directory.by_id[table.id]
+    hands = server.core.tables.engine.index.by_id[table.id]
     await trio.sleep(100)
     assert hands.hands == 0
     socket = await (await server.guest()).connect(f"/?tableId={table.id}")
@@ -226,7 +228,7 @@ async def test_in_a_hand_only_the_player_who_is_due_can_be_idle(server, autojump
 
 
 async def test_a_host_has_a_limit_of_agents(server, monkeypatch):
-    monkeypatch.setattr("realtime.tables.seating.AGENTS_PER_HOST", 2)
+    monkeypatch.setattr("realtime.directory.index.AGENTS_PER_HOST", 2)
     table = await chip_table(server)
     assert [(await table.do(table.host, "add-bot")).status for _ in range(3)] == [200, 200, 429]
 

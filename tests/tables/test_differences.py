@@ -120,7 +120,7 @@ async def test_d12_leaving_and_terminating_are_announced(server):
     await table.do(table.users[1], "leave")
     assert await room.types() == ["SEAT_VACATED", "BID_PLACED", "TURN_CHANGED"]
     await table.do(table.host, "terminate")
-    assert await room.types() == ["SEAT_VACATED"]
+    assert await room.types() == ["TABLE_ENDED", "SEAT_VACATED"]
     assert await leavers.take() == []
 
 

@@ -2,7 +2,7 @@ import tomllib
 
 import trio
 
-from realtime.tables import history
+from realtime.directory import history
 from tests.support.tables import chip_table, events_of, spades_table
 
 

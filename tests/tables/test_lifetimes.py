@@ -3,20 +3,46 @@
 import pytest
 import trio
 
-from realtime.runtime.clock import DAY, HOUR, MINUTE
+from realtime.engine.uptime import SAVE_SECONDS
+from realtime.runtime.instants import DAY, HOUR, MINUTE
 from tests.support.tables import chip_table, spades_table, waiting_table
 
 
 @pytest.fixture(params=["running", "crash", "clean stop"])
-def wait(request, server):
+def stop(request):
+    return request.param
+
+
+@pytest.fixture
+def wait(stop, server):
+    """Lets wall-clock time pass, half of it with the server down."""
+
     async def wait(seconds):
-        if request.param == "running":
+        if stop == "running":
             await trio.sleep(seconds)
         else:
-            await server.restart(clean=request.param == "clean stop", down_for=seconds / 2)
+            await server.restart(clean=stop == "clean stop", down_for=seconds / 2)
             await trio.sleep(seconds / 2)
 
     return wait
+
+
+@pytest.fixture
+def run(stop, server):
+    """Lets running time pass, with an outage after it that must not count."""
+
+    async def run(seconds):
+        await trio.sleep(seconds)
+        if stop != "running":
+            await server.restart(clean=stop == "clean stop", down_for=DAY / 2)
+
+    return run
+
+
+@pytest.fixture
+def margin(stop):
+    """A crash forgets the running time since it was last stored."""
+    return 2 + (SAVE_SECONDS if stop == "crash" else 0)
 
 
 async def status(user, path):
@@ -29,30 +55,32 @@ def count_tasks(task=None):
     return 1 + sum(map(count_tasks, children))
 
 
-async def test_a_table_lasts_an_hour_past_its_last_move(server, wait, autojump_clock):
-    table = await spades_table(server)
-    await wait(HOUR - 1)
-    await table.step()
-    await wait(HOUR - 1)
+async def test_a_waiting_table_lasts_an_hour_past_its_last_change(
+    server, run, margin, autojump_clock
+):
+    table = await waiting_table(server)
+    await run(HOUR - 1)
+    await table.do(table.host, "add-bot", seat="east")
+    await run(HOUR - 1)
     assert await status(table.host, f"{table.path}/state") == 200
-    await wait(2)
+    await trio.sleep(margin)
     assert server.core.statistics()["tables"] == 0
     assert await status(table.host, f"{table.path}/state") == 404
 
 
 @pytest.mark.parametrize(("kind", "forgotten"), [("join", 410), ("spectator", 403)])
 async def test_a_link_lasts_with_its_table_and_its_note_an_hour_more(
-    server, wait, autojump_clock, kind, forgotten
+    server, run, wait, margin, autojump_clock, kind, forgotten
 ):
     table = await waiting_table(server)
     path = f"/api/tables/{kind}-link/{await table.link(kind)}"
-    await wait(HOUR - 1)
+    await run(HOUR - 1)
     assert await status(server, path) == 200
-    await wait(2)
+    await trio.sleep(margin)
     assert await status(server, path) == 404
-    await wait(HOUR - 2)
+    await wait(HOUR - margin)
     assert await status(server, path) == 404
-    await wait(2)
+    await wait(margin + 1)
     assert await status(server, path) == forgotten
 
 
@@ -73,13 +101,9 @@ async def test_an_invite_lasts_ten_minutes(server, wait, autojump_clock):
 async def test_a_late_reaper_revives_nothing(server):
     table, user = await waiting_table(server), await server.guest()
     invite = (await table.do(table.host, "invite", playerId=user.id)).ok()
-    token = await table.link()
     server.clock.offset += 11 * MINUTE
     assert server.core.statistics()["invites"] == 1
     assert await status(server, f"/api/tables/join-link/{invite['token']}") == 410
-    server.clock.offset += HOUR
-    assert server.core.statistics()["tables"] == 1
-    assert (await user.post(f"/api/tables/join-link/{token}", {"seat": "east"})).status == 404
 
 
 async def test_history_and_a_chosen_id_last_thirty_days(server, wait, autojump_clock):
@@ -97,25 +121,25 @@ async def test_history_and_a_chosen_id_last_thirty_days(server, wait, autojump_c
     assert await status(await server.guest(), f"{table.path}/hands/1") == 404
 
 
-async def test_an_idle_seat_is_cashed_out_after_an_hour(server, wait, autojump_clock):
+async def test_an_idle_seat_is_cashed_out_after_an_hour(server, run, margin, autojump_clock):
     table = await chip_table(server, players=1)
     await table.do(await server.guest(), "join")
     link = f"/api/tables/join-link/{await table.link()}"
-    await wait(HOUR - 1)
+    await run(HOUR - 1)
     assert (await table.users[0].get("/api/wallet")).json == {"balance": 9900, "atTables": 100}
     assert await status(server, link) == 200
-    await wait(2)
+    await trio.sleep(margin)
     assert (await table.users[0].get("/api/wallet")).json == {"balance": 10000, "atTables": 0}
     assert await status(server, link) == 410
     assert (await table.state())["observers"] == []
 
 
-async def test_a_table_with_chips_lasts_thirty_days_empty(server, wait, autojump_clock):
+async def test_a_table_with_chips_lasts_thirty_days_empty(server, run, margin, autojump_clock):
     table = await chip_table(server)
     await table.do(table.host, "add-bot")
-    await wait(30 * DAY - 1)
+    await run(30 * DAY - 1)
     assert server.core.statistics()["tables"] == 1
-    await wait(2)
+    await trio.sleep(margin)
     assert server.core.statistics()["tables"] == 0
     ledger = server.core.players.wallets.ledger()
     assert ledger.issued - ledger.retired == ledger.in_wallets

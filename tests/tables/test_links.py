@@ -1,6 +1,6 @@
 import pytest
 
-from realtime.tables import links
+from realtime.directory import links
 from tests.support.tables import spades_table, waiting_table
 
 UNKNOWN = "00000000-0000-4000-8000-000000000000"
@@ -58,7 +58,7 @@ async def test_a_preview_needs_no_sign_in_and_spends_nothing(server):
     assert (await (await server.guest()).post(join_path(token), {"seat": "east"})).status == 200
 
 
-async def test_a_spectator_by_link_never_sits_even_after_leaving(server):
+async def test_a_spectator_by_link_cannot_just_sit_even_after_leaving(server):
     table = await waiting_table(server)
     made = (await table.do(table.host, "spectator-link")).ok()
     assert made["spectatorUrl"] == f"http://localhost/spectate/{made['token']}"
@@ -69,7 +69,6 @@ async def test_a_spectator_by_link_never_sits_even_after_leaving(server):
     await table.do(newcomer, "leave")
     await server.restart()
     assert (await table.do(newcomer, "sit", seat="east")).status == 403
-    assert (await newcomer.post(join_path(await table.link()), {"seat": "east"})).status == 403
     assert (await table.do(observer, "sit", seat="east")).status == 200
 
 

@@ -1,5 +1,5 @@
 from realtime.api.tables import listing
-from realtime.tables import directory
+from realtime.directory import index
 from tests.support.tables import befriend, chip_table, spades_table, waiting_table
 
 
@@ -52,7 +52,7 @@ async def test_only_the_lobby_route_counts_friendship(server):
 async def test_a_long_list_comes_in_pages_and_a_player_has_a_limit(start_server):
     server = await start_server(rate_limits=False)
     for host in await server.guests(3):
-        for _ in range(directory.TABLES_PER_PLAYER):
+        for _ in range(index.TABLES_PER_PLAYER):
             await waiting_table(server, host)
     refused = await host.post("/api/tables")
     assert (refused.status, "Leave or end one" in refused.json["error"]) == (429, True)

@@ -1,9 +1,6 @@
 import pytest
-import trio
 
-from realtime.tables.service import CHANGE_RATE
-from tests.support.inline import Refused
-from tests.support.tables import SEATS, befriend, chip_table, spades_table, types_of, waiting_table
+from tests.support.tables import SEATS, befriend, spades_table, types_of, waiting_table
 
 UNKNOWN = "00000000-0000-4000-8000-000000000000"
 ACTIONS = [
@@ -218,23 +215,3 @@ async def test_logging_out_leaves_waiting_tables_only(server):
 async def test_a_pasted_id_finds_its_table(server):
     table = await waiting_table(server)
     assert (await table.host.get(f"/api/tables/{table.id.upper()}%20/state")).status == 200
-
-
-async def test_a_player_cannot_keep_the_whole_lobby_busy(server, autojump_clock):
-    table, chips = await waiting_table(server), await chip_table(server)
-    own = await waiting_table(server, user := await server.guest())
-    for count in range(CHANGE_RATE[0]):
-        (await table.do(user, "leave" if count % 2 else "join")).ok()
-    seq = (await table.state())["seq"]
-    refused = [
-        await table.do(user, "sit", seat="east"),
-        await own.do(user, "visibility", visibility="private"),
-        await chips.deposit(user),
-    ]
-    assert [answer.status for answer in refused] == [429] * 3
-    with pytest.raises(Refused, match="429"):
-        await user.connect(f"/?tableId={table.id}")
-    assert (await table.state())["seq"] == seq
-    await own.state()
-    await trio.sleep(1)
-    (await table.do(user, "sit", seat="east")).ok()

@@ -1,7 +1,6 @@
 import pytest
 
 from realtime.api.tables import socket as socket_api
-from realtime.tables import chat
 from tests.support.inline import Refused
 from tests.support.tables import chip_table, events_of, spades_table, types_of, waiting_table
 
@@ -171,9 +170,9 @@ async def test_chat_skips_those_who_block_the_speaker_live_and_on_resuming(serve
 async def test_messages_chat_and_sockets_have_limits(server, autojump_clock):
     table = await waiting_table(server)
     socket = await table.watch(table.host)
-    for _ in range(chat.CHAT_RATE[0] + 1):
+    for _ in range(socket_api.CHAT_RATE[0] + 1):
         socket.send_raw({"type": "CHAT", "payload": {"tableId": table.id, "text": "hi"}})
-    assert await socket.types() == ["CHAT"] * chat.CHAT_RATE[0] + ["ERROR"]
+    assert await socket.types() == ["CHAT"] * socket_api.CHAT_RATE[0] + ["ERROR"]
     other = await server.guest()
     sockets = [await other.connect() for _ in range(socket_api.SOCKETS_PER_PLAYER)]
     with pytest.raises(Refused, match="429"):
@@ -214,7 +213,7 @@ async def test_a_passing_observer_goes_with_their_last_socket_unless_they_join(s
 
 
 async def test_only_onlookers_are_kept_out_of_a_crowded_room(server, monkeypatch):
-    monkeypatch.setattr("realtime.tables.room.ONLOOKERS_PER_ROOM", 2)
+    monkeypatch.setattr("realtime.engine.rooms.ONLOOKERS_PER_ROOM", 2)
     table, user = await waiting_table(server, spectating=False), await server.guest()
     for watcher in (table.host, table.host, user, user, table.host):
         await table.watch(watcher)

@@ -4,8 +4,8 @@ import hashlib
 import hmac
 
 from realtime.api.players.auth import bearer_token
-from realtime.runtime.clock import MINUTE
 from realtime.runtime.context import Runtime
+from realtime.runtime.instants import MINUTE
 from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import Request
 

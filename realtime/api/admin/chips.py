@@ -1,8 +1,8 @@
 """Counting every chip, to see that none has been made or lost."""
 
 from realtime.api.routing import Shape
+from realtime.directory.index import TableIndex
 from realtime.players.wallets import Wallets
-from realtime.tables.directory import Directory
 
 
 class ChipCount(Shape):
@@ -21,18 +21,13 @@ class ChipCount(Shape):
     unaccounted: int
 
 
-def count_chips(wallets: Wallets, directory: Directory) -> ChipCount:
+def count_chips(wallets: Wallets, index: TableIndex) -> ChipCount:
     """Visits every table in one step, so that no chip moves meanwhile."""
     ledger = wallets.ledger()
-    at_tables = sum(
-        game.chips_of(seat)
-        for table in directory.by_id.values()
-        if (game := table.chips)
-        for seat, occupant in enumerate(table.seats)
-        if occupant is not None
-    )
+    staked = (table for table in index.by_id.values() if table.bank == "wallets")
+    at_tables = sum(sum(table.format.chips_by_seat(table)) for table in staked)
     missing = ledger.issued - ledger.retired - ledger.in_wallets - ledger.rake - at_tables
-    set_aside = max(missing, 0) if directory.set_aside else 0
+    set_aside = max(missing, 0) if index.set_aside else 0
     return ChipCount(
         issued=ledger.issued,
         retired=ledger.retired,

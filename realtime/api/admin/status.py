@@ -9,12 +9,12 @@ import trio
 from realtime.api.admin.auth import Operator
 from realtime.api.admin.chips import ChipCount, count_chips
 from realtime.api.routing import Routes, Shape
+from realtime.directory.index import TableIndex
 from realtime.players.registry import Players
-from realtime.runtime.clock import iso
 from realtime.runtime.context import Runtime
+from realtime.runtime.instants import iso
 from realtime.runtime.resources import Resources, read_resources
 from realtime.runtime.timing import LONGEST_WINDOW_SECONDS, Spread, Timing
-from realtime.tables.service import Tables
 
 routes = Routes("Operator")
 
@@ -72,12 +72,12 @@ class Monitor:
         self,
         runtime: Runtime,
         players: Players,
-        tables: Tables,
+        index: TableIndex,
         statistics: Callable[[], dict[str, int]],
     ) -> None:
         self._runtime = runtime
         self._wallets = players.wallets
-        self._directory = tables.directory
+        self._index = index
         self._statistics = statistics
         self._started_at = iso(runtime.clock.now())
         self._started = trio.current_time()
@@ -95,7 +95,7 @@ class Monitor:
             commit=Timed.of(metrics.commit_seconds, query.window),
             loop_lag=Timed.of(metrics.loop_lag_seconds, query.window),
             process=read_resources(self._runtime.config.data_dir),
-            chips=count_chips(self._wallets, self._directory) if query.chips else None,
+            chips=count_chips(self._wallets, self._index) if query.chips else None,
         )
 
 

@@ -1,6 +1,7 @@
 """Every table, private ones too, and ending one."""
 
 import logging
+from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated
 
@@ -9,12 +10,14 @@ import msgspec
 from realtime.api.admin.auth import Operator
 from realtime.api.routing import Message, Routes, Shape
 from realtime.api.tabletop.links import play_link
-from realtime.runtime.clock import iso
+from realtime.engine.engine import Engine
+from realtime.players.names import fold
 from realtime.runtime.context import Runtime
+from realtime.runtime.instants import iso
 from realtime.runtime.wire import Request
-from realtime.tables.service import Tables
-from realtime.tables.table import Table, Visibility
-from realtime.tables.views import Person, Seated
+from realtime.table.leaving import EndNow
+from realtime.table.state import Ending, Table, Visibility
+from realtime.table.view import Person, Seated, show_occupant
 from realtime.tabletop.lobbies import Lobbies
 
 log = logging.getLogger(__name__)
@@ -30,7 +33,7 @@ class Slice(Shape):
 
 
 class TableSearch(Slice):
-    """`search` is part of a table's id or name, in any letter case."""
+    """`search` is part of a table's id or title, or of the name of somebody at it."""
 
     search: Annotated[str, msgspec.Meta(max_length=100)] = ""
 
@@ -72,20 +75,28 @@ class LobbyReports(Shape):
 
 
 @routes.get("/api/admin/tables")
-def every_table(operator: Operator, tables: Tables, query: TableSearch) -> TableReports:
+def every_table(
+    operator: Operator, engine: Engine, runtime: Runtime, query: TableSearch
+) -> TableReports:
     """Refereed tables, newest first."""
-    found = list(reversed(tables.directory.by_id.values()))
-    if words := query.search.casefold():
-        found = [t for t in found if words in t.id.lower() or words in (t.name or "").casefold()]
-    rows = [_report(tables, table) for table in found[query.offset : query.offset + query.limit]]
-    return TableReports(rows, len(found), sorted(islice(tables.directory.set_aside, MAX_ROWS)))
+    found = list(reversed(engine.index.by_id.values()))
+    if words := fold(query.search):
+        found = [table for table in found if any(words in fold(t) for t in _texts(engine, table))]
+    page = found[query.offset : query.offset + query.limit]
+    rows = [_report(engine, table, runtime.clock.now()) for table in page]
+    return TableReports(rows, len(found), sorted(islice(engine.index.set_aside, MAX_ROWS)))
 
 
 @routes.post("/api/admin/tables/<table_id>/terminate", refusals=(404,))
-def end_table(operator: Operator, table: Table, tables: Tables) -> Message:
-    """End a table, as its host could. Chips go back, with those put into an unfinished hand."""
-    tables.hosting.terminate(table)
-    log.info("The operator ended table %s", table.id)
+def end_table(operator: Operator, engine: Engine, table_id: str) -> Message:
+    """End a table at once, even one that is set aside. Chips go back, with those in the pot."""
+    if table_id in engine.index.set_aside:
+        engine.end_set_aside(table_id)
+    else:
+        table = engine.index.get(table_id)
+        engine.execute(table, EndNow(Ending("operator")))
+        table_id = table.id
+    log.info("The operator ended table %s", table_id)
     return Message("The table has ended.")
 
 
@@ -108,18 +119,25 @@ def every_lobby(
     return LobbyReports(rows, len(found))
 
 
-def _report(tables: Tables, table: Table) -> TableReport:
+def _texts(engine: Engine, table: Table) -> Iterator[str]:
+    """What the dashboard shows of a table. One with no name is called after its game."""
+    yield from (table.id, table.game_type, table.name or f"{table.game_type} table")
+    yield from engine.people.names(table.people).values()
+
+
+def _report(engine: Engine, table: Table, now: float) -> TableReport:
+    names = engine.people.names(table.people)
     return TableReport(
         table_id=table.id,
         game_type=table.game_type,
         name=table.name,
         status="finished" if table.finished else table.status,
         visibility=table.visibility,
-        host=tables.views.person(table.host_id),
-        seats=[tables.views.seated(player_id) for player_id in table.seat_ids()],
+        host=Person(table.host_id, names[table.host_id]),
+        seats=[show_occupant(player_id, names) for player_id in table.seat_ids()],
         observers=len(table.observers),
-        sockets=len(table.watchers),
+        sockets=len(engine.rooms.sockets(table.id)),
         hands=table.hands,
         created_at=iso(table.created_at),
-        active_at=iso(table.active_at),
+        active_at=iso(now - (engine.uptime.now() - table.active_at)),
     )

@@ -1,5 +1,6 @@
 """The whole document, and the route that serves it."""
 
+from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
@@ -12,8 +13,8 @@ from realtime.api.openapi.security import SCHEMES
 from realtime.api.openapi.sockets import describe_sockets
 from realtime.api.openapi.views import TableView
 from realtime.api.routing import Routes
+from realtime.games.game import Game
 from realtime.runtime.wire import Reply, encode_json
-from realtime.tables.service import Tables
 
 routes = Routes("Server")
 
@@ -26,8 +27,8 @@ _INTRODUCTION = (
 class Document:
     """Made when it is first asked for, and then kept."""
 
-    def __init__(self, tables: Tables) -> None:
-        self._games = tables.games
+    def __init__(self, games: Mapping[str, type[Game]]) -> None:
+        self._games = games
         self._json = b""
 
     def json(self, api: Api) -> bytes:

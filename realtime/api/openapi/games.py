@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, get_type_hints
 
 import msgspec
 
-from realtime.api.openapi.frame import InPlay, Prompt, WaitingView
 from realtime.api.openapi.messages import PluginEvent, TableEvent
 from realtime.api.openapi.schemas import (
     ANY_OBJECT,
@@ -25,6 +24,7 @@ from realtime.games.chip_game import ChipGame
 from realtime.games.declared import legal_types, view_types
 from realtime.games.game import Game
 from realtime.games.settings import PublicSettings
+from realtime.table.view import InPlay, ShownPrompt, WaitingView
 
 log = logging.getLogger(__name__)
 
@@ -40,10 +40,10 @@ class _Described(NamedTuple):
 
 def finish_with_games(schemas: Schemas, games: Iterable[type[Game]]) -> dict[str, Schema]:
     """All the document's schemas, with these games among the views, prompts and events."""
-    for needed in (InPlay, Prompt, PluginEvent):
+    for needed in (InPlay, ShownPrompt, PluginEvent):
         schemas.of(needed)
     components = schemas.finish()
-    frame, prompt = components.pop(InPlay.__name__), components[Prompt.__name__]
+    frame, prompt = components.pop(InPlay.__name__), components[ShownPrompt.__name__]
     waiting_games, legal = [], []
     for game in games:
         described = _describe(game)
@@ -55,7 +55,7 @@ def finish_with_games(schemas: Schemas, games: Iterable[type[Game]]) -> dict[str
         _add_events(components, game.name, described.payloads)
         if not issubclass(game, ChipGame):
             waiting_games.append(game.name)
-    components[Prompt.__name__] = _with_legal(prompt, {"anyOf": legal})
+    components[ShownPrompt.__name__] = _with_legal(prompt, {"anyOf": legal})
     components[WaitingView.__name__]["properties"]["gameType"] = {"enum": waiting_games}
     return dict(sorted(components.items()))
 

@@ -2,12 +2,23 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
-from realtime.api.openapi.frame import AboutTable, Nothing, Prompt, TableStatus
 from realtime.api.openapi.schemas import AnyOf
 from realtime.api.openapi.views import TableView
-from realtime.tables.invitations import InviteNotice
-from realtime.tables.lobby import Row
-from realtime.tables.views import Person, SeatIds
+from realtime.api.tables.socket import JoinDenied
+from realtime.directory.links import InviteWithdrawn
+from realtime.directory.listing import Row
+from realtime.engine.invitations import InviteDeclined, InviteReceived
+from realtime.engine.rooms import Left
+from realtime.table.state import Status
+from realtime.table.view import SeatIds, ShownPrompt
+
+
+class Nothing(TypedDict):
+    pass
+
+
+class AboutTable(TypedDict):
+    tableId: str
 
 
 class TableEvent(AnyOf):
@@ -30,7 +41,8 @@ class Snapshot(AboutTable):
     seq: int
     gameType: str
     view: TableView
-    prompt: NotRequired[Prompt]
+    missed: NotRequired[list[TableEvent]]
+    prompt: NotRequired[ShownPrompt]
 
 
 class Update(AboutTable):
@@ -38,7 +50,7 @@ class Update(AboutTable):
 
     seq: int
     events: list[TableEvent]
-    prompt: NotRequired[Prompt]
+    prompt: NotRequired[ShownPrompt]
     view: NotRequired[TableView]
 
 
@@ -58,16 +70,6 @@ class SocketError(TypedDict):
     turn: NotRequired[int]
 
 
-class Denial(AboutTable):
-    reason: Literal["table_not_found", "not_seated_or_observing", "error"]
-
-
-class Departure(AboutTable):
-    """There is a `reason` unless this answers a LEAVE."""
-
-    reason: NotRequired[Literal["left", "kicked", "ended", "set_aside", "not_at_table"]]
-
-
 class Pong(TypedDict):
     """The latest `seq` of each table that this socket has joined."""
 
@@ -77,16 +79,7 @@ class Pong(TypedDict):
 class Listing(Row, kw_only=True):
     seats: SeatIds  # type: ignore[assignment]
     host: str
-    status: TableStatus
-
-
-class Invitation(InviteNotice):
-    token: str
-
-
-class DeclinedInvite(AboutTable):
-    inviteId: str
-    declinedBy: Person
+    status: Status
 
 
 class FromPlayer(TypedDict):
@@ -96,12 +89,12 @@ class FromPlayer(TypedDict):
 
 NOTICES: dict[str, Any] = {
     "JOINED": AboutTable,
-    "JOIN_DENIED": Denial,
+    "JOIN_DENIED": JoinDenied,
     "SNAPSHOT": Snapshot,
     "UPDATE": Update,
     "ACK": Acknowledgement,
     "ERROR": SocketError,
-    "LEFT": Departure,
+    "LEFT": Left,
     "PONG": Pong,
     "KICKED_FROM_TABLE": AboutTable,
     "JOINED_LOBBY": Nothing,
@@ -109,8 +102,9 @@ NOTICES: dict[str, Any] = {
     "TABLE_CREATED": Listing,
     "TABLE_UPDATED": Listing,
     "TABLE_REMOVED": AboutTable,
-    "INVITE_RECEIVED": Invitation,
-    "INVITE_DECLINED": DeclinedInvite,
+    "INVITE_RECEIVED": InviteReceived,
+    "INVITE_DECLINED": InviteDeclined,
+    "INVITE_WITHDRAWN": InviteWithdrawn,
     "FRIEND_REQUEST_RECEIVED": FromPlayer,
     "FRIEND_REQUEST_ACCEPTED": FromPlayer,
 }

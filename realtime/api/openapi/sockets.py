@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, get_args
 
-from realtime.api.openapi import frame
 from realtime.api.openapi.messages import NOTICES, RelayMessage, RelayRequest, TableEvent
 from realtime.api.openapi.schemas import Schema, Schemas, message_schema, ref
 from realtime.api.tables.messages import ClientMessage
+from realtime.table import events
 
 _TABLES_SOCKET = (
     "Every refereed game. Sign in with `?sessionId=`, `?token=` or a Bearer header. "
@@ -16,7 +16,8 @@ _RELAY_SOCKET = "A tabletop lobby. Open it with `?lobby=` and a `?player=` id of
 
 
 def describe_sockets(schemas: Schemas) -> dict[str, Any]:
-    schemas.components[TableEvent.__name__]["anyOf"] = _messages(schemas, "Table", frame.EVENTS)
+    payloads = {payload.type: payload for payload in events.TableEvent.__subclasses__()}
+    schemas.components[TableEvent.__name__]["anyOf"] = _messages(schemas, "Table", payloads)
     schemas.components["ServerMessage"] = {
         "anyOf": [*_messages(schemas, "Server", NOTICES), schemas.of(TableEvent)]
     }

@@ -1,7 +1,7 @@
 """A table's view, whatever its game."""
 
-from realtime.api.openapi.frame import WaitingView
 from realtime.api.openapi.schemas import AnyOf
+from realtime.table.view import WaitingView
 
 
 class TableView(AnyOf):

@@ -4,7 +4,7 @@ from realtime.api.errors import plain
 from realtime.api.routing import Message, Routes, Shape
 from realtime.players.player import Player
 from realtime.players.registry import Players
-from realtime.runtime.clock import iso
+from realtime.runtime.instants import iso
 
 routes = Routes("Friends", errors=plain)
 

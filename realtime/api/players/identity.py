@@ -4,7 +4,7 @@ from realtime.api.players.auth import session_handle, session_of
 from realtime.api.routing import Routes, Shape
 from realtime.players.player import Player
 from realtime.players.registry import Players
-from realtime.runtime.clock import iso
+from realtime.runtime.instants import iso
 from realtime.runtime.wire import Request
 
 routes = Routes("Guests and tokens")

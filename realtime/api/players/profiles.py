@@ -9,7 +9,7 @@ from realtime.api.routing import Routes, Shape
 from realtime.players.player import MAX_NAME_LENGTH, Player
 from realtime.players.registry import Players
 from realtime.players.results import Result
-from realtime.runtime.clock import iso
+from realtime.runtime.instants import iso
 
 routes = Routes("Players", errors=plain)
 
@@ -49,8 +49,20 @@ class RecentGame(TypedDict):
     playedAt: str
     won: bool
     seat: str | int
+    # For a loss that was not played out.
+    reason: NotRequired[str]
     scoreNs: NotRequired[int]
     scoreEw: NotRequired[int]
+
+
+class UnscoredGame(Shape):
+    """A game that counts as neither a win nor a loss, and why."""
+
+    game_id: str
+    game_type: str
+    played_at: str
+    seat: str | int
+    reason: str | None
 
 
 class Profile(NamedPlayer):
@@ -58,6 +70,7 @@ class Profile(NamedPlayer):
     cosmetics: Cosmetics
     career: CareerTotals
     recent_games: list[RecentGame]
+    unscored_games: list[UnscoredGame]
 
 
 @routes.get("/api/players/search", refusals=(400, 401))
@@ -74,7 +87,11 @@ def profile(player_id: str, players: Players) -> Profile:
     career = players.results.career(player.id)
     totals = CareerTotals(career.wins, career.losses)
     recent = [_recent_game(result) for result in career.recent]
-    return Profile(player.id, player.username, Avatar(), Cosmetics(), totals, recent)
+    unscored = [
+        UnscoredGame(r.game_id, r.game_type, iso(r.played_at), r.seat, r.reason)
+        for r in career.unscored
+    ]
+    return Profile(player.id, player.username, Avatar(), Cosmetics(), totals, recent, unscored)
 
 
 def _recent_game(result: Result) -> RecentGame:
@@ -82,7 +99,9 @@ def _recent_game(result: Result) -> RecentGame:
         gameId=result.game_id,
         gameType=result.game_type,
         playedAt=iso(result.played_at),
-        won=result.won,
+        won=bool(result.won),
         seat=result.seat,
     )
+    if result.reason:
+        common["reason"] = result.reason
     return cast(RecentGame, {**result.details, **common})

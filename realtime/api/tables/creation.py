@@ -1,5 +1,7 @@
 """POST /api/tables, in its two forms: a Spades table, or any game under an id of the caller's."""
 
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -7,7 +9,10 @@ from opentelemetry.trace import Span
 
 from realtime.api.decoding import decode_object, to_shape
 from realtime.api.errors import plain, terse
+from realtime.api.receipts import only_once
 from realtime.api.routing import Routes, Shape
+from realtime.engine.engine import Engine
+from realtime.engine.opening import RESERVED_IDS, TABLE_ID, Opening, TableOptions, option_faults
 from realtime.games.catalogue import DEFAULT_GAME
 from realtime.games.game import Game
 from realtime.games.settings import Settings
@@ -16,9 +21,7 @@ from realtime.players.player import Player
 from realtime.runtime.context import Runtime
 from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import Reply, Request
-from realtime.tables.opening import RESERVED_IDS, TABLE_ID, TableOptions, option_faults
-from realtime.tables.service import Tables
-from realtime.tables.table import JoinPolicy, Visibility
+from realtime.table.state import JoinPolicy, Table, Visibility
 
 routes = Routes("Tables", errors=plain)
 
@@ -56,18 +59,28 @@ class CreatedTable(Shape):
     takes=NewTable,
     gives={200: CreatedTable, 201: SpadesTable},
 )
-async def create_table(player: Player, request: Request, runtime: Runtime, tables: Tables) -> Reply:
-    """Create a Spades table (201) or, with a Bearer token or a `gameType`, any game's (200)."""
+async def create_table(
+    player: Player, request: Request, runtime: Runtime, engine: Engine, opening: Opening
+) -> Reply:
+    """Create a Spades table (201) or, with a Bearer token or a `gameType`, any game's (200).
+
+    An `Idempotency-Key` header makes a retry safe.
+    """
+    create = partial(opening.create, player.id, request.address)
     if not request.headers.get("authorization", "").lower().startswith("bearer "):
         body = decode_object(request.body)
         if not _SECOND_FORM_KEYS & body.keys():
-            return Reply.json(_create_spades(player, body, tables), 201)
+            spades = partial(_create_spades, body, engine.games[DEFAULT_GAME], create)
+            made = only_once(runtime, request, player.id, [201, request.body], SpadesTable, spades)
+            return Reply.json(made, 201)
     with runtime.tracer.start_as_current_span(
         "admin.tables.create", record_exception=False, set_status_on_exception=False
     ) as span:
         span.set_attribute("auth.user_id", player.subject or player.id)
         try:
-            created = _create_by_id(player, decode_object(request.body), runtime, tables, span)
+            body = decode_object(request.body)
+            by_id = partial(_create_by_id, body, runtime, engine.games, create, span)
+            created = only_once(runtime, request, player.id, [request.body], CreatedTable, by_id)
         except Refusal as refusal:
             if refusal.status in _RESULTS:
                 span.set_attribute("result", _RESULTS[refusal.status])
@@ -77,22 +90,27 @@ async def create_table(player: Player, request: Request, runtime: Runtime, table
         return Reply.json(created)
 
 
-def _create_spades(player: Player, body: dict[str, Any], tables: Tables) -> SpadesTable:
+def _create_spades(
+    body: dict[str, Any], game: type[Game], create: Callable[..., Table]
+) -> SpadesTable:
     options = to_shape(body, TableOptions)
     for _, message in option_faults(options):
         raise Refusal(400, "INVALID_BODY", message)
-    game = tables.games[DEFAULT_GAME]
     given = {name: value for name, value in body.items() if value is not None}
     try:
         settings = check_settings(game.settings_type(), given)
     except InvalidSettings as error:
         raise Refusal(400, "INVALID_BODY", f"{error}.") from None
-    table = tables.opening.create(player.id, game(settings=settings), options)
+    table = create(game(settings=settings), options)
     return SpadesTable(table.id, table.name, table.visibility, table.join_policy, table.spectating)
 
 
 def _create_by_id(
-    player: Player, body: dict[str, Any], runtime: Runtime, tables: Tables, span: Span
+    body: dict[str, Any],
+    runtime: Runtime,
+    games: Mapping[str, type[Game]],
+    create: Callable[..., Table],
+    span: Span,
 ) -> CreatedTable:
     table_id, game_type = body.get("tableId"), body.get("gameType")
     for attribute, value in (("table.id", table_id), ("table.game_type", game_type)):
@@ -103,12 +121,12 @@ def _create_by_id(
     if game_type is None:
         raise Refusal(400, "MISSING_GAME_TYPE", "gameType is required.")
     issues = _id_issues(table_id)
-    game = _read_game(body, tables, runtime.config.test_mode, issues)
+    game = _read_game(body, games, runtime.config.test_mode, issues)
     options = _read_options(body, issues)
     if issues or game is None:
         raise Refusal(400, "VALIDATION_FAILED", "The table is not valid.", details=issues)
     span.set_attribute("settings.max_players", len(game.seat_names()))
-    table = tables.opening.create(player.id, game, options, table_id)
+    table = create(game, options, table_id)
     return CreatedTable(table.id, table.game_type, "active")
 
 
@@ -124,11 +142,11 @@ def _id_issues(table_id: object) -> list[Issue]:
 
 
 def _read_game(
-    body: dict[str, Any], tables: Tables, test_mode: bool, issues: list[Issue]
+    body: dict[str, Any], games: Mapping[str, type[Game]], test_mode: bool, issues: list[Issue]
 ) -> Game | None:
-    game = tables.games.get(body["gameType"]) if isinstance(body["gameType"], str) else None
+    game = games.get(body["gameType"]) if isinstance(body["gameType"], str) else None
     if game is None:
-        message = f"gameType must be one of: {', '.join(tables.games)}"
+        message = f"gameType must be one of: {', '.join(games)}"
         issues.append(Issue(["gameType"], message, "invalid_enum_value"))
         return None
     try:

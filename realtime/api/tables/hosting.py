@@ -1,14 +1,20 @@
 """The host's controls."""
 
 from realtime.api.errors import plain
-from realtime.api.routing import Message, Routes, Shape
+from realtime.api.routing import Routes, Shape
 from realtime.api.tables.lookups import AtSeat, AtTable, HostedTable, SeatChoice
-from realtime.runtime.clock import iso
-from realtime.runtime.context import as_uuid
-from realtime.tables.seating import free_seat, seat_named
-from realtime.tables.service import Tables
-from realtime.tables.table import JoinPolicy, SeatName, Visibility
-from realtime.tables.views import SeatIds
+from realtime.api.tables.seats import Outcome
+from realtime.engine.engine import Engine
+from realtime.players.player import Player
+from realtime.runtime.context import Runtime, as_uuid
+from realtime.runtime.instants import iso
+from realtime.runtime.refusal import Refusal
+from realtime.table import access
+from realtime.table.formats.match import Rematch
+from realtime.table.hosting import End, Kick, SetAccess, TransferHost
+from realtime.table.seats import AddBot, ChangeSeat, free_seat
+from realtime.table.state import JoinPolicy, SeatName, Table, Visibility
+from realtime.table.view import SeatIds
 
 routes = Routes("Hosting", errors=plain)
 
@@ -30,8 +36,19 @@ class Assignment(PlayerChoice):
     seat: SeatName | None = None
 
 
+class Kicking(PlayerChoice):
+    """`ban` bars return even at a public table, until the host invites the player again."""
+
+    ban: bool = False
+
+
 class VisibilityChoice(Shape):
-    visibility: Visibility
+    visibility: Visibility | None = None
+    join_policy: JoinPolicy | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.visibility or self.join_policy):
+            raise ValueError("it needs a visibility or a joinPolicy")
 
 
 class NewHost(AtTable):
@@ -44,7 +61,7 @@ class NewVisibility(AtTable):
     join_policy: JoinPolicy
 
 
-class Rematch(AtTable):
+class NewGame(AtTable):
     game_id: str | None
 
 
@@ -62,26 +79,34 @@ class TableSummary(AtTable):
 
 
 @routes.post("/api/tables/<table_id>/add-bot", refusals=(400, 403, 404, 409))
-def add_bot(table: HostedTable, tables: Tables, body: BotChoice) -> AtSeat:
+def add_bot(
+    player: Player, table: Table, runtime: Runtime, engine: Engine, body: BotChoice
+) -> AtSeat:
     """Seat a bot. Where there are chips it brings the house's, and `seat` is optional."""
-    anywhere = table.chips and body.seat is None
-    seat = free_seat(table) if anywhere else seat_named(table, body.seat)
-    tables.seating.add_bot(table, seat, "basic" if body.level is None else body.level)
+    link_is_out = engine.links.has_join_link(table.id)
+    if not access.may_add_bots(table, player.id, join_link_is_out=link_is_out):
+        message = "Only the host can add bots, unless they are away with no link or invite out."
+        raise Refusal(403, "NOT_HOST", message)
+    has_chips = table.status == "active"
+    seat = free_seat(table) if has_chips and body.seat is None else table.seat_named(body.seat)
+    if has_chips and runtime.config.rate_limits:
+        engine.index.check_room_for_agent(table.host_id)
+    engine.execute(table, AddBot(seat, "basic" if body.level is None else body.level))
     return AtSeat(table.id, table.seat_name(seat))
 
 
 @routes.post("/api/tables/<table_id>/assign-seat", refusals=(400, 403, 404, 409))
-def assign_seat(table: HostedTable, tables: Tables, body: Assignment) -> AtSeat:
+def assign_seat(table: HostedTable, engine: Engine, body: Assignment) -> AtSeat:
     """Move a seated player to a free seat."""
-    seat = seat_named(table, body.seat)
-    tables.seating.change_seat(table, body.player_id, seat, by_host=True)
+    seat = table.seat_named(body.seat)
+    engine.execute(table, ChangeSeat(body.player_id, seat, by_host=True))
     return AtSeat(table.id, table.seat_name(seat))
 
 
 @routes.post("/api/tables/<table_id>/kick", refusals=(400, 403, 404))
-def kick(table: HostedTable, tables: Tables, body: PlayerChoice) -> TableSummary:
-    """Remove a player, an observer or a bot."""
-    tables.seating.kick(table, body.player_id)
+def kick(table: HostedTable, engine: Engine, body: Kicking) -> TableSummary:
+    """Remove a player, an observer or a bot. One with chips at stake goes after the hand."""
+    engine.execute(table, Kick(body.player_id, body.ban))
     return TableSummary(
         table.id,
         table.host_id,
@@ -89,7 +114,7 @@ def kick(table: HostedTable, tables: Tables, body: PlayerChoice) -> TableSummary
         table.by_seat(table.seat_ids()),
         list(table.observers),
         table.status,
-        table.game_id,
+        table.format.game_id,
         iso(table.created_at),
         table.visibility,
         table.join_policy,
@@ -97,29 +122,30 @@ def kick(table: HostedTable, tables: Tables, body: PlayerChoice) -> TableSummary
     )
 
 
-@routes.post("/api/tables/<table_id>/transfer-host", refusals=(400, 403, 404))
-def transfer_host(table: HostedTable, tables: Tables, body: PlayerChoice) -> NewHost:
+@routes.post("/api/tables/<table_id>/transfer-host", refusals=(400, 403, 404, 409))
+def transfer_host(table: HostedTable, engine: Engine, body: PlayerChoice) -> NewHost:
     """Make another seated player the host."""
-    seat = tables.hosting.transfer_host(table, body.player_id)
-    return NewHost(table.id, table.host_id, table.seat_name(seat))
+    engine.execute(table, TransferHost(body.player_id))
+    return NewHost(table.id, table.host_id, table.seat_name(table.require_seat(table.host_id)))
 
 
 @routes.post("/api/tables/<table_id>/visibility", refusals=(400, 403, 404))
-def set_visibility(table: HostedTable, tables: Tables, body: VisibilityChoice) -> NewVisibility:
-    """Change who sees the table. A join policy that is now too wide is narrowed."""
-    tables.hosting.set_visibility(table, body.visibility)
+def set_visibility(table: HostedTable, engine: Engine, body: VisibilityChoice) -> NewVisibility:
+    """Change who sees the table, or who may sit. A join policy that is now too wide is narrowed."""
+    engine.execute(table, SetAccess(body.visibility, body.join_policy))
     return NewVisibility(table.id, table.visibility, table.join_policy)
 
 
 @routes.post("/api/tables/<table_id>/rematch", refusals=(403, 404, 409))
-def rematch(table: HostedTable, tables: Tables) -> Rematch:
+def rematch(table: HostedTable, engine: Engine) -> NewGame:
     """Start a new game with the same seats, once the last has ended."""
-    tables.hosting.rematch(table)
-    return Rematch(table.id, table.game_id)
+    engine.execute(table, Rematch())
+    return NewGame(table.id, table.format.game_id)
 
 
 @routes.post("/api/tables/<table_id>/terminate", refusals=(403, 404))
-def terminate(table: HostedTable, tables: Tables) -> Message:
-    """End the table. Chips go back, with those put into an unfinished hand."""
-    tables.hosting.terminate(table)
-    return Message("The table has ended.")
+def terminate(table: HostedTable, engine: Engine) -> Outcome:
+    """End the table: after the hand or match, while another person has chips at stake."""
+    if engine.execute(table, End()).ending:
+        return Outcome("The table has ended.")
+    return Outcome("The table will end when this hand or match is over.", pending=True)

@@ -3,16 +3,18 @@
 from realtime.api.errors import plain
 from realtime.api.routing import Routes, Shape
 from realtime.api.tables.hosting import PlayerChoice
-from realtime.api.tables.lookups import AtSeat, AtTable, HostedTable, JoinLink, SeatChoice
+from realtime.api.tables.lookups import AtSeat, AtTable, HostedTable, JoinLink, SeatChoice, newcomer
+from realtime.directory.links import LinkKind
+from realtime.directory.people import People
+from realtime.engine.engine import Engine
+from realtime.engine.invitations import Invitations, InviteNotice
 from realtime.players.player import Player
-from realtime.runtime.clock import iso
+from realtime.runtime.instants import iso
 from realtime.runtime.wire import Request
-from realtime.tables.invitations import InviteNotice
-from realtime.tables.links import LinkKind
-from realtime.tables.observing import check_spectating
-from realtime.tables.seating import seat_named
-from realtime.tables.service import Tables
-from realtime.tables.views import Seats
+from realtime.table import access
+from realtime.table.observers import ArriveBySpectatorLink
+from realtime.table.seats import Sit
+from realtime.table.view import Seats, show_seats
 
 routes = Routes("Links and invites", errors=plain)
 
@@ -33,6 +35,7 @@ class Preview(AtTable):
     seats: Seats
     status: str
     settings: dict[str, object]
+    spectating: bool
 
 
 class NewInvite(Shape):
@@ -50,70 +53,76 @@ class Invites(Shape):
 
 
 @routes.post("/api/tables/<table_id>/join-link", refusals=(403, 404))
-def make_join_link(table: HostedTable, tables: Tables, request: Request) -> NewJoinLink:
+def make_join_link(table: HostedTable, invitations: Invitations, request: Request) -> NewJoinLink:
     """Make a link that seats one player, whatever the join policy."""
-    token = tables.invitations.make_link(table, "join")
+    token = invitations.make_link(table, "join")
     return NewJoinLink(token, f"{request.base_url}/join/{token}")
 
 
 @routes.post("/api/tables/<table_id>/spectator-link", refusals=(403, 404))
-def make_spectator_link(table: HostedTable, tables: Tables, request: Request) -> NewSpectatorLink:
-    """Make a link that lets any number of people watch, and never sit."""
-    token = tables.invitations.make_link(table, "spectator")
+def make_spectator_link(
+    table: HostedTable, invitations: Invitations, request: Request
+) -> NewSpectatorLink:
+    """Make a link that lets any number of people watch, but not sit."""
+    token = invitations.make_link(table, "spectator")
     return NewSpectatorLink(token, f"{request.base_url}/spectate/{token}")
 
 
 @routes.get("/api/tables/join-link/<token>", refusals=(403, 404, 410))
-def preview_join_link(tables: Tables, token: str) -> Preview:
+def preview_join_link(invitations: Invitations, people: People, token: str) -> Preview:
     """Look at a join link's table. Needs no sign-in and spends nothing."""
-    return _preview(tables, "join", token)
+    return _preview(invitations, people, "join", token)
 
 
 @routes.get("/api/tables/spectator-link/<token>", refusals=(403, 404))
-def preview_spectator_link(tables: Tables, token: str) -> Preview:
+def preview_spectator_link(invitations: Invitations, people: People, token: str) -> Preview:
     """Look at a spectator link's table. Needs no sign-in."""
-    return _preview(tables, "spectator", token)
+    return _preview(invitations, people, "spectator", token)
 
 
 @routes.post("/api/tables/join-link/<token>", refusals=(400, 403, 404, 409, 410))
-def use_join_link(player: Player, found: JoinLink, tables: Tables, body: SeatChoice) -> AtSeat:
+def use_join_link(player: Player, found: JoinLink, engine: Engine, body: SeatChoice) -> AtSeat:
     """Sit by a join link or an invite's token. Only success spends it."""
     table = found.table
-    seat = seat_named(table, body.seat)
-    tables.seating.sit(table, player.id, seat, found.link)
+    seat = table.seat_named(body.seat)
+    engine.execute(table, Sit(player.id, newcomer(engine, table, player, found.link), seat))
     return AtSeat(table.id, table.seat_name(seat))
 
 
 @routes.post("/api/tables/spectator-link/<token>", refusals=(403, 404, 409))
-def use_spectator_link(player: Player, tables: Tables, token: str) -> AtTable:
-    """Observe by a spectator link. A newcomer can then never sit at this table."""
-    table, _ = tables.invitations.resolve("spectator", token, looking=False)
-    tables.observing.arrive_as_spectator(table, player.id)
+def use_spectator_link(
+    player: Player, engine: Engine, invitations: Invitations, token: str
+) -> AtTable:
+    """Observe by a spectator link. A newcomer then needs a join link or an invite to sit."""
+    table, _ = invitations.resolve("spectator", token, looking=False)
+    engine.execute(table, ArriveBySpectatorLink(newcomer(engine, table, player)))
     return AtTable(table.id)
 
 
 @routes.post("/api/tables/<table_id>/invite", refusals=(400, 403, 404, 409))
-def invite(table: HostedTable, tables: Tables, body: PlayerChoice) -> NewInvite:
+def invite(table: HostedTable, invitations: Invitations, body: PlayerChoice) -> NewInvite:
     """Invite a player, for ten minutes."""
-    token, made = tables.invitations.invite(table, body.player_id)
+    token, made = invitations.invite(table, body.player_id)
     return NewInvite(made.id, token, iso(made.expires_at))
 
 
 @routes.get("/api/invites")
-def open_invites(player: Player, tables: Tables) -> Invites:
+def open_invites(player: Player, invitations: Invitations) -> Invites:
     """The caller's open invites. To accept one, arrive, sit or deposit: no token is needed."""
-    return Invites(tables.invitations.open_for(player.id))
+    return Invites(invitations.open_for(player.id))
 
 
 @routes.post("/api/invites/<invite_id>/decline", refusals=(403, 410))
-def decline(player: Player, tables: Tables, invite_id: str) -> Declined:
+def decline(player: Player, invitations: Invitations, invite_id: str) -> Declined:
     """Decline an invite, which cancels its token."""
-    return Declined(tables.invitations.decline(invite_id, player.id))
+    return Declined(invitations.decline(invite_id, player.id))
 
 
-def _preview(tables: Tables, kind: LinkKind, token: str) -> Preview:
-    table, _ = tables.invitations.resolve(kind, token, looking=True)
+def _preview(invitations: Invitations, people: People, kind: LinkKind, token: str) -> Preview:
+    table, _ = invitations.resolve(kind, token, looking=True)
     if kind == "spectator":
-        check_spectating(table)
-    seats, settings = tables.views.seats(table), table.game.settings.public()
-    return Preview(table.id, table.game_type, table.name, seats, table.status, settings)
+        access.check_spectating(table)
+    seats, settings = show_seats(table, people.names(table.people)), table.game.settings.public()
+    return Preview(
+        table.id, table.game_type, table.name, seats, table.status, settings, table.spectating
+    )

@@ -1,5 +1,6 @@
 """Finding tables."""
 
+from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated, Any
 
@@ -7,11 +8,13 @@ import msgspec
 
 from realtime.api.errors import plain
 from realtime.api.routing import Routes, Shape
+from realtime.directory.index import TableIndex
+from realtime.directory.listing import Listing, Row
+from realtime.engine.engine import Engine
 from realtime.games.chip_game import ChipGame
 from realtime.players.player import Player
-from realtime.tables.lobby import Row
-from realtime.tables.service import Tables
-from realtime.tables.table import SeatName
+from realtime.table import access
+from realtime.table.state import SeatName, Table
 
 routes = Routes("Lobby", errors=plain)
 
@@ -28,6 +31,9 @@ class PageQuery(GameQuery):
 
 
 class LobbyQuery(PageQuery):
+    """`friends` adds the friends-only tables of the caller's friends."""
+
+    friends: bool = False
     has_seats: bool = False
     search: str = ""
 
@@ -65,36 +71,41 @@ class Games(Shape):
 
 
 @routes.get("/api/lobby/tables", refusals=(400,))
-def lobby_tables(player: Player, tables: Tables, query: LobbyQuery) -> TableList:
+def lobby_tables(player: Player, listing: Listing, query: LobbyQuery) -> TableList:
     """Public tables that can be joined, newest first."""
-    return _page(tables, query, player.id, query.has_seats, query.search)
+    games, friend_id = listing.game_filter(query.game_type), player.id if query.friends else None
+    found = listing.open_tables(games, query.has_seats, query.search, friend_id)
+    return _page(listing, found, query, player.id)
 
 
 @routes.get("/api/tables", refusals=(400,))
-def all_tables(player: Player, tables: Tables, query: PageQuery) -> TableList:
+def all_tables(player: Player, listing: Listing, query: PageQuery) -> TableList:
     """The same with no filter, and with a `canJoin` that ignores friendship."""
-    return _page(tables, query, None, False, "")
+    found = listing.open_tables(listing.game_filter(query.game_type), False, "")
+    return _page(listing, found, query, None)
 
 
 @routes.get("/api/player/table", refusals=(400,))
-def current_table(player: Player, tables: Tables, query: GameQuery) -> CurrentTable:
+def current_table(
+    player: Player, index: TableIndex, listing: Listing, query: GameQuery
+) -> CurrentTable:
     """Where the caller sits or observes, unless that game is over."""
-    wanted = tables.lobby.game_filter(query.game_type)
-    for table in tables.of(player.id):
+    wanted = listing.game_filter(query.game_type)
+    for table in index.of(player.id):
         if wanted.takes(table) and table.holds(player.id) and not table.finished:
             return CurrentTable(table.id)
     return CurrentTable(None)
 
 
 @routes.get("/api/player/tables")
-def own_tables(player: Player, tables: Tables) -> OwnTables:
+def own_tables(player: Player, index: TableIndex, listing: Listing) -> OwnTables:
     """Every table that the caller hosts, sits at or observes, latest first."""
     rows = []
-    for table in tables.of(player.id):
+    for table in index.of(player.id):
         seat = table.seat_of(player.id)
-        if table.holds(player.id) or table.host_id == player.id:
+        if access.belongs(table, player.id):
             row = OwnTable(
-                **msgspec.structs.asdict(tables.lobby.row(table, player.id, typed=True)),
+                **msgspec.structs.asdict(listing.row(table, player.id, typed=True)),
                 status=table.status,
                 finished=table.finished,
                 my_seat=None if seat is None else table.seat_name(seat),
@@ -105,7 +116,7 @@ def own_tables(player: Player, tables: Tables) -> OwnTables:
 
 
 @routes.get("/api/games")
-def games(tables: Tables) -> Games:
+def games(engine: Engine) -> Games:
     """The games that this server offers, each with a JSON Schema of its settings."""
     return Games(
         [
@@ -116,17 +127,15 @@ def games(tables: Tables) -> Games:
                 msgspec.json.schema(game.settings_type()),
                 game.sample_settings() if issubclass(game, ChipGame) else {},
             )
-            for name, game in tables.games.items()
+            for name, game in engine.games.items()
         ]
     )
 
 
 def _page(
-    tables: Tables, query: PageQuery, player_id: str | None, has_seats: bool, search: str
+    listing: Listing, found: Iterator[Table], query: PageQuery, player_id: str | None
 ) -> TableList:
-    wanted = tables.lobby.game_filter(query.game_type)
-    found = tables.lobby.open_tables(wanted, has_seats, search)
     page = list(islice(found, query.offset, query.offset + query.limit + 1))
-    live = filter(None, [tables.find(table.id) for table in page[: query.limit]])
-    rows = [tables.lobby.row(table, player_id, typed=bool(query.game_type)) for table in live]
+    typed = bool(query.game_type)
+    rows = [listing.row(table, player_id, typed=typed) for table in page[: query.limit]]
     return TableList(rows, more=len(page) > query.limit)

@@ -4,13 +4,15 @@ from typing import Annotated, Any, NamedTuple
 
 from realtime.api.dispatch import Provider
 from realtime.api.routing import Shape
+from realtime.directory.index import TableIndex
+from realtime.directory.links import Link
+from realtime.engine.engine import Engine
+from realtime.engine.invitations import Invitations
 from realtime.players.player import Player
-from realtime.runtime.refusal import Refusal
-from realtime.tables.links import Link
-from realtime.tables.service import Tables
-from realtime.tables.table import SeatName, Table
+from realtime.table import access
+from realtime.table.access import Visitor
+from realtime.table.state import SeatName, Table
 
-ChangedTable = Annotated[Table, "counted against the caller's rate of changes"]
 HostedTable = Annotated[Table, "hosted by the caller"]
 
 
@@ -31,28 +33,27 @@ class SeatChoice(Shape):
     seat: SeatName | None = None
 
 
-def named_table(tables: Tables, table_id: str) -> Table:
-    return tables.get(table_id)
+def newcomer(engine: Engine, table: Table, player: Player, link: Link | None = None) -> Visitor:
+    """A player who is about to sit or observe, and is not at too many tables for that."""
+    engine.index.check_room_for(player.id, table.id)
+    return engine.people.visitor(table, player.id, link)
 
 
-def changed_table(player: Player, table: Table, tables: Tables) -> Table:
-    tables.changes.spend(player.id)
+def named_table(index: TableIndex, table_id: str) -> Table:
+    return index.get(table_id)
+
+
+def hosted_table(player: Player, table: Table) -> Table:
+    access.check_host(table, player.id)
     return table
 
 
-def hosted_table(player: Player, table: ChangedTable) -> Table:
-    if table.host_id != player.id:
-        raise Refusal(403, "NOT_HOST", "Only the host can do that.")
-    return table
-
-
-def join_link(tables: Tables, token: str) -> JoinLink:
-    return JoinLink(*tables.invitations.resolve("join", token, looking=False))
+def join_link(invitations: Invitations, token: str) -> JoinLink:
+    return JoinLink(*invitations.resolve("join", token, looking=False))
 
 
 PROVIDERS: dict[Any, Provider] = {
     Table: named_table,
-    ChangedTable: changed_table,
     HostedTable: hosted_table,
     JoinLink: join_link,
 }

@@ -19,6 +19,8 @@ class JoinPayload(OfTable):
     since: int | None = None
     # Puts the view in each UPDATE, or in those that prompt the caller. Implies `batch`.
     views: bool | Literal["prompted"] = False
+    # With chips, the next deal waits a while for this player's READY.
+    paced: bool = False
 
 
 class ActPayload(OfTable):
@@ -28,6 +30,8 @@ class ActPayload(OfTable):
 
 class ChatPayload(OfTable):
     text: str
+    # Comes back in the CHAT event, so that the sender can tell that the line arrived.
+    id: Annotated[str, msgspec.Meta(max_length=64)] | None = None
 
 
 class LobbyPayload(Shape):
@@ -50,6 +54,10 @@ class Chat(msgspec.Struct, tag="CHAT"):
     payload: ChatPayload
 
 
+class Ready(msgspec.Struct, tag="READY"):
+    payload: OfTable
+
+
 class JoinLobby(msgspec.Struct, tag="JOIN_LOBBY"):
     payload: LobbyPayload | None = None
 
@@ -62,4 +70,4 @@ class Ping(msgspec.Struct, tag="PING"):
     pass
 
 
-ClientMessage = Join | Leave | Act | Chat | JoinLobby | LeaveLobby | Ping
+ClientMessage = Join | Leave | Act | Chat | Ready | JoinLobby | LeaveLobby | Ping

@@ -1,10 +1,11 @@
 """Acting over HTTP, in any game."""
 
-from realtime.api.routing import Routes, Shape
+from realtime.api.routing import Message, Routes, Shape
+from realtime.engine.engine import Engine
 from realtime.games.actions import Action
 from realtime.players.player import Player
-from realtime.tables.service import Tables
-from realtime.tables.table import Table
+from realtime.table.play import Act, CallClock
+from realtime.table.state import Table
 
 routes = Routes("Play")
 
@@ -19,8 +20,14 @@ class Accepted(Shape):
 
 
 @routes.post("/api/tables/<table_id>/act", refusals=(400, 403, 404, 409))
-def act(player: Player, table: Table, tables: Tables, body: Answer) -> Accepted:
+def act(player: Player, table: Table, engine: Engine, body: Answer) -> Accepted:
     """Answer a prompt. Repeating the last accepted answer is safe."""
-    seq, _ = tables.referee.act(table, player.id, body.turn, body.action)
-    tables.presence.note_move(table, player.id)
-    return Accepted(seq)
+    command = Act(player.id, body.turn, body.action)
+    return Accepted(command.accepted_seq(table, engine.execute(table, command)))
+
+
+@routes.post("/api/tables/<table_id>/call-clock", refusals=(403, 404, 409))
+def call_clock(player: Player, table: Table, engine: Engine) -> Message:
+    """Where turns have no timer, give 60 s to whoever is due and away."""
+    engine.execute(table, CallClock(player.id))
+    return Message("The clock is running.")

@@ -2,19 +2,29 @@
 
 import contextlib
 from codecs import BOM_UTF8
+from typing import Literal
 
 import msgspec
 
 from realtime.api.players.auth import SocketIdentity
 from realtime.api.routing import Routes, Shape
 from realtime.api.tables import messages
-from realtime.api.tables.messages import ActPayload, ClientMessage, JoinPayload
+from realtime.api.tables.lookups import newcomer
+from realtime.api.tables.messages import ActPayload, ChatPayload, ClientMessage, JoinPayload
+from realtime.engine.engine import Engine
+from realtime.engine.rooms import Left, Mode, ShownEnding
+from realtime.players.registry import Players
 from realtime.runtime.context import Runtime
 from realtime.runtime.hub import Client
 from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import BAD_JSON, Connection, SocketLimits
-from realtime.tables.service import Tables
-from realtime.tables.table import Mode, Table, Watcher
+from realtime.table import access
+from realtime.table.chat import Say, within_earshot
+from realtime.table.chips import Ready
+from realtime.table.observers import Arrive, check_arrival
+from realtime.table.play import Act
+from realtime.table.presence import Connect, Disconnect
+from realtime.table.state import Table
 
 routes = Routes("Socket")
 
@@ -22,6 +32,7 @@ SOCKETS_PER_PLAYER = 20
 ROOMS_PER_SOCKET = 250
 # Accepted moves are left out of this, since the game itself paces them.
 MESSAGE_RATE = (400, 8.0)
+CHAT_RATE = (100, 50.0)
 LIMITS = SocketLimits(
     message_bytes=8 * 1024, backlog_bytes=256 * 1024, frames_per_second=500, frame_burst=1000
 )
@@ -33,16 +44,26 @@ _decode = msgspec.json.Decoder(ClientMessage).decode
 class TableSockets:
     """What all of these sockets share."""
 
-    def __init__(self, runtime: Runtime, tables: Tables) -> None:
+    def __init__(self, runtime: Runtime, players: Players, engine: Engine) -> None:
         self.runtime = runtime
         self.hub = runtime.hub
-        self.tables = tables
+        self.friends = players.friends
+        self.engine = engine
+        self.chat_rate = runtime.rate_limit(*CHAT_RATE, "chat messages")
         self.limits = LIMITS if runtime.config.rate_limits else _UNLIMITED_RATE
         self.rate = runtime.rate_limit(*MESSAGE_RATE, "messages")
 
 
 class Opening(Shape):
     table_id: str | None = None
+
+
+class JoinDenied(Shape, omit_defaults=True):
+    """`ending` is for those who were at a table that has lately ended, or could watch it."""
+
+    table_id: str
+    reason: Literal["table_not_found", "not_seated_or_observing", "error"]
+    ending: ShownEnding | None = None
 
 
 class TableSocket:
@@ -60,14 +81,15 @@ class TableSocket:
         return self._shared.limits
 
     def opened(self, connection: Connection) -> None:
-        player_id, tables = self._identity.player.id, self._shared.tables
-        self._client = Client(connection, player_id, self._identity.credential)
+        player, engine = self._identity.player, self._shared.engine
+        self._client = Client(connection, player.id, self._identity.credential)
         self._shared.hub.add(self._client)
         table, self._first_table = self._first_table, None
         if table is not None:
-            if not tables.access.may_view(table, player_id):
-                tables.observing.arrive(table, player_id, passing=True)
-            self._enter(table, Watcher(self._client, Mode.BATCH), None)
+            visitor = engine.people.visitor(table, player.id)
+            if not access.may_view(table, visitor):
+                engine.execute(table, Arrive(visitor, by_socket=True))
+            self._enter(table, JoinPayload(table.id, batch=True))
 
     def received(self, message: bytes) -> None:
         if self._client.revoked or self._shared.runtime.stopping:
@@ -97,72 +119,104 @@ class TableSocket:
             self._refuse(error, about)
 
     def closed(self) -> None:
-        client, hub, tables = self._client, self._shared.hub, self._shared.tables
+        client, hub, engine = self._client, self._shared.hub, self._shared.engine
         hub.remove(client)
-        tables.lobby.sockets.pop(client, None)
-        if not hub.clients_of(client.player_id) and tables.directory.has_player(client.player_id):
-            tables.directory.signed_off.add(client.player_id)
+        engine.listing.sockets.pop(client, None)
+        if not hub.clients_of(client.player_id) and engine.index.has_player(client.player_id):
+            engine.index.signed_off.add(client.player_id)
         for table in self._joined():
             with contextlib.suppress(Refusal):
-                tables.presence.exit(table, client)
+                self._exit(table)
 
     def _handle(self, message: ClientMessage) -> None:
-        tables = self._shared.tables
+        engine = self._shared.engine
         match message:
             case messages.Join(payload):
                 self._join(payload)
             case messages.Leave(payload):
-                if table := tables.find(payload.table_id):
-                    tables.presence.exit(table, self._client)
-                self._reply("LEFT", {"tableId": payload.table_id})
+                if table := engine.index.find(payload.table_id):
+                    self._exit(table)
+                self._reply("LEFT", Left(payload.table_id))
             case messages.Chat(payload):
-                tables.chat.say(tables.get(payload.table_id), self._client.player_id, payload.text)
+                self._chat(engine.index.get(payload.table_id), payload)
+            case messages.Ready(payload):
+                table = engine.index.find(payload.table_id)
+                if table and self._client in engine.rooms.sockets(table.id):
+                    engine.execute(table, Ready(self._client.player_id))
             case messages.JoinLobby(payload):
-                wanted = tables.lobby.game_filter(payload.game_type if payload else None)
-                tables.lobby.sockets[self._client] = wanted
+                wanted = engine.listing.game_filter(payload.game_type if payload else None)
+                engine.listing.sockets[self._client] = wanted
                 self._reply("JOINED_LOBBY", {})
             case messages.LeaveLobby():
-                tables.lobby.sockets.pop(self._client, None)
+                engine.listing.sockets.pop(self._client, None)
                 self._reply("LEFT_LOBBY", {})
             case messages.Ping():
                 self._reply("PONG", {"seqs": {table.id: table.seq for table in self._joined()}})
 
     def _act(self, payload: ActPayload) -> None:
-        client, tables = self._client, self._shared.tables
-        table = tables.get(payload.table_id)
-        seq, retried = tables.referee.act(table, client.player_id, payload.turn, payload.action)
-        watcher = tables.room.watcher(table, client)
-        if retried or watcher is None:
+        client, engine = self._client, self._shared.engine
+        table = engine.index.get(payload.table_id)
+        command = Act(client.player_id, payload.turn, payload.action)
+        is_in_room = client in engine.rooms.sockets(table.id)
+        change = engine.execute(table, command)
+        if not (change.move and is_in_room):
+            seq = command.accepted_seq(table, change)
             self._reply("ACK", {"tableId": table.id, "turn": payload.turn, "seq": seq})
 
+    def _chat(self, table: Table, payload: ChatPayload) -> None:
+        shared, speaker = self._shared, self._client.player_id
+        shared.chat_rate.check(speaker)
+        name = shared.engine.people.names([*table.people, speaker])[speaker]
+        blockers = [id for id in within_earshot(table) if shared.friends.blocks(id, speaker)]
+        shared.engine.execute(table, Say(speaker, name, payload.text, payload.id, blockers))
+        shared.chat_rate.spend(speaker)
+
     def _join(self, payload: JoinPayload) -> None:
-        tables = self._shared.tables
+        engine, table_id, player_id = self._shared.engine, payload.table_id, self._client.player_id
         try:
-            table = tables.find(payload.table_id)
+            table = engine.index.find(table_id)
             if table is None:
-                reason = "table_not_found"
-            elif not tables.access.may_view(table, self._client.player_id):
-                reason = "not_seated_or_observing"
+                denial = JoinDenied(table_id, "table_not_found", self._ending_of(table_id))
+            elif not access.may_view(table, engine.people.visitor(table, player_id)):
+                denial = JoinDenied(table_id, "not_seated_or_observing")
             else:
-                tables.room.check_room_for(table, self._client.player_id)
-                self._enter(table, Watcher(self._client, _mode(payload)), payload.since)
+                engine.rooms.check_room_for(table, player_id)
+                self._enter(table, payload)
                 return
         except Refusal as refusal:
             self._refuse(refusal, payload)
-            reason = "error"
-        self._reply("JOIN_DENIED", {"tableId": payload.table_id, "reason": reason})
+            denial = JoinDenied(table_id, "error")
+        self._reply("JOIN_DENIED", denial)
 
-    def _enter(self, table: Table, watcher: Watcher, since: int | None) -> None:
+    def _ending_of(self, table_id: str) -> ShownEnding | None:
+        engine, player_id = self._shared.engine, self._client.player_id
+        ended = engine.history.ended_table(table_id)
+        if ended is None or ended.ending is None:
+            return None
+        visitor = engine.people.visitor(ended, player_id)
+        may_know = player_id in ended.people or access.may_spectate(ended, visitor)
+        return engine.rooms.show_ending(ended.ending) if may_know else None
+
+    def _enter(self, table: Table, payload: JoinPayload) -> None:
         others = [room.id for room in self._joined() if room is not table]
         if len(others) >= ROOMS_PER_SOCKET:
             raise Refusal(429, "LIMIT_REACHED", f"A socket may join {ROOMS_PER_SOCKET} tables.")
         self._rooms = [*others, table.id]
-        self._shared.tables.presence.enter(table, watcher, since)
+        engine = self._shared.engine
+        engine.rooms.enter(table, self._client, _mode(payload), payload.since)
+        engine.execute(table, Connect(self._client.player_id, payload.paced))
+
+    def _exit(self, table: Table) -> None:
+        engine = self._shared.engine
+        was_last = engine.rooms.exit(table.id, self._client)
+        # A stop closes every socket, which is nobody's going away.
+        if was_last and not self._shared.runtime.stopping:
+            engine.execute(table, Disconnect(self._client.player_id))
 
     def _joined(self) -> list[Table]:
-        tables = self._shared.tables
-        found = filter(None, map(tables.directory.by_id.get, self._rooms))
-        return [table for table in found if tables.room.watcher(table, self._client)]
+        engine = self._shared.engine
+        joined = (id for id in self._rooms if self._client in engine.rooms.sockets(id))
+        return [engine.index.by_id[table_id] for table_id in joined]
 
     def _reply(self, type: str, payload: object) -> None:
         self._shared.hub.reply(self._client, type, payload)
@@ -184,14 +238,13 @@ def _mode(payload: JoinPayload) -> Mode:
 
 @routes.socket("/")
 def open_socket(who: SocketIdentity, shared: TableSockets, query: Opening) -> TableSocket:
-    player_id, tables = who.player.id, shared.tables
+    player_id, engine = who.player.id, shared.engine
     crowded = len(shared.hub.clients_of(player_id)) >= SOCKETS_PER_PLAYER
     if crowded and shared.runtime.config.rate_limits:
         raise Refusal(429, "LIMIT_REACHED", f"A player may have {SOCKETS_PER_PLAYER} sockets.")
-    table = tables.get(query.table_id) if query.table_id else None
-    if table is not None and not tables.access.may_view(table, player_id):
-        tables.changes.spend(player_id)
-        tables.observing.check_arrival(table, player_id)
+    table = engine.index.get(query.table_id) if query.table_id else None
+    if table is not None and not access.may_view(table, engine.people.visitor(table, player_id)):
+        check_arrival(table, newcomer(engine, table, who.player))
     elif table is not None:
-        tables.room.check_room_for(table, player_id)
+        engine.rooms.check_room_for(table, player_id)
     return TableSocket(shared, who, table)

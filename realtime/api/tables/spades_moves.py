@@ -4,11 +4,12 @@ from typing import Any
 
 from realtime.api.errors import plain
 from realtime.api.routing import Routes, Shape
+from realtime.engine.engine import Engine
 from realtime.games.actions import Action
 from realtime.games.game import View
 from realtime.players.player import Player
-from realtime.tables.service import Tables
-from realtime.tables.table import Table
+from realtime.table.play import ActNow
+from realtime.table.state import Table
 
 routes = Routes("Spades", errors=plain)
 
@@ -28,39 +29,40 @@ class Play(Shape):
 
 
 @routes.post("/api/tables/<table_id>/bid", refusals=_REFUSALS)
-async def bid(player: Player, table: Table, tables: Tables, body: Bid) -> View:
+async def bid(player: Player, table: Table, engine: Engine, body: Bid) -> View:
     """Bid 0 to 13, "nil" or "blind_nil"."""
-    return await _move(tables, table, player, {"type": "bid", "bid": body.bid})
+    return await _move(engine, table, player, {"type": "bid", "bid": body.bid})
 
 
 @routes.post("/api/tables/<table_id>/reveal-hand", refusals=_REFUSALS)
-async def reveal_hand(player: Player, table: Table, tables: Tables) -> View:
+async def reveal_hand(player: Player, table: Table, engine: Engine) -> View:
     """Look at a withheld hand, and so give up blind nil. Asking twice does no harm."""
     if table.seat_of(player.id) is not None:
-        view = tables.views.state(table, player.id)
+        view = engine.people.view(table, player.id)
         seat = view["mySeat"]
         if seat in view.get("handRevealedSeats", ()) and view["bids"][seat] is None:
             return view
-    return await _move(tables, table, player, {"type": "reveal"})
+    return await _move(engine, table, player, {"type": "reveal"})
 
 
 @routes.post("/api/tables/<table_id>/blind-nil-exchange", refusals=_REFUSALS)
-async def exchange(player: Player, table: Table, tables: Tables, body: Exchange) -> View:
+async def exchange(player: Player, table: Table, engine: Engine, body: Exchange) -> View:
     """Pass two cards to the partner."""
-    return await _move(tables, table, player, {"type": "exchange", "cards": body.cards})
+    return await _move(engine, table, player, {"type": "exchange", "cards": body.cards})
 
 
 @routes.post("/api/tables/<table_id>/play", refusals=_REFUSALS)
-async def play(player: Player, table: Table, tables: Tables, body: Play) -> View:
+async def play(player: Player, table: Table, engine: Engine, body: Play) -> View:
     """Play a card."""
-    return await _move(tables, table, player, {"type": "play", "card": body.card})
+    return await _move(engine, table, player, {"type": "play", "card": body.card})
 
 
-async def _move(tables: Tables, table: Table, player: Player, action: Action) -> View:
-    tables.referee.act_now(table, player.id, action)
-    tables.presence.note_move(table, player.id)
-    view = tables.views.state(table, player.id)
+async def _move(engine: Engine, table: Table, player: Player, action: Action) -> View:
+    engine.execute(table, ActNow(player.id, action))
+    view = engine.people.view(table, player.id)
     # The client ignores events while its move is in flight, so the reply must hold the bots' too.
-    await tables.autoplay.until_a_human_is_due(table)
-    moved_on = table.seq != view["seq"] and not table.closed and table.holds(player.id)
-    return tables.views.state(table, player.id) if moved_on else view
+    await engine.bots.until_a_person_is_due(table.id)
+    moved_on = (
+        table.seq != view["seq"] and table.id in engine.index.by_id and table.holds(player.id)
+    )
+    return engine.people.view(table, player.id) if moved_on else view

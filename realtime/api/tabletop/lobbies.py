@@ -6,8 +6,8 @@ from realtime.api.routing import Routes
 from realtime.api.tabletop.guide import guide
 from realtime.api.tabletop.links import play_link
 from realtime.api.tabletop.shapes import LayoutList, LayoutReport, NewLobby, SeatLink, catalogued
-from realtime.runtime.clock import iso
 from realtime.runtime.context import Runtime
+from realtime.runtime.instants import iso
 from realtime.runtime.wire import Reply, Request, SocketHandler
 from realtime.tabletop import limits
 from realtime.tabletop.documents import DryRun, Manifest

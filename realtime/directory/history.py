@@ -1,0 +1,88 @@
+"""Finished hands and ended tables. They live on disk only, and outlast their table by 30 days."""
+
+from typing import Any
+
+import msgspec
+
+from realtime.runtime.context import Runtime
+from realtime.runtime.instants import DAY, HOUR
+from realtime.runtime.records import Records
+from realtime.table.effects import PastHand
+from realtime.table.state import AccessRules, Ending, Table, TableRecord
+from realtime.table.stream import unpack, visible
+
+KEEP_SECONDS = 30 * DAY
+# A table at which nothing was played is remembered only to tell latecomers why it is gone.
+UNPLAYED_KEEP_SECONDS = HOUR
+HANDS_PER_TABLE = 10_000
+
+# One kind, so that the sweep of an ended table takes all that is filed under its id.
+_KIND = "history"
+
+
+class EndedTable(AccessRules, kw_only=True):
+    hands: int
+    observers: list[str]
+    expires_at: float
+    people: list[str] = []
+    ending: Ending | None = None
+
+
+def events_for(hand: PastHand, player_id: str) -> list[dict[str, Any]]:
+    shown = (event for update in unpack(hand.pages) for event in visible(update, player_id))
+    return [msgspec.json.decode(event) for event in shown]
+
+
+def _hand_key(table_id: str, number: int) -> str:
+    return f"{table_id}/{number}"
+
+
+def _player_key(table_id: str, player_id: str) -> str:
+    return f"{table_id}/player/{player_id}"
+
+
+class History:
+    def __init__(self, runtime: Runtime) -> None:
+        self._clock = runtime.clock
+        self._ended = Records(runtime.journal, _KIND, EndedTable)
+        self._hands = Records(runtime.journal, _KIND, PastHand)
+        self._played = Records(runtime.journal, _KIND, bool)
+
+    def add_player(self, table_id: str, player_id: str) -> None:
+        self._played.put(_player_key(table_id, player_id), True)
+
+    def add_hand(self, table_id: str, hand: PastHand) -> None:
+        self._hands.put(_hand_key(table_id, hand.number), hand)
+        if hand.number > HANDS_PER_TABLE:
+            self._hands.delete(_hand_key(table_id, hand.number - HANDS_PER_TABLE))
+
+    def add_ended_table(self, table: TableRecord, ending: Ending) -> None:
+        is_kept = table.hands or table.dealt_to or table.chosen_id
+        ended = EndedTable(
+            **{name: getattr(table, name) for name in AccessRules.__struct_fields__},
+            hands=table.hands,
+            observers=list(table.observers),
+            expires_at=self._clock.now() + (KEEP_SECONDS if is_kept else UNPLAYED_KEEP_SECONDS),
+            people=table.people,
+            ending=ending,
+        )
+        self._ended.put(table.id, ended, expires=ended.expires_at)
+
+    def holds_id(self, table_id: str) -> bool:
+        """True until the sweep is done, so that a new table never finds an old one's hands."""
+        return self._ended.get(table_id) is not None
+
+    def ended_table(self, table_id: str) -> EndedTable | None:
+        ended = None if "/" in table_id else self._ended.get(table_id)
+        return ended if ended and ended.expires_at > self._clock.now() else None
+
+    def has_played(self, table_id: str, player_id: str) -> bool:
+        return self._played.get(_player_key(table_id, player_id)) is not None
+
+    def hand(self, table_id: str, number: int) -> PastHand | None:
+        return self._hands.get(_hand_key(table_id, number))
+
+    def hands(self, table: Table | EndedTable, after: int, limit: int) -> list[PastHand]:
+        first = max(after, table.hands - HANDS_PER_TABLE) + 1
+        numbers = range(first, min(first + limit, table.hands + 1))
+        return [hand for number in numbers if (hand := self.hand(table.id, number))]

@@ -1,0 +1,103 @@
+"""The tables in memory, by id and by player."""
+
+from collections.abc import Sequence
+
+from realtime.runtime.context import as_uuid
+from realtime.runtime.refusal import Refusal
+from realtime.table.state import Table
+
+MAX_TABLES = 100_000
+TABLES_PER_PLAYER = 200
+AGENTS_PER_HOST = 100
+
+
+class TableIndex:
+    def __init__(self) -> None:
+        self.by_id: dict[str, Table] = {}
+        self.set_aside: set[str] = set()
+        # Players whose last socket has closed since they came to a table: they count as offline.
+        self.signed_off: set[str] = set()
+        self._by_player: dict[str, list[str]] = {}
+        self._people: dict[str, list[str]] = {}
+
+    def find(self, typed_id: str) -> Table | None:
+        """A table that is set aside is a 503."""
+        if table := self.by_id.get(typed_id):
+            return table
+        if typed_id in self.set_aside:
+            message = "This table is set aside until the operator mends it. Its data is kept."
+            raise Refusal(503, "TABLE_SET_ASIDE", message)
+        respelled = as_uuid(typed_id)
+        return self.find(respelled) if respelled and respelled != typed_id else None
+
+    def get(self, typed_id: str) -> Table:
+        table = self.find(typed_id)
+        if table is None:
+            raise Refusal(404, "TABLE_NOT_FOUND", "There is no such table.")
+        return table
+
+    def of(self, player_id: str) -> Sequence[Table]:
+        """Where a player hosts, sits or observes, latest first."""
+        return [self.by_id[table_id] for table_id in reversed(self._by_player.get(player_id, ()))]
+
+    def has_player(self, player_id: str) -> bool:
+        return player_id in self._by_player
+
+    def chips_of(self, player_id: str) -> int:
+        """Stacks and stakes at every table."""
+        return sum(
+            chips
+            for table in self.of(player_id)
+            for occupant, chips in zip(table.seats, table.format.chips_by_seat(table), strict=False)
+            if occupant and occupant.id == player_id and table.bank == "wallets"
+        )
+
+    def check_room_for_table(self) -> None:
+        if len(self.by_id) >= MAX_TABLES:
+            raise Refusal(503, "SERVER_FULL", f"The server has its limit of {MAX_TABLES} tables.")
+
+    def check_room_for(self, player_id: str, table_id: str | None = None) -> None:
+        tables = self._by_player.get(player_id, ())
+        if len(tables) >= TABLES_PER_PLAYER and table_id not in tables:
+            message = f"You are at the limit of {TABLES_PER_PLAYER} tables. Leave or end one."
+            raise Refusal(429, "TOO_MANY_TABLES", message)
+
+    def check_room_for_agent(self, host_id: str) -> None:
+        """Agents play for as long as anybody watches, so each is a standing cost."""
+        hosted = (t for t in self.of(host_id) if t.status == "active" and t.host_id == host_id)
+        agents = sum(1 for table in hosted for seated in table.seats if seated and seated.bot)
+        if agents >= AGENTS_PER_HOST:
+            message = f"You host the limit of {AGENTS_PER_HOST} agents. Kick one, or end a table."
+            raise Refusal(429, "LIMIT_REACHED", message)
+
+    def file(self, table: Table) -> None:
+        self.by_id[table.id] = table
+        self._set_people(table.id, list(table.people))
+
+    def remove(self, table: Table) -> None:
+        self._set_people(table.id, [])
+        del self._people[table.id]
+        self.by_id.pop(table.id, None)
+
+    def statistics(self) -> dict[str, int]:
+        return {
+            "tables": len(self.by_id),
+            "tables_set_aside": len(self.set_aside),
+            "players_at_tables": len(self._by_player),
+            "players_signed_off": len(self.signed_off),
+        }
+
+    def _set_people(self, table_id: str, people: list[str]) -> None:
+        before, self._people[table_id] = self._people.get(table_id, []), people
+        if people == before:
+            return
+        for player_id in people:
+            if player_id not in before:
+                self._by_player.setdefault(player_id, []).append(table_id)
+                self.signed_off.discard(player_id)
+        for player_id in before:
+            if player_id not in people:
+                self._by_player[player_id].remove(table_id)
+                if not self._by_player[player_id]:
+                    del self._by_player[player_id]
+                    self.signed_off.discard(player_id)

@@ -1,0 +1,42 @@
+"""What a table is told about players: their names, and their standing with its host."""
+
+from collections.abc import Iterable
+
+from realtime.directory.links import Link, Links
+from realtime.games.game import View
+from realtime.players.names import distinct_names
+from realtime.players.registry import Players
+from realtime.table.access import Visitor
+from realtime.table.state import AccessRules, Table
+from realtime.table.view import Names, Person, show_table
+
+_UNKNOWN = "Former player"
+
+
+class People:
+    def __init__(self, players: Players, links: Links) -> None:
+        self._roster = players.roster
+        self._friends = players.friends
+        self._links = links
+
+    def visitor(self, rules: AccessRules, player_id: str, join_link: Link | None = None) -> Visitor:
+        invite = self._links.invite_for(player_id, rules.id)
+        return Visitor(
+            player_id,
+            is_hosts_friend=self._friends.are_friends(rules.host_id, player_id),
+            is_blocked_by_host=self._friends.blocks(rules.host_id, player_id),
+            invite=invite.key if invite else None,
+            join_link=join_link.key if join_link else None,
+        )
+
+    def person(self, player_id: str) -> Person:
+        return Person(player_id, self.names([player_id])[player_id])
+
+    def names(self, player_ids: Iterable[str]) -> Names:
+        """No two look alike. Of namesakes, the one who is listed first keeps the plain name."""
+        names = dict.fromkeys(player_ids, _UNKNOWN)
+        return names | distinct_names(self._roster[id] for id in names if id in self._roster)
+
+    def view(self, table: Table, player_id: str) -> View:
+        link_is_out = self._links.has_join_link(table.id)
+        return show_table(table, player_id, self.names(table.people), join_link_is_out=link_is_out)

@@ -1,0 +1,1 @@
+"""Runs tables: stores each change, applies its effects, sends it, and keeps the timers."""

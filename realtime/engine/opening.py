@@ -1,0 +1,86 @@
+"""Creating a table."""
+
+import re
+from collections.abc import Iterator
+
+import msgspec
+
+from realtime.engine.engine import Engine
+from realtime.games.game import Game
+from realtime.players.names import tidy
+from realtime.runtime.context import Runtime
+from realtime.runtime.instants import MINUTE
+from realtime.runtime.refusal import Refusal
+from realtime.table import access
+from realtime.table.opening import Open, usual_format
+from realtime.table.state import JoinPolicy, Table, Visibility
+from realtime.table.stream import Stream
+
+MAX_NAME_CHARACTERS = 50
+CREATION_RATE = (300, 5 * MINUTE)
+TABLE_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+# These stand where a table's id would in a path.
+RESERVED_IDS = ("join-link", "spectator-link")
+
+
+class TableOptions(msgspec.Struct, rename="camel", kw_only=True):
+    name: str | None = None
+    visibility: Visibility | None = None
+    join_policy: JoinPolicy | None = None
+    spectating: bool | None = None
+
+
+def option_faults(options: TableOptions) -> Iterator[tuple[str, str]]:
+    """Each field that is wrong, and why."""
+    if len(tidy(options.name or "")) > MAX_NAME_CHARACTERS:
+        yield "name", f"A table's name has at most {MAX_NAME_CHARACTERS} characters."
+    if fault := access.policy_fault(options.visibility or "public", options.join_policy):
+        yield "joinPolicy", fault
+
+
+class Opening:
+    def __init__(self, runtime: Runtime, engine: Engine) -> None:
+        self._runtime = runtime
+        self._engine = engine
+        self._rate = runtime.rate_limit(*CREATION_RATE, "new tables")
+
+    def create(
+        self,
+        host_id: str,
+        address: str,
+        game: Game,
+        options: TableOptions,
+        table_id: str | None = None,
+    ) -> Table:
+        """The host takes the first seat, unless that would take chips."""
+        runtime, index = self._runtime, self._engine.index
+        if table_id is not None and self._is_taken(table_id):
+            raise Refusal(409, "TABLE_EXISTS", "A table has, or lately had, this id.")
+        index.check_room_for_table()
+        index.check_room_for(host_id)
+        self._rate.spend(host_id)
+        visibility = options.visibility or "public"
+        table = Table(
+            id=table_id or runtime.new_id(),
+            game_type=game.name,
+            host_id=host_id,
+            address=address,
+            visibility=visibility,
+            spectating=options.spectating is not False,
+            chosen_id=table_id is not None,
+            name=tidy(options.name or "") or None,
+            join_policy=options.join_policy or access.policies_for(visibility)[0],
+            created_at=runtime.clock.now(),
+            active_at=self._engine.uptime.now(),
+            seats=[None for _ in game.seat_names()],
+            format=usual_format(game, runtime.config.hand_pause_seconds),
+            game=game,
+            stream=Stream(0),
+        )
+        self._engine.execute(table, Open())
+        return table
+
+    def _is_taken(self, table_id: str) -> bool:
+        index = self._engine.index
+        in_use = table_id in index.by_id or table_id in index.set_aside
+        return in_use or self._engine.history.holds_id(table_id)

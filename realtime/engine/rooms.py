@@ -1,0 +1,182 @@
+"""A table's room is the sockets that have joined it. This sends each what it may see."""
+
+from collections.abc import Container, Sequence
+from enum import IntEnum
+from typing import Any, Literal
+
+import msgspec
+
+from realtime.directory.people import People
+from realtime.runtime.context import Runtime
+from realtime.runtime.hub import Client
+from realtime.runtime.refusal import Refusal
+from realtime.runtime.wire import Connection, encode_json
+from realtime.table import access
+from realtime.table.state import Ending, Table
+from realtime.table.stream import Secret, Update, visible
+from realtime.table.view import Person
+
+# Those who sit or observe are limited already. This is for those who look at a table's free seats.
+ONLOOKERS_PER_ROOM = 200
+
+LeftReason = Literal["left", "kicked", "ended", "set_aside", "not_at_table"]
+
+
+class Mode(IntEnum):
+    """What a socket is sent for each change."""
+
+    EVENTS = 0
+    BATCH = 1
+    VIEW_WHEN_PROMPTED = 2
+    VIEW_ALWAYS = 3
+
+
+class ShownEnding(msgspec.Struct):
+    """What ended a table, and who, if it was a player."""
+
+    cause: Literal["host", "operator", "idle", "last_player_left"]
+    by: Person | None
+
+
+class Left(msgspec.Struct, rename="camel", omit_defaults=True):
+    """There is a `reason` unless this answers a LEAVE."""
+
+    table_id: str
+    reason: LeftReason | None = None
+    ending: ShownEnding | None = None
+
+
+# Looking a member up in its enum is slow, and this is asked of every socket at every move.
+_BATCH = Mode.BATCH
+_UPDATE = b'{"type":"UPDATE","payload":{"tableId":"%b","seq":%d,"events":[%b]%b}}'
+
+
+class Rooms:
+    def __init__(self, runtime: Runtime, people: People) -> None:
+        self._send = runtime.journal.send
+        self._hub = runtime.hub
+        self._people = people
+        self._rooms: dict[str, dict[Client, Mode]] = {}
+
+    def sockets(self, table_id: str) -> dict[Client, Mode]:
+        return self._rooms.get(table_id, {})
+
+    def check_room_for(self, table: Table, player_id: str) -> None:
+        room = self.sockets(table.id)
+        if len(room) >= ONLOOKERS_PER_ROOM and not access.belongs(table, player_id):
+            onlookers = sum(not access.belongs(table, client.player_id) for client in room)
+            if onlookers >= ONLOOKERS_PER_ROOM:
+                raise Refusal(429, "LIMIT_REACHED", "Too many sockets are looking at this table.")
+
+    def enter(self, table: Table, client: Client, mode: Mode, since: int | None) -> None:
+        """Add a socket, or change its mode, and bring it up to date."""
+        self._rooms.setdefault(table.id, {})[client] = mode
+        self._hub.reply(client, "JOINED", {"tableId": table.id})
+        if mode is Mode.EVENTS:
+            return
+        missed = [] if since is None else table.stream.after(since)
+        # Past views are not kept, so a socket that wants them starts afresh.
+        if mode is not Mode.BATCH or not missed:
+            self._send_snapshot(table, client, missed)
+            return
+        for update in missed:
+            self._send((client.connection,), _encode_update(table, update, client.player_id))
+
+    def exit(self, table_id: str, client: Client) -> bool:
+        """Take a socket out. True if it was the last that its player had in the room."""
+        room = self.sockets(table_id)
+        if room.pop(client, None) is None:
+            return False
+        if not room:
+            del self._rooms[table_id]
+        return all(other.player_id != client.player_id for other in room)
+
+    def dismiss(self, table: Table, players: Container[str], left: Left) -> None:
+        for client, mode in list(self.sockets(table.id).items()):
+            if client.player_id in players:
+                self.exit(table.id, client)
+                if mode is not Mode.EVENTS:
+                    self._hub.reply(client, "LEFT", left)
+
+    def close(self, table: Table, reason: LeftReason, ending: Ending | None) -> None:
+        everybody = {client.player_id for client in self.sockets(table.id)}
+        shown = self.show_ending(ending) if ending else None
+        self.dismiss(table, everybody, Left(table.id, reason, shown))
+
+    def show_ending(self, ending: Ending) -> ShownEnding:
+        by = self._people.person(ending.player_id) if ending.player_id else None
+        return ShownEnding(ending.cause, by)
+
+    def start_afresh(self, table: Table) -> None:
+        for client, mode in self.sockets(table.id).items():
+            if mode is not Mode.EVENTS:
+                self._send_snapshot(table, client, ())
+
+    def send(self, table: Table, update: Update, *, has_ended: bool) -> None:
+        """Encode once for all whom the update does not name, and once for each that it does."""
+        named: Container[str] = update.prompts
+        if Secret in map(type, update.events):
+            named = self._deliver_secrets(table, update)
+        crowd: list[Connection] = []
+        for client, mode in self.sockets(table.id).items():
+            if client.revoked:
+                continue
+            if mode is not _BATCH:
+                # There is no view of a table that has ended.
+                self._send_alone(table, update, client, min(mode, _BATCH) if has_ended else mode)
+            elif client.player_id in named:
+                self._send((client.connection,), _encode_update(table, update, client.player_id))
+            else:
+                crowd.append(client.connection)
+        if crowd:
+            self._send(crowd, _encode_update(table, update, None))
+
+    def _send_snapshot(self, table: Table, client: Client, missed: Sequence[Update]) -> None:
+        view = self._people.view(table, client.player_id)
+        payload = {"tableId": table.id, "seq": table.seq, "gameType": table.game_type, "view": view}
+        if "prompt" in view:
+            payload["prompt"] = view["prompt"]
+        if missed:
+            seen = (event for update in missed for event in visible(update, client.player_id))
+            payload["missed"] = list(map(msgspec.Raw, seen))
+        self._hub.reply(client, "SNAPSHOT", payload)
+
+    def _send_alone(self, table: Table, update: Update, client: Client, mode: Mode) -> None:
+        player_id, to = client.player_id, (client.connection,)
+        if mode is Mode.EVENTS:
+            for event in visible(update, player_id):
+                self._send(to, event)
+            return
+        extra = b""
+        prompted = mode is Mode.VIEW_WHEN_PROMPTED and player_id in update.prompts
+        if prompted or mode is Mode.VIEW_ALWAYS:
+            extra = b',"view":' + encode_json(self._people.view(table, player_id))
+        self._send(to, _encode_update(table, update, player_id, extra))
+
+    def _deliver_secrets(self, table: Table, update: Update) -> set[str]:
+        """Send players' own events to their sockets outside the room. Returns all who are named."""
+        named, room = set(update.prompts), self.sockets(table.id)
+        for secret in update.events:
+            if isinstance(secret, Secret):
+                named.update(secret.players)
+                for player_id in () if secret.except_ or secret.in_room_only else secret.players:
+                    outside = [
+                        c.connection for c in self._hub.clients_of(player_id) if c not in room
+                    ]
+                    if outside and table.seat_of(player_id) is not None:
+                        self._send(outside, _naming_its_table(table, secret.json))
+        return named
+
+
+def _encode_update(table: Table, update: Update, viewer: str | None, extra: bytes = b"") -> bytes:
+    if viewer in update.prompts:
+        extra += b',"prompt":' + update.prompts[viewer]
+    events = b",".join(visible(update, viewer))
+    return _UPDATE % (table.id.encode(), update.seq, events, extra)
+
+
+def _naming_its_table(table: Table, event: bytes) -> bytes:
+    message: dict[str, Any] = msgspec.json.decode(event)
+    # A plug-in's payload need not be an object.
+    (message["payload"] if isinstance(message["payload"], dict) else message)["tableId"] = table.id
+    return encode_json(message)

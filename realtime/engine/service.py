@@ -1,0 +1,77 @@
+"""The table layer as one part of a server, and what it does when something happens to a player."""
+
+from collections.abc import Mapping
+
+import trio
+
+from realtime.engine.engine import Engine
+from realtime.engine.invitations import Invitations
+from realtime.engine.opening import Opening
+from realtime.games.game import Game
+from realtime.players.notices import (
+    Blocked,
+    FriendshipChanged,
+    LastSessionEnded,
+    Notice,
+    Renamed,
+    SignedOutOfTables,
+)
+from realtime.players.registry import Players
+from realtime.runtime.context import Runtime
+from realtime.table.leaving import Remove
+from realtime.table.presence import Disconnect, Rename
+from realtime.table.timers import Tick
+
+
+class Tables:
+    def __init__(self, runtime: Runtime, players: Players, games: Mapping[str, type[Game]]) -> None:
+        engine = self.engine = Engine(runtime, players, games)
+        self._invitations = Invitations(runtime, players, engine)
+        players.notices.listeners.append(self._hear)
+        players.keep_if.append(engine.index.has_player)
+        # What a handler may ask for by its type.
+        self.services = [
+            engine,
+            engine.index,
+            engine.history,
+            engine.listing,
+            engine.people,
+            self._invitations,
+            Opening(runtime, engine),
+        ]
+
+    async def run(self) -> None:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self.engine.run)
+            nursery.start_soon(self._invitations.reaper.run)
+
+    def statistics(self) -> dict[str, int]:
+        return self.engine.statistics()
+
+    def _hear(self, notice: Notice) -> None:
+        engine = self.engine
+        match notice:
+            case Renamed(player_id):
+                for table in engine.index.of(player_id):
+                    engine.attempt(table.id, Rename(player_id))
+                    engine.listing.refresh(table, renamed=True)
+            case LastSessionEnded(player_id):
+                for table in engine.index.of(player_id):
+                    engine.attempt(table.id, Disconnect(player_id))
+            case SignedOutOfTables(player_id):
+                for table in engine.index.of(player_id):
+                    if table.status == "waiting" and table.holds(player_id):
+                        engine.attempt(table.id, Remove(player_id, None))
+            case FriendshipChanged(one, other, are_friends):
+                engine.listing.friendship_changed(one, other, are_friends)
+                self._look_again(one, other)
+            case Blocked(one, other):
+                self._invitations.withdraw_between(one, other)
+                self._look_again(one, other)
+
+    def _look_again(self, one: str, other: str) -> None:
+        """Any command puts out of the room a socket that may no longer look on."""
+        for host_id, visitor_id in ((one, other), (other, one)):
+            for table in self.engine.index.of(host_id):
+                if visitor_id in table.connected:
+                    self.engine.attempt(table.id, Tick())

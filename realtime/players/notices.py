@@ -1,0 +1,43 @@
+"""What happens to players that other parts of the server must act on."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Renamed(NamedTuple):
+    player_id: str
+
+
+class LastSessionEnded(NamedTuple):
+    player_id: str
+
+
+class SignedOutOfTables(NamedTuple):
+    """The player has signed out, and has not asked to keep their seats."""
+
+    player_id: str
+
+
+class FriendshipChanged(NamedTuple):
+    one: str
+    other: str
+    are_friends: bool
+
+
+class Blocked(NamedTuple):
+    blocker_id: str
+    blocked_id: str
+
+
+Notice = Renamed | LastSessionEnded | SignedOutOfTables | FriendshipChanged | Blocked
+
+
+class Notices:
+    """Listeners run at once, so what they change lands in the same commit."""
+
+    def __init__(self) -> None:
+        self.listeners: list[Callable[[Notice], None]] = []
+
+    def tell(self, notice: Notice) -> None:
+        for listener in self.listeners:
+            listener(notice)

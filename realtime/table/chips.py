@@ -1,0 +1,96 @@
+"""What a player does at a cash game between moves: buy in, top up, sit out, post a blind."""
+
+from realtime.runtime.refusal import Refusal
+from realtime.table import access
+from realtime.table.access import Visitor
+from realtime.table.change import Change, PlayerCommand
+from realtime.table.effects import BringChips
+from realtime.table.formats.cash import cash_format, chip_game
+from realtime.table.seats import check_free, check_not_ending, free_seat, gives_way, place
+from realtime.table.state import Table
+
+
+class BuyIn(PlayerCommand):
+    """Sit down with chips, or top up. A `seat` of None means any."""
+
+    visitor: Visitor
+    chips: int
+    seat: int | None
+    balance: int
+
+    def apply(self, table: Table, change: Change) -> None:
+        cash, game = cash_format(table), chip_game(table)
+        held = table.seat_of(self.player_id)
+        if held is not None and self.seat not in (None, held):
+            raise Refusal(409, "ALREADY_SEATED", "You already have a seat at this table.")
+        seat = self._new_seat(table) if held is None else held
+        least, most = buy_in_range(table, self.player_id, self.balance, change.now)
+        if not least <= self.chips <= most:
+            raise Refusal(400, "INVALID_AMOUNT", f"You may bring from {least} to {most} chips.")
+        if self.balance < self.chips:
+            raise Refusal(409, "INSUFFICIENT_FUNDS", "Your wallet does not hold that many chips.")
+        if held is None:
+            if table.seats[seat] is not None:
+                cash.give_up_seat(table, change, seat, None)
+                cash.settle(table, change)
+            place(table, change, self.visitor, seat)
+        table.occupant(seat).active_at = change.now
+        change.effects.append(BringChips(table.occupant(seat), self.chips))
+        change.events += game.buy_in(seat, self.chips)
+        if held is None and cash.recent_takings(self.player_id, change.now) is not None:
+            game.note_return(seat)
+
+    def _new_seat(self, table: Table) -> int:
+        if not table.format.seats_people(table):
+            raise Refusal(403, "HOSTED_ONLY", "Only hosted agents sit at this table.")
+        access.check_not_barred(table, self.visitor)
+        if not access.may_sit(table, self.visitor):
+            raise Refusal(403, "FORBIDDEN", "You may not sit at this table.")
+        check_not_ending(table)
+        if self.player_id in table.seat_ids():
+            raise Refusal(409, "SEAT_TAKEN", "Your old seat is held until its hand ends.")
+        bots = [seat for seat in range(len(table.seats)) if gives_way(table, seat, self.visitor)]
+        any_seat = bots[0] if bots and None not in table.seats else free_seat(table)
+        if self.seat is None:
+            return any_seat
+        if self.seat not in bots:
+            check_free(table, self.seat)
+        return self.seat
+
+
+class SitOut(PlayerCommand):
+    sitting_out: bool
+
+    def apply(self, table: Table, change: Change) -> None:
+        cash, seat = cash_format(table), table.require_seat(self.player_id)
+        occupant = table.occupant(seat)
+        occupant.active_at, occupant.missed_play = change.now, False
+        occupant.chose_to_sit_out = self.sitting_out
+        cash.set_sitting_out(table, change, seat, self.sitting_out)
+
+
+class PostBlind(PlayerCommand):
+    """Pay to be dealt into the next hand, rather than wait for the big blind."""
+
+    def apply(self, table: Table, change: Change) -> None:
+        SitOut(self.player_id, False).apply(table, change)
+        change.events += chip_game(table).post_blind(table.require_seat(self.player_id))
+
+
+class Ready(PlayerCommand):
+    """The player's screen has shown the last result."""
+
+    is_stored = False
+
+    def apply(self, table: Table, change: Change) -> None:
+        table.format.note_ready(self.player_id)
+
+
+def buy_in_range(table: Table, player_id: str, balance: int, now: float) -> tuple[int, int]:
+    """The least and most that a player may bring. Leaving takes no winnings out of play."""
+    cash, game = cash_format(table), chip_game(table)
+    if (held := table.seat_of(player_id)) is not None:
+        return game.buy_in_range(held)
+    # At a full table, ask about a seat that nobody has.
+    least, most = game.buy_in_range(table.seats.index(None) if None in table.seats else -1)
+    return max(least, min(cash.recent_takings(player_id, now) or 0, most, balance)), most

@@ -1,0 +1,249 @@
+"""A cash game: people come and go with chips, and hands follow one another while two can play."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+import msgspec
+
+from realtime.games.actions import Action
+from realtime.games.chip_game import ChipGame
+from realtime.games.events import Event
+from realtime.runtime.instants import DAY, HOUR
+from realtime.runtime.refusal import Refusal
+from realtime.table.change import AT_ONCE, Change, Command, Timer
+from realtime.table.clocks import is_anybody_waiting
+from realtime.table.effects import BringChips, CollectRake, ReturnChips
+from realtime.table.events import SeatTaken, SeatVacated
+from realtime.table.formats.base import Format, Stakes, kept_seconds
+from realtime.table.leaving import Remove
+from realtime.table.play import Deal
+from realtime.table.seats import check_free
+from realtime.table.state import DepartureReason, Ending, Status, Table, without
+
+# A hosted agent brings this many big blinds, or stakes, if the table allows it.
+AGENT_STAKES = 100
+EMPTY_SECONDS = 30 * DAY
+IDLE_PLAYER_SECONDS = HOUR
+# For this long, a leaver may come back only with what they took away.
+RETURN_SECONDS = HOUR
+LEAVERS_REMEMBERED = 1000
+# Somebody who polls the table's state counts as watching it for this long.
+LOOK_SECONDS = 60.0
+# The longest that a deal waits for screens to show the last result.
+SCREEN_WAIT_SECONDS = 10.0
+SOLO_SCREEN_WAIT_SECONDS = 60.0
+
+
+class Takings(msgspec.Struct, array_like=True, gc=False):
+    chips: int
+    at: float
+
+
+class Cash(Format):
+    bot_stands_in: ClassVar[bool] = False
+
+    pause_seconds: float = 0.0
+    # What each recent leaver took away, oldest first.
+    takings: dict[str, Takings] = {}
+    hand_ended_at: float = -math.inf
+    looked_at: float = -math.inf
+    # Players whose screens have yet to show the last hand's result.
+    screens_behind: list[str] = []
+    agents_need_chips: bool = False
+
+    def status(self) -> Status:
+        return "active"
+
+    def is_under_way(self, table: Table) -> bool:
+        return bool(table.dealt_to or chip_game(table).next_players())
+
+    def reopened(self, table: Table, now: float) -> None:
+        self.hand_ended_at = self.looked_at = -math.inf
+        self.screens_behind = []
+
+    def seats_people(self, table: Table) -> bool:
+        return not chip_game(table).hosted_only()
+
+    def check_seats_may_change(self) -> None:
+        message = "At this table you sit down with chips, and get up by leaving."
+        raise Refusal(409, "PLAYED_FOR_CHIPS", message)
+
+    def seat_bot(self, table: Table, change: Change, seat: int, level: str) -> None:
+        check_free(table, seat)
+        table.seats[seat] = table.new_bot(seat, level, change.now)
+        self.seat_taken(table, change, seat)
+        if _stake_agent(table, change, seat):
+            change.events += chip_game(table).post_blind(seat)
+
+    def seat_taken(self, table: Table, change: Change, seat: int) -> None:
+        change.announce(SeatTaken(seat))
+
+    def give_up_seat(
+        self, table: Table, change: Change, seat: int, reason: DepartureReason | None
+    ) -> None:
+        occupant = table.occupant(seat)
+        occupant.leaving, occupant.departure, occupant.active_at = True, None, change.now
+        change.of_hand = occupant.id in (table.dealt_to or ())
+        if not occupant.bot:
+            self.takings.pop(occupant.id, None)
+            self.takings[occupant.id] = Takings(0, change.now)
+        change.events += chip_game(table).leave(seat)
+
+    def recent_takings(self, player_id: str, now: float) -> int | None:
+        """What a player took away, if they left within the hour."""
+        takings = self.takings.get(player_id)
+        return takings.chips if takings and now < takings.at + RETURN_SECONDS else None
+
+    def has_stake(self, table: Table, seat: int) -> bool:
+        game = chip_game(table)
+        dealt_in = table.dealt_to is not None and table.dealt_to[seat] == table.occupant(seat).id
+        return dealt_in or game.chips_of(seat) > game.stack(seat)
+
+    def awaits_payout(self, table: Table, seat: int) -> bool:
+        game = chip_game(table)
+        # A leaver can still win a hand, but not a match.
+        return not game.mid_match() or game.stack(seat) > 0
+
+    def stakes(self, table: Table, seat: int) -> Stakes:
+        game = chip_game(table)
+        return Stakes(game.stack(seat), game.chips_of(seat) - game.stack(seat))
+
+    def chips_by_seat(self, table: Table) -> list[int]:
+        game = chip_game(table)
+        return [game.chips_of(seat) if taken else 0 for seat, taken in enumerate(table.seats)]
+
+    def set_sitting_out(self, table: Table, change: Change, seat: int, sitting_out: bool) -> None:
+        change.events += chip_game(table).set_sitting_out(seat, sitting_out)
+
+    def note_look(self, now: float) -> None:
+        self.looked_at = now
+
+    def note_ready(self, player_id: str) -> None:
+        self.screens_behind = without(self.screens_behind, player_id)
+
+    def players_to_deal(self, table: Table) -> Sequence[int]:
+        return chip_game(table).next_players()
+
+    def time_out(self, table: Table, seat: int, action: Action) -> list[Event]:
+        return table.game.time_out(seat, action)
+
+    def settle(self, table: Table, change: Change) -> list[int]:
+        game, vacated = chip_game(table), []
+        if rake := game.take_rake():
+            change.effects.append(CollectRake(rake))
+        for payout in game.take_payouts():
+            owner = table.occupant(payout.seat)
+            change.effects.append(ReturnChips(owner, payout.chips))
+            if owner.leaving and not owner.bot:
+                self._note_takings(owner.id, payout.chips, change.now)
+            if payout.vacates:
+                vacated.append(payout.seat)
+                change.announce(SeatVacated(payout.seat))
+        return vacated
+
+    def hand_ended(self, table: Table, change: Change) -> None:
+        self.hand_ended_at = change.now
+        self.screens_behind = [h.id for _, h in table.humans() if table.connected.get(h.id)]
+        self.agents_need_chips = any(True for _ in _broke_agents(table))
+
+    def table_ended(self, table: Table, change: Change, ending: Ending) -> None:
+        for occupant, chips in zip(table.seats, self.chips_by_seat(table), strict=True):
+            if occupant is not None:
+                change.effects.append(ReturnChips(occupant, chips))
+
+    def idle_seconds(self, table: Table) -> float:
+        return EMPTY_SECONDS
+
+    def timers(self, table: Table, now: float) -> Iterator[Timer]:
+        if self.agents_need_chips:
+            yield Timer(AT_ONCE, RestakeAgents())
+        if not table.dealt_to and self._is_worth_dealing(table, now):
+            yield Timer(self._deal_at(table), Deal())
+        for player_id, idle_at in _idle_people(table):
+            yield Timer(idle_at, Remove(player_id, None))
+
+    def _note_takings(self, player_id: str, chips: int, now: float) -> None:
+        earlier = self.takings.pop(player_id, None)
+        recent = [item for item in self.takings.items() if now < item[1].at + RETURN_SECONDS]
+        self.takings = dict(recent[-LEAVERS_REMEMBERED:])
+        self.takings[player_id] = Takings(chips + (earlier.chips if earlier else 0), now)
+
+    def _is_worth_dealing(self, table: Table, now: float) -> bool:
+        """Bots alone would play for ever, so a deal takes a person who plays or watches."""
+        game = chip_game(table)
+        seats = game.next_players()
+        if not seats:
+            return False
+        if table.connected or now < self.looked_at + LOOK_SECONDS:
+            return True
+        dealt_in = [human for seat, human in table.humans() if seat in seats]
+        if game.mid_match():
+            return any(not h.leaving or now < h.active_at + IDLE_PLAYER_SECONDS for h in dealt_in)
+        return any(table.is_present(human.id) for human in dealt_in)
+
+    def _deal_at(self, table: Table) -> float:
+        wait = self.pause_seconds
+        if self.screens_behind:
+            has_company = sum(1 for _ in table.humans()) > 1
+            wait = max(wait, SCREEN_WAIT_SECONDS if has_company else SOLO_SCREEN_WAIT_SECONDS)
+        return max(self.hand_ended_at + wait, 0)
+
+
+class RestakeAgents(Command):
+    """Between hands, the house stakes again any agent that can no longer play."""
+
+    def apply(self, table: Table, change: Change) -> None:
+        cash_format(table).agents_need_chips = False
+        for seat in _broke_agents(table):
+            _stake_agent(table, change, seat)
+
+
+def cash_format(table: Table) -> Cash:
+    if not isinstance(table.format, Cash):
+        raise Refusal(409, "NOT_PLAYED_FOR_CHIPS", "This table's game has no chips.")
+    return table.format
+
+
+def chip_game(table: Table) -> ChipGame:
+    assert isinstance(table.game, ChipGame)
+    return table.game
+
+
+def _broke_agents(table: Table) -> Iterator[int]:
+    game = chip_game(table)
+    for seat, occupant in enumerate(table.seats):
+        is_agent = occupant and occupant.bot and not occupant.leaving
+        if is_agent and not game.mid_match() and game.stack(seat) < game.stake_unit():
+            yield seat
+
+
+def _stake_agent(table: Table, change: Change, seat: int) -> bool:
+    game = chip_game(table)
+    least, most = game.buy_in_range(seat)
+    if least > most:
+        return False
+    chips = min(max(AGENT_STAKES * game.stake_unit(), least), most)
+    change.effects.append(BringChips(table.occupant(seat), chips))
+    change.events += game.buy_in(seat, chips)
+    return True
+
+
+def _idle_people(table: Table) -> Iterator[tuple[str, float]]:
+    """Who will be sent away for doing nothing, and when. Nothing else frees their places."""
+    for player_id, seen_at in table.observers.items():
+        if player_id not in table.connected:
+            yield player_id, seen_at + IDLE_PLAYER_SECONDS
+    for seat, human in table.humans():
+        if human.leaving:
+            continue
+        prompt, is_connected = table.prompts.get(seat), human.id in table.connected
+        if prompt is None:
+            if not is_connected and not table.format.has_stake(table, seat):
+                yield human.id, human.active_at + IDLE_PLAYER_SECONDS
+        elif prompt.due is not None and not prompt.paused:
+            continue
+        elif is_anybody_waiting(table, besides=seat):
+            yield human.id, prompt.opened_at + IDLE_PLAYER_SECONDS
+        elif not table.connected:
+            yield human.id, max(prompt.opened_at, table.active_at) + kept_seconds(table)

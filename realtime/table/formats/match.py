@@ -1,0 +1,127 @@
+"""A match: it starts when the seats are full, and is played to an end by those who started it."""
+
+import uuid
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from realtime.games.actions import Action
+from realtime.games.events import Event, event
+from realtime.runtime.instants import HOUR
+from realtime.runtime.refusal import Refusal
+from realtime.table import presence
+from realtime.table.change import AT_ONCE, Change, Command, Timer
+from realtime.table.events import GameStarted, SeatTaken, SeatVacated, TimedOut
+from realtime.table.formats.base import Format, kept_seconds
+from realtime.table.formats.results import Starters
+from realtime.table.leaving import end_table
+from realtime.table.play import Deal
+from realtime.table.seats import check_free, make_host
+from realtime.table.state import DepartureReason, Ending, Occupant, Status, Table
+
+WAITING_SECONDS = HOUR
+
+
+class Match(Format):
+    bot_stands_in: ClassVar[bool] = True
+
+    # While a game is under way.
+    starters: Starters | None = None
+
+    def status(self) -> Status:
+        return "waiting" if self.game_id is None else "playing"
+
+    def is_under_way(self, table: Table) -> bool:
+        return self.starters is not None
+
+    def opened(self, table: Table, change: Change) -> None:
+        if table.controller == "host":
+            table.seats[0] = Occupant(table.host_id, change.now)
+
+    def check_seats_may_change(self) -> None:
+        if self.game_id is not None:
+            raise Refusal(409, "IN_PLAY", "The game has already started.")
+
+    def seat_bot(self, table: Table, change: Change, seat: int, level: str) -> None:
+        self.check_seats_may_change()
+        occupant = table.seats[seat]
+        if occupant and occupant.bot:
+            occupant.bot = level
+            return
+        check_free(table, seat)
+        if table.seats.count(None) == 1 and not any(table.humans()):
+            raise Refusal(409, "NO_PERSON", "A game needs a person. Keep the last seat for one.")
+        table.seats[seat] = table.new_bot(seat, level, change.now)
+        self.seat_taken(table, change, seat)
+
+    def seat_taken(self, table: Table, change: Change, seat: int) -> None:
+        if None in table.seats:
+            change.announce(SeatTaken(table.seat_name(seat)))
+        else:
+            self.start(table, change)
+
+    def start(self, table: Table, change: Change, rematch_by: str | None = None) -> None:
+        self.game_id = str(uuid.UUID(int=change.rng.getrandbits(128), version=4))
+        self.starters = Starters(self.game_id, table.seq, rematch_by)
+        presence.restart_windows(table, change.now)
+        change.announce(GameStarted())
+        Deal().apply(table, change)
+
+    def give_up_seat(
+        self, table: Table, change: Change, seat: int, reason: DepartureReason | None
+    ) -> None:
+        occupant = table.occupant(seat)
+        if self.starters and not occupant.bot:
+            if reason == "kicked":
+                self.starters.note_removal(table, seat)
+            else:
+                change.effects.append(self.starters.forfeit(table, seat, "left"))
+        if reason != "kicked":
+            change.announce(SeatVacated(table.seat_name(seat)))
+        # A kicked bot keeps its level, or a host could weaken the other side.
+        substitute = table.new_bot(seat, occupant.bot or "basic", change.now)
+        table.seats[seat] = substitute if self.game_id else None
+        self._carry_on_without(table, change, occupant.id)
+
+    def observer_left(self, table: Table, change: Change, player_id: str) -> None:
+        self._carry_on_without(table, change, player_id)
+
+    def players_to_deal(self, table: Table) -> Sequence[int]:
+        return range(len(table.seats))
+
+    def time_out(self, table: Table, seat: int, action: Action) -> list[Event]:
+        timed_out = event(TimedOut.type, TimedOut(table.seat_name(seat)))
+        return [timed_out, *table.game.time_out(seat, action)]
+
+    def hand_ended(self, table: Table, change: Change) -> None:
+        if self.starters and (outcome := table.game.outcome()):
+            change.effects += self.starters.played_out(table, outcome)
+            self.starters = None
+
+    def table_ended(self, table: Table, change: Change, ending: Ending) -> None:
+        if self.starters:
+            change.effects += self.starters.cut_short(table, ending)
+
+    def idle_seconds(self, table: Table) -> float:
+        return kept_seconds(table) if self.starters else WAITING_SECONDS
+
+    def timers(self, table: Table, now: float) -> Iterator[Timer]:
+        if self.starters and not table.dealt_to:
+            yield Timer(AT_ONCE, Deal())
+
+    def _carry_on_without(self, table: Table, change: Change, player_id: str) -> None:
+        """Pass the table to a seated person if its host has gone, or end it if there is none."""
+        if table.controller != "host":
+            return
+        has_host, seated = table.holds(table.host_id), [seat for seat, _ in table.humans()]
+        if not seated and not (has_host and self.game_id is None):
+            end_table(table, change, Ending("last_player_left", player_id))
+        elif not has_host:
+            make_host(table, change, seated[0])
+
+
+class Rematch(Command):
+    def apply(self, table: Table, change: Change) -> None:
+        if not (isinstance(table.format, Match) and table.finished):
+            raise Refusal(409, "NOT_FINISHED", "A rematch needs a game that has ended.")
+        table.game = type(table.game)(settings=table.game.settings)
+        table.format.start(table, change, rematch_by=table.host_id)

@@ -1,0 +1,128 @@
+"""The one way in which a table changes."""
+
+from collections.abc import Sequence
+from random import Random
+
+import msgspec
+
+from realtime.games.events import SPECTATORS, VIEW_CHANGED, Event, event
+from realtime.runtime.wire import encode_json
+from realtime.table import clocks, presence
+from realtime.table.change import Change, Command, PlayerCommand
+from realtime.table.effects import PastHand
+from realtime.table.events import ViewChanged
+from realtime.table.leaving import has_rival_with_stake
+from realtime.table.state import Prompt, Table
+from realtime.table.stream import Secret, Update
+from realtime.table.timers import next_timer
+from realtime.table.view import show_prompt
+
+
+def step(table: Table, command: Command, now: float, wall_time: float, rng: Random) -> Change:
+    """Apply a command to the table in place, or raise `Refusal` having changed nothing."""
+    change = Change(now, wall_time, rng)
+    command.apply(table, change)
+    if change.ending:
+        change.update = _number(table, change, {})
+        return change
+    if isinstance(command, PlayerCommand) and command.player_id not in table.connected:
+        presence.note_command(table, change, command.player_id)
+    due = table.game.to_act() if table.dealt_to else ()
+    if change.move and due and not change.needs_snapshot:
+        change.update = _number(table, change, _prompt(table, change, due))
+        # A snapshot with each full page keeps the replay at start-up short.
+        change.needs_snapshot = table.stream.add(change.update)
+    else:
+        change.needs_snapshot |= command.is_stored
+        _follow_through(table, change, due)
+        # What the server notices by itself, such as an absence, keeps no table alive.
+        if change.of_hand or (change.update and command.is_stored):
+            table.active_at = now
+        change.timer = next_timer(table, now)
+    change.turn_due = clocks.next_time_out(table)
+    if (seat := clocks.server_seat(table)) is not None:
+        change.server_is_due, change.bot_is_searching = True, table.prompts[seat].bot_is_searching
+    return change
+
+
+def _follow_through(table: Table, change: Change, due: Sequence[int]) -> None:
+    """After anything but a plain move: pay, prompt, and close a hand that has ended."""
+    hand_has_ended = bool(table.dealt_to) and not due
+    summary = table.game.hand_summary() if hand_has_ended else {}
+    may_owe_chips = change.needs_snapshot or change.of_hand
+    vacated = table.format.settle(table, change) if may_owe_chips else []
+    kick_waits = any(occupant and occupant.departure == "kicked" for occupant in table.seats)
+    table.hurried = (kick_waits or bool(table.pending_ending)) and has_rival_with_stake(table)
+    prompts = _prompt(table, change, due)
+    if change.events or change.of_hand or (prompts and not change.starts_afresh):
+        change.needs_snapshot = True
+        change.update = _number(table, change, prompts)
+        table.stream.add(change.update)
+    # Only now, so that the events above still reach those who held these seats.
+    for seat in vacated:
+        table.seats[seat] = None
+    if hand_has_ended:
+        _close_hand(table, change, msgspec.json.encode(summary))
+    presence.follow_people(table, change.now)
+    if change.needs_snapshot:
+        table.was_watched = bool(table.connected)
+
+
+def _prompt(table: Table, change: Change, due: Sequence[int]) -> dict[str, bytes]:
+    """Prompt the seats that are `due`. Returns, by player, each prompt that is new or changed."""
+    before, table.prompts = table.prompts, {}
+    to_send = {}
+    for seat in due:
+        legal, old = table.game.legal(seat), before.get(seat)
+        prompt = old
+        if prompt is None or prompt.legal != legal:
+            table.turn += 1
+            prompt = Prompt(table.turn, legal, change.now)
+            if old is not None:
+                # Another seat's move has changed the choices, which earns no more time.
+                prompt.opened_at, prompt.paused = old.opened_at, old.paused
+                prompt.due, prompt.deadline = old.due, old.deadline
+        table.prompts[seat] = prompt
+        clock_moved = clocks.set_clock(table, change, seat, prompt)
+        occupant = table.occupant(seat)
+        if (prompt is not old or clock_moved) and not occupant.bot and not occupant.leaving:
+            to_send[occupant.id] = encode_json(show_prompt(prompt))
+    return to_send
+
+
+def _number(table: Table, change: Change, prompts: dict[str, bytes]) -> Update:
+    table.seq += 1
+    events = [
+        item.json if isinstance(item, Event) and item.to is None else address(table, item)
+        for item in change.events
+    ]
+    return Update(table.seq, events, prompts, change.of_hand and bool(table.dealt_to))
+
+
+def address(table: Table, item: Event | Secret) -> bytes | Secret:
+    """Seats change hands, so an audience is kept as the players who hold them now."""
+    if isinstance(item, Secret):
+        return item
+    if item is VIEW_CHANGED:
+        return event(ViewChanged.type, ViewChanged(table.id)).json
+    if item.to == SPECTATORS:
+        return Secret(item.json, [occupant.id for _, occupant in table.humans()], except_=True)
+    assert item.to is not None
+    occupant = table.seats[item.to]
+    return Secret(item.json, [occupant.id] if occupant else [])
+
+
+def _close_hand(table: Table, change: Change, summary: bytes) -> None:
+    table.hands += 1
+    hand = PastHand(
+        number=table.hands,
+        ended_at=change.wall_time,
+        game_id=table.format.game_id,
+        seat_names=list(table.game.seat_names()),
+        players=table.dealt_to or [],
+        summary=summary,
+        pages=table.stream.end_hand(),
+    )
+    change.effects.append(hand)
+    table.dealt_to = None
+    table.format.hand_ended(table, change)

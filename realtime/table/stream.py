@@ -1,0 +1,115 @@
+"""A table's recent changes, kept for clients that resume and for the history of the hand.
+
+One function, `visible`, decides what a viewer gets: live, on resuming and from history.
+"""
+
+from collections.abc import Iterable, Iterator
+
+import msgspec
+import zstandard
+
+RESUME_WINDOW = 64
+# Updates are packed this many at a time. They are alike, so a page shrinks about ninefold.
+PAGE_UPDATES = 16
+
+
+class Secret(msgspec.Struct, array_like=True, gc=False):
+    """An event for `players` alone or, if `except_`, for everybody else."""
+
+    json: bytes
+    players: list[str]
+    except_: bool = False
+    # If not, a player's own event also reaches their sockets outside the room.
+    in_room_only: bool = False
+
+
+class Update(msgspec.Struct, array_like=True, gc=False):
+    seq: int
+    events: list[bytes | Secret]
+    # Encoded, by player.
+    prompts: dict[str, bytes]
+    of_hand: bool
+
+
+_encoder = msgspec.msgpack.Encoder()
+_decode_page = msgspec.msgpack.Decoder(list[Update]).decode
+
+
+def visible(update: Update, viewer: str | None) -> list[bytes]:
+    """The events that a player may see. None stands for anybody whom the update does not name."""
+    shown = []
+    for event in update.events:
+        if isinstance(event, bytes):
+            shown.append(event)
+        elif (viewer in event.players) != event.except_:
+            shown.append(event.json)
+    return shown
+
+
+def unpack(pages: Iterable[bytes]) -> Iterator[Update]:
+    for page in pages:
+        yield from _decode_page(zstandard.decompress(page))
+
+
+def _pack(encoded: bytes) -> bytes:
+    # The library leaves its result in a buffer as large as the input; the copy is exact.
+    return bytes(memoryview(zstandard.compress(encoded)))
+
+
+class Stream:
+    __slots__ = ("_all_of_hand", "_hand_pages", "_open", "_pages", "_seq", "held_after")
+
+    def __init__(self, seq: int, hand_pages: Iterable[bytes] = ()) -> None:
+        self._seq = self.held_after = seq
+        # The page being filled. Encoded, its updates take half the memory that objects would.
+        self._open: list[bytes] = []
+        self._all_of_hand = True
+        # Each with the last `seq` in it.
+        self._pages: list[tuple[int, bytes]] = []
+        self._hand_pages = list(hand_pages)
+
+    def add(self, update: Update) -> bool:
+        """Keep an update, and say whether it filled a page."""
+        # Left to itself, msgspec grows a buffer in many steps, and leaves it too large.
+        buffer = bytearray(1024)
+        _encoder.encode_into(update, buffer)
+        self._open.append(bytes(buffer))
+        self._seq = update.seq
+        self._all_of_hand &= update.of_hand
+        if len(self._open) < PAGE_UPDATES:
+            return False
+        self._seal()
+        return True
+
+    def after(self, since: int) -> list[Update]:
+        """Every update after `since`; none if any of them is no longer held."""
+        if not max(self.held_after, self._seq - RESUME_WINDOW) <= since < self._seq:
+            return []
+        packed = unpack(page for last, page in self._pages if last > since)
+        updates = (*packed, *_decode_page(self._open_page()))
+        return [update for update in updates if update.seq > since]
+
+    def hand_pages(self) -> list[bytes]:
+        """The updates of the hand under way."""
+        return self._hand_pages + self._pack_hand_updates()
+
+    def end_hand(self) -> list[bytes]:
+        if self._open:
+            self._seal()
+        pages, self._hand_pages = self._hand_pages, []
+        return pages
+
+    def _open_page(self) -> bytes:
+        # A MessagePack array is its length, and then its items.
+        return b"".join([b"\xdc", len(self._open).to_bytes(2), *self._open])
+
+    def _pack_hand_updates(self) -> list[bytes]:
+        updates = [update for update in _decode_page(self._open_page()) if update.of_hand]
+        return [_pack(_encoder.encode(updates))] if updates else []
+
+    def _seal(self) -> None:
+        page = _pack(self._open_page())
+        self._pages = [held for held in self._pages if held[0] > self._seq - RESUME_WINDOW]
+        self._pages.append((self._seq, page))
+        self._hand_pages += [page] if self._all_of_hand else self._pack_hand_updates()
+        self._open, self._all_of_hand = [], True

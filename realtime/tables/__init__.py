@@ -1,1 +1,0 @@
-"""Seats, observers, links, timers, bots and history, written once for every game."""
