@@ -4,16 +4,17 @@ from typing import Protocol
 
 import trio
 
-from realtime.api import admin, health
-from realtime.api import players as players_api
-from realtime.api import tables as tables_api
 from realtime.api import tabletop as tabletop_api
-from realtime.api.admin.auth import OperatorGate
-from realtime.api.admin.status import Monitor
 from realtime.api.dispatch import Api
+from realtime.api.native import admin, health
+from realtime.api.native import players as players_api
+from realtime.api.native import tables as tables_api
+from realtime.api.native.admin.auth import OperatorGate
+from realtime.api.native.admin.status import Monitor
+from realtime.api.native.tables import lookups
+from realtime.api.native.tables.socket import TableSockets
 from realtime.api.openapi import document
-from realtime.api.tables import lookups
-from realtime.api.tables.socket import TableSockets
+from realtime.api.spades_server import moves
 from realtime.api.tabletop.shapes import catalogued
 from realtime.engine.service import Tables
 from realtime.games.catalogue import load_games
@@ -49,6 +50,7 @@ class Core:
                 document.routes,
                 *players_api.GROUPS,
                 *tables_api.GROUPS,
+                moves.routes,
                 *tabletop_api.GROUPS,
                 *admin.GROUPS,
             ],

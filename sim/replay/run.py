@@ -12,7 +12,7 @@ import trio
 import trio.testing
 from trio._core import _run as scheduler
 
-from realtime.api.admin.chips import count_chips
+from realtime.api.native.admin.chips import count_chips
 from realtime.config import Config
 from realtime.runtime.instants import DAY, HOUR, MINUTE
 from sim import invariants

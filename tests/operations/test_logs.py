@@ -60,5 +60,5 @@ async def test_the_log_tells_of_faults_and_holds_no_secret(tmp_path, format):
         fault, ending = map(json.loads, log.splitlines())
         assert (fault["level"], fault["message"]) == ("error", "Table T1 failed")
         assert "faulty.py" in fault["traceback"] and fault["traceback"].endswith("ValueError")
-        assert (ending["level"], ending["logger"]) == ("info", "realtime.api.admin.tables")
+        assert (ending["level"], ending["logger"]) == ("info", "realtime.api.native.admin.tables")
         assert datetime.fromisoformat(fault["time"]) <= datetime.fromisoformat(ending["time"])

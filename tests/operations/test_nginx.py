@@ -18,7 +18,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from realtime.api.admin.auth import WRONG_TOKENS_PER_ADDRESS
+from realtime.api.native.admin.auth import WRONG_TOKENS_PER_ADDRESS
 from realtime.tabletop.limits import BODY_BYTES
 from sim.server_process import ServerProcess
 

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 import pytest
 import trio
 
-from realtime.api.admin import GROUPS
-from realtime.api.admin.auth import WRONG_TOKENS_PER_ADDRESS
+from realtime.api.native.admin import GROUPS
+from realtime.api.native.admin.auth import WRONG_TOKENS_PER_ADDRESS
 from realtime.runtime.refusal import OperatorError
 from tests.support.inline import Caller
 from tests.support.raw import Remote

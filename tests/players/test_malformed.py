@@ -2,7 +2,7 @@ import re
 from random import Random
 from urllib.parse import quote
 
-from realtime.api.players import GROUPS
+from realtime.api.native.players import GROUPS
 
 FIELDS = ["email", "username", "password", "newPassword", "token", "playerId"]
 TEXTS = ["", " ", "\0", "\ufeff", "ß" * 60, "x" * 5000, "😀" * 9, "a@b.example", "long enough"]

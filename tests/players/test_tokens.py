@@ -101,7 +101,7 @@ async def test_altered_and_foreign_tokens_are_refused(start_server):
 
 def test_a_server_of_guests_loads_no_heavy_library():
     script = """
-import sys, realtime.api.players
+import sys, realtime.api.native.players
 print(sys.modules.keys() & {"argon2", "cryptography", "httpx", "jwt", "smtplib"})
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -17,8 +17,8 @@ from realtime.tables.storage import Storage
 from realtime.tables.stream import Stream
 from realtime.tables.table import Table
 
-from realtime.api.tables import seats
-from realtime.api.tables.lookups import AtSeat, SeatChoice
+from realtime.api.native.tables import seats
+from realtime.api.native.tables.lookups import AtSeat, SeatChoice
 from realtime.games.poker import Poker
 from realtime.games.poker.hand import Hand
 from realtime.games.spades import Spades

@@ -1,4 +1,4 @@
-from realtime.api.tables import listing
+from realtime.api.native.tables import listing
 from realtime.directory import index
 from tests.support.tables import befriend, chip_table, spades_table, waiting_table
 

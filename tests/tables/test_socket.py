@@ -1,6 +1,6 @@
 import pytest
 
-from realtime.api.tables import socket as socket_api
+from realtime.api.native.tables import socket as socket_api
 from tests.support.inline import Refused
 from tests.support.tables import chip_table, events_of, spades_table, types_of, waiting_table
 

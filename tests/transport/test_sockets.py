@@ -7,7 +7,7 @@ import trio
 from websockets.frames import Opcode
 from websockets.protocol import Protocol, Side
 
-from realtime.api.tables.socket import LIMITS
+from realtime.api.native.tables.socket import LIMITS
 from realtime.transport import socket_loop
 from realtime.transport.peer import _lone_frame
 from tests.support.raw import UPGRADE, Remote, encode_request, frame

@@ -2,9 +2,9 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
+from realtime.api.native.tables.socket import JoinDenied
 from realtime.api.openapi.schemas import AnyOf
 from realtime.api.openapi.views import TableView
-from realtime.api.tables.socket import JoinDenied
 from realtime.directory.links import InviteWithdrawn
 from realtime.directory.listing import Row
 from realtime.engine.invitations import InviteDeclined, InviteReceived

@@ -10,11 +10,11 @@ from typing import Any, get_args, get_type_hints
 import msgspec
 
 from realtime.api.dispatch import Api, Provider
+from realtime.api.native.tables import chips
 from realtime.api.openapi.schemas import Schema, Schemas, inline
 from realtime.api.openapi.security import requirements
 from realtime.api.openapi.views import TableView
 from realtime.api.routing import Route
-from realtime.api.tables import chips
 from realtime.games.game import View
 from realtime.runtime.wire import Reply
 

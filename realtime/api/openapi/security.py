@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
-from realtime.api.admin.auth import Operator
-from realtime.api.players import accounts, identity
+from realtime.api.native.admin.auth import Operator
+from realtime.api.native.players import accounts, identity
 from realtime.api.routing import Route
 from realtime.players.player import Player
 

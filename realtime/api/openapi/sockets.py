@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, get_args
 
+from realtime.api.native.tables.messages import ClientMessage
 from realtime.api.openapi.messages import NOTICES, RelayMessage, RelayRequest, TableEvent
 from realtime.api.openapi.schemas import Schema, Schemas, message_schema, ref
-from realtime.api.tables.messages import ClientMessage
 from realtime.table import events
 
 _TABLES_SOCKET = (

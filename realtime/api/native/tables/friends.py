@@ -3,8 +3,8 @@
 from typing import Literal
 
 from realtime.api.errors import plain
+from realtime.api.native.tables.lookups import AtTable, newcomer
 from realtime.api.routing import Routes, Shape
-from realtime.api.tables.lookups import AtTable, newcomer
 from realtime.engine.engine import Engine
 from realtime.players.player import Player
 from realtime.players.registry import Players

@@ -1,9 +1,16 @@
 """Join links, spectator links and invites."""
 
 from realtime.api.errors import plain
+from realtime.api.native.tables.hosting import PlayerChoice
+from realtime.api.native.tables.lookups import (
+    AtSeat,
+    AtTable,
+    HostedTable,
+    JoinLink,
+    SeatChoice,
+    newcomer,
+)
 from realtime.api.routing import Routes, Shape
-from realtime.api.tables.hosting import PlayerChoice
-from realtime.api.tables.lookups import AtSeat, AtTable, HostedTable, JoinLink, SeatChoice, newcomer
 from realtime.directory.links import LinkKind
 from realtime.directory.people import People
 from realtime.engine.engine import Engine

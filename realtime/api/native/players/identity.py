@@ -1,6 +1,6 @@
 """Tableside's own ways in: guests and tokens."""
 
-from realtime.api.players.auth import session_handle, session_of
+from realtime.api.native.players.auth import session_handle, session_of
 from realtime.api.routing import Routes, Shape
 from realtime.players.player import Player
 from realtime.players.registry import Players

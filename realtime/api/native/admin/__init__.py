@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from realtime.api.admin import auth, prometheus, status, tables
 from realtime.api.dispatch import Provider
+from realtime.api.native.admin import auth, prometheus, status, tables
 
 GROUPS = [status.routes, prometheus.routes, tables.routes]
 PROVIDERS: dict[Any, Provider] = {auth.Operator: auth.operator}

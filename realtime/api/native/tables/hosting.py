@@ -1,9 +1,9 @@
 """The host's controls."""
 
 from realtime.api.errors import plain
+from realtime.api.native.tables.lookups import AtSeat, AtTable, HostedTable, SeatChoice
+from realtime.api.native.tables.seats import Outcome
 from realtime.api.routing import Routes, Shape
-from realtime.api.tables.lookups import AtSeat, AtTable, HostedTable, SeatChoice
-from realtime.api.tables.seats import Outcome
 from realtime.engine.engine import Engine
 from realtime.players.player import Player
 from realtime.runtime.context import Runtime, as_uuid

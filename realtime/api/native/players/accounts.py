@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from realtime.api.errors import plain
-from realtime.api.players.auth import bearer_token, caller, session_handle
-from realtime.api.players.identity import NewSession
+from realtime.api.native.players.auth import bearer_token, caller, session_handle
+from realtime.api.native.players.identity import NewSession
 from realtime.api.routing import Message, Routes, Shape
 from realtime.players.player import Player
 from realtime.players.registry import Players

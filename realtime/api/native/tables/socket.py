@@ -6,11 +6,11 @@ from typing import Literal
 
 import msgspec
 
-from realtime.api.players.auth import SocketIdentity
+from realtime.api.native.players.auth import SocketIdentity
+from realtime.api.native.tables import messages
+from realtime.api.native.tables.lookups import newcomer
+from realtime.api.native.tables.messages import ActPayload, ChatPayload, ClientMessage, JoinPayload
 from realtime.api.routing import Routes, Shape
-from realtime.api.tables import messages
-from realtime.api.tables.lookups import newcomer
-from realtime.api.tables.messages import ActPayload, ChatPayload, ClientMessage, JoinPayload
 from realtime.engine.engine import Engine
 from realtime.engine.rooms import Left, Mode, ShownEnding
 from realtime.players.registry import Players

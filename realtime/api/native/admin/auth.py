@@ -3,7 +3,7 @@
 import hashlib
 import hmac
 
-from realtime.api.players.auth import bearer_token
+from realtime.api.native.players.auth import bearer_token
 from realtime.runtime.context import Runtime
 from realtime.runtime.instants import MINUTE
 from realtime.runtime.refusal import Refusal

@@ -3,7 +3,7 @@
 from typing import Any
 
 from realtime.api.dispatch import Provider
-from realtime.api.players import accounts, auth, friends, identity, profiles
+from realtime.api.native.players import accounts, auth, friends, identity, profiles
 from realtime.api.routing import Routes
 from realtime.players.player import Player
 

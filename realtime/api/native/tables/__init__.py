@@ -1,6 +1,6 @@
 """Routes and socket messages for refereed tables."""
 
-from realtime.api.tables import (
+from realtime.api.native.tables import (
     chips,
     creation,
     friends,
@@ -11,7 +11,6 @@ from realtime.api.tables import (
     play,
     seats,
     socket,
-    spades_moves,
 )
 
 GROUPS = [
@@ -22,7 +21,6 @@ GROUPS = [
     links.routes,
     friends.routes,
     play.routes,
-    spades_moves.routes,
     chips.routes,
     chips.deposit_routes,
     history.routes,

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import msgspec
 
-from realtime.api.admin.auth import Operator
+from realtime.api.native.admin.auth import Operator
 from realtime.api.routing import Message, Routes, Shape
 from realtime.api.tabletop.links import play_link
 from realtime.engine.engine import Engine

@@ -4,9 +4,9 @@ from functools import partial
 from typing import Any
 
 from realtime.api.errors import terse
+from realtime.api.native.tables.lookups import AtTable, newcomer
 from realtime.api.receipts import only_once
 from realtime.api.routing import Message, Routes, Shape
-from realtime.api.tables.lookups import AtTable, newcomer
 from realtime.directory.index import TableIndex
 from realtime.engine.engine import Engine
 from realtime.engine.invitations import Invitations

@@ -3,8 +3,8 @@
 from typing import Any
 
 from realtime.api.errors import plain
+from realtime.api.native.tables.lookups import AtSeat, AtTable, SeatChoice, newcomer
 from realtime.api.routing import Message, Routes, Shape
-from realtime.api.tables.lookups import AtSeat, AtTable, SeatChoice, newcomer
 from realtime.engine.engine import Engine
 from realtime.engine.invitations import Invitations
 from realtime.games.game import View

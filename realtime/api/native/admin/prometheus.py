@@ -13,8 +13,8 @@ from prometheus_client.core import (
 )
 from prometheus_client.registry import Collector
 
-from realtime.api.admin.auth import Operator
-from realtime.api.admin.status import Monitor, Status, StatusQuery
+from realtime.api.native.admin.auth import Operator
+from realtime.api.native.admin.status import Monitor, Status, StatusQuery
 from realtime.api.routing import Routes
 from realtime.runtime.context import Runtime
 from realtime.runtime.metrics import Metrics

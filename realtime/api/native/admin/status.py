@@ -6,8 +6,8 @@ from typing import Annotated
 import msgspec
 import trio
 
-from realtime.api.admin.auth import Operator
-from realtime.api.admin.chips import ChipCount, count_chips
+from realtime.api.native.admin.auth import Operator
+from realtime.api.native.admin.chips import ChipCount, count_chips
 from realtime.api.routing import Routes, Shape
 from realtime.directory.index import TableIndex
 from realtime.players.registry import Players
