@@ -109,8 +109,9 @@ def first_join_and_syncs(url: str) -> Span:
 
 
 def largest_patch(url: str) -> Span:
-    cards = [{"id": f"{index:0100}"} for index in range(70_000)]
-    message = json.dumps({"type": "update", "value": {"decks": {"huge": {"cards": cards}}}})
+    cards = [{"id": f"c{index}", "faceImageUrl": f"{index:01800}"} for index in range(4000)]
+    deck = {"id": "huge", "cards": cards}
+    message = json.dumps({"type": "update", "value": {"decks": {"huge": deck}}})
     lobby = f"patch-{time.monotonic_ns()}"
     with open_socket(url, lobby, "sender") as sender, open_socket(url, lobby, "other") as other:
 
@@ -125,5 +126,5 @@ JOBS = {
     "largest request, 70-byte refs": usual_refs,
     "largest request, 2 MiB": longest_refs,
     "join a cold 4 MiB table, ask for 1,000 syncs": first_join_and_syncs,
-    "a patch of 8 MB": largest_patch,
+    "a patch that makes a 7 MB deck": largest_patch,
 }

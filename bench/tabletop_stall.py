@@ -33,10 +33,11 @@ class Rally:
     def play_until(self, done: Callable[[], bool]) -> None:
         sender, receiver = self._sockets
         while not done():
-            patch = {"cards": {"card": {"position": [len(self._moves) % 30, 0, 0]}}}
+            patch = {"pieces": {"coin": {"kind": "token", "position": [len(self._moves), 0, 0]}}}
             sent = time.monotonic()
             sender.send(json.dumps({"type": "update", "value": patch}))
-            receiver.recv()
+            while "pieces" not in json.loads(receiver.recv())["value"]:
+                pass
             self._moves.append((sent, time.monotonic()))
 
     def rest(self, seconds: float) -> Span:

@@ -1,4 +1,4 @@
-"""The relay's messages, in and out."""
+"""Reading the relay's messages."""
 
 from typing import Any, NamedTuple
 
@@ -8,10 +8,14 @@ from realtime.runtime.wire import BAD_JSON, encode_json
 from realtime.tabletop import limits
 from realtime.tabletop.composing import MAPS
 from realtime.tabletop.errors import listed
-from realtime.tabletop.tree import Tree, to_tree
+from realtime.tabletop.rules.tree import Tree, to_tree
 from realtime.tabletop.values import shown
 
-CLIENT_TYPES = ("update", "camera", "sync", "connect")
+# What a client may send in each protocol.
+CLIENT_TYPES = {
+    "patches": ("update", "camera", "sync", "connect"),
+    "moves": ("move", "sync", "ping"),
+}
 
 
 class BadMessage(Exception):
@@ -24,13 +28,12 @@ class Incoming(NamedTuple):
     value: Tree
     # How many `value` has outside arrays: they, more than its bytes, are what it costs.
     keys: int = 0
+    # A move's JSON, and the number that its answer carries.
+    move: bytes = b""
+    number: int = 0
 
 
-def envelope(type: str, player: str, timestamp: int, value: Any) -> bytes:
-    return encode_json({"type": type, "playerId": player, "timestamp": timestamp, "value": value})
-
-
-def read_message(text: bytes) -> Incoming:
+def read_message(text: bytes, protocol: str) -> Incoming:
     try:
         message = msgspec.json.decode(text)
     except BAD_JSON as error:
@@ -38,29 +41,43 @@ def read_message(text: bytes) -> Incoming:
     if not isinstance(message, dict):
         raise BadMessage("A message must be an object with a `type`.")
     kind, timestamp, value = (message.get(name) for name in ("type", "timestamp", "value"))
-    if kind not in CLIENT_TYPES:
+    if kind not in CLIENT_TYPES[protocol]:
         given = shown(message, "type") if isinstance(kind, str) else "not a string"
-        raise BadMessage(f"`type` is {given}. Use one of {listed(CLIENT_TYPES)}.")
+        raise BadMessage(f"`type` is {given}. Use one of {listed(CLIENT_TYPES[protocol])}.")
     if type(timestamp) is not int or not 0 <= timestamp < 2**53:
         timestamp = None
-    if kind in ("sync", "connect"):
+    if kind in ("sync", "connect", "ping"):
         return Incoming(kind, timestamp, {})
     if not isinstance(value, dict):
         raise BadMessage(f"The `value` of `{kind}` must be an object.")
     if kind == "camera" and len(text) > limits.CAMERA_BYTES:
         raise BadMessage(f"A `camera` message may have {limits.CAMERA_BYTES} bytes at most.")
     keys = _count_keys(value)
+    if kind == "move":
+        if type(number := message.get("n")) is not int:
+            raise BadMessage("A `move` needs a whole number in `n`, which its answer will carry.")
+        if len(text) > limits.SMALL_BYTES:
+            raise BadMessage(f"A `move` may have {limits.SMALL_BYTES} bytes at most.")
+        return Incoming(kind, timestamp, {}, move=encode_json(value), number=number)
     if kind == "update":
         _check_maps(value)
     return Incoming(kind, timestamp, to_tree(value), keys)
 
 
 def _check_maps(patch: dict[str, Any]) -> None:
+    listed_items = 0
     for name in MAPS:
-        if not isinstance(patch.get(name, {}), dict):
+        if not isinstance(entities := patch.get(name, {}), dict):
             raise BadMessage(f"`{name}` in a patch must be an object, keyed by id.")
-    if not all(row is None or isinstance(row, dict) for row in patch.get("players", {}).values()):
-        raise BadMessage("Each row of `players` in a patch must be an object or null.")
+        for entity in entities.values():
+            if entity is not None and not isinstance(entity, dict):
+                raise BadMessage(f"Each row of `{name}` in a patch must be an object or null.")
+            lists = [entity.get("cards"), entity.get("contents")] if entity else []
+            listed_items += sum(len(one) for one in lists if isinstance(one, list))
+    if listed_items > limits.PATCH_ITEMS:
+        raise BadMessage(
+            f"A patch may list {limits.PATCH_ITEMS} cards and bag items at most. Split it up."
+        )
 
 
 def _count_keys(patch: dict[str, Any]) -> int:

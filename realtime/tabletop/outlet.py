@@ -1,19 +1,23 @@
-"""What the relay sends to one socket alone."""
+"""One socket's side of a lobby: what it says, as moves, and what it is owed."""
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import trio
 
 from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
-from realtime.runtime.wire import Connection
+from realtime.runtime.wire import Connection, encode_json
 from realtime.tabletop import limits
 from realtime.tabletop.allowance import Allowance
-from realtime.tabletop.messages import envelope
+from realtime.tabletop.messages import Incoming
 from realtime.tabletop.registry import Registry
-from realtime.tabletop.table import Table
-from realtime.tabletop.tree import Touched, correction, touch
+from realtime.tabletop.rules.table import Key, Table
+from realtime.tabletop.rules.turn import Turn
+
+# Making one thing's view takes about as long as sending so many bytes.
+VIEW_BYTES = 256
 
 
 class Shared(NamedTuple):
@@ -30,43 +34,78 @@ class Shared(NamedTuple):
         return round(self.runtime.clock.now() * 1000)
 
 
-class Outlet:
-    """A few bytes can ask for megabytes, so syncs and corrections are paced, and combined while
-    they wait. Each is read from the table as it goes out, so a late one is as good as any.
+class Visit(NamedTuple):
+    """Where a socket is, and whose it is."""
+
+    lobby: str
+    table: Table
+    connection: Connection
+    player: str
+    secret: str
+
+
+class Outlet(ABC):
+    """A few bytes can ask for megabytes, so what a socket is owed is paced, and combined while it
+    waits. It is read from the table as it goes out, so a late message is as good as any.
     """
 
-    def __init__(self, shared: Shared, table: Table, connection: Connection, player: str) -> None:
+    def __init__(self, shared: Shared, visit: Visit) -> None:
         self._shared = shared
-        self._table = table
-        self.connection = connection
-        self.player = player
-        self._allowance = Allowance(limits.BYTES_PER_SECOND, limits.BYTES_PER_SECOND)
+        self._visit = visit
+        self._table = visit.table
+        self.connection = visit.connection
+        self.player = visit.player
+        self._allowance = Allowance(limits.BYTES_PER_SECOND, limits.MESSAGE_BYTES)
+        self._owed: dict[Key, None] = {}
         self._owes_sync = False
-        self._owed: Touched = {}
 
-    def send(self, type: str, value: Any) -> int:
-        text = envelope(type, self.player, self._shared.timestamp(), value)
-        self._shared.runtime.journal.send((self.connection,), text)
-        if len(text) > limits.SMALL_BYTES:
-            self._shared.bulk.spend(len(text))
-        return len(text)
+    @abstractmethod
+    def greet(self, returning: bool) -> None:
+        """Send the whole table."""
+
+    @abstractmethod
+    def hear(self, turn: Turn, message: Incoming) -> bool:
+        """Make the moves that a message asks for, and say whether it asked for any."""
+
+    @abstractmethod
+    def complain(self, sentence: str) -> None: ...
+
+    @abstractmethod
+    def _send_update(self, owed: dict[Key, None]) -> None:
+        """Send nothing if there is nothing to say."""
+
+    @abstractmethod
+    def _send_sync(self) -> None: ...
+
+    def owe(self, keys: Iterable[Key], mover: str) -> None:
+        self._owed |= dict.fromkeys(keys)
 
     def owe_sync(self) -> None:
         self._owes_sync = True
 
-    def owe_correction(self, patch: dict[Any, Any]) -> None:
-        touch(self._owed, patch)
-
     def pay(self) -> None:
         """Send what is owed, now or as soon as the pace allows."""
-        if not self._owes_sync and not self._owed:
-            return
-        large = self._table.size > limits.SMALL_BYTES
-        if wait := max(self._allowance.wait(), self._shared.bulk.wait() if large else 0):
+        size = self._table.size if self._owes_sync else len(self._owed) * VIEW_BYTES
+        bulk_wait = self._shared.bulk.wait() if size > limits.SMALL_BYTES else 0
+        if wait := max(self._allowance.wait(), bulk_wait):
             self._shared.timers.set(self.pay, trio.current_time() + wait)
             return
-        if self._owed:
-            self._allowance.spend(self.send("update", correction(self._owed, self._table.state)))
+        owed, self._owed = self._owed, {}
+        self._send_update(owed)
         if self._owes_sync:
-            self._allowance.spend(self.send("sync", self._table.state))
-        self._owes_sync, self._owed = False, {}
+            self._owes_sync = False
+            self._send_sync()
+
+    def wait(self) -> float:
+        """Seconds for which its socket should not be read."""
+        return 0
+
+    def stop(self) -> None:
+        self._shared.timers.cancel(self.pay)
+
+    def _send(self, message: dict[str, Any], views: int = 0) -> None:
+        text = encode_json(message)
+        self._shared.runtime.journal.send((self.connection,), text)
+        self._allowance.spend(len(text))
+        if (cost := len(text) + views * VIEW_BYTES) > limits.SMALL_BYTES:
+            self._shared.bulk.spend(cost)

@@ -7,7 +7,7 @@ from realtime.runtime.wire import encode_json
 from realtime.tabletop.composing import Composition
 from realtime.tabletop.documents import dry_run, manifest
 from realtime.tabletop.request import read_request
-from realtime.tabletop.table import first_snapshot
+from realtime.tabletop.snapshots import first_snapshot
 
 
 class Prepared(NamedTuple):

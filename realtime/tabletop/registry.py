@@ -10,9 +10,8 @@ from realtime.tabletop.archive import Archive, expired
 from realtime.tabletop.errors import Fault
 from realtime.tabletop.history import History
 from realtime.tabletop.offload import Offload
-from realtime.tabletop.removals import outline_of
-from realtime.tabletop.table import Table, first_snapshot
-from realtime.tabletop.tree import Tree
+from realtime.tabletop.rules.table import Change, Table
+from realtime.tabletop.snapshots import first_snapshot, restore
 
 EMPTY = first_snapshot(b'{"players":{}}')
 
@@ -39,11 +38,13 @@ class Registry:
         archive = self.archive
         while (blob := archive.open_table(name)) and name not in self.tables:
             if blob.size <= limits.SMALL_BYTES:
-                self._admit(name, Table(archive.blobs.read(blob)))
+                self._admit(name, restore(archive.blobs.read(blob), blob.id))
                 continue
             async with self._loading:
                 if archive.open_table(name) == blob and name not in self.tables:
-                    table = await self._offload.run(True, Table, archive.blobs.read(blob))
+                    table = await self._offload.run(
+                        True, restore, archive.blobs.read(blob), blob.id
+                    )
                     if archive.open_table(name) == blob:
                         self._admit(name, table)
         if blob:
@@ -58,7 +59,7 @@ class Registry:
         """Hold in memory what `load` has just given, until `vacate`."""
         if table is None:
             self.archive.create(name, self.archive.blobs.write(EMPTY))
-            table = Table(EMPTY)
+            table = Table()
             self._hold(name, table)
         self.archive.occupy(name)
         del self._idle[name]
@@ -77,29 +78,18 @@ class Registry:
             and self._make_room(0, growth)
         )
 
-    def apply(self, name: str, player: str, patch: Tree, growth: int) -> bytes:
-        """Merge and journal a patch, and give it back as JSON."""
-        table, text = self.tables[name], encode_json(patch)
-        self.size -= table.footprint
-        table.apply(player, patch, growth)
-        self.size += table.footprint
-        self.history.record(name, player, text)
-        return text
-
-    def note_undone(self, name: str, player: str, patch: Tree) -> None:
-        table, outline = self.tables[name], outline_of(patch)
-        self.size -= table.footprint
-        table.note_undone(outline)
-        self.size += table.footprint
-        self.history.record(name, player, encode_json(outline), undone=True)
+    def record(self, name: str, changes: list[Change], growth: int) -> None:
+        """Journal a batch of changes that a table has just made."""
+        self.size += growth
+        self.history.record(name, encode_json(changes))
 
     def _admit(self, name: str, table: Table) -> None:
-        self._make_room_for_a_table(table.footprint)
+        self._make_room_for_a_table(table.size)
         self._hold(name, table)
 
     def _hold(self, name: str, table: Table) -> None:
         self.tables[name] = table
-        self.size += table.footprint
+        self.size += table.size
         self._rest(name)
 
     def _rest(self, name: str) -> None:
@@ -126,7 +116,7 @@ class Registry:
 
     def _forget(self, name: str) -> None:
         if table := self.tables.pop(name, None):
-            self.size -= table.footprint
+            self.size -= table.size
             del self._idle[name]
             self._unloader.cancel(name)
             self.history.forget(name)

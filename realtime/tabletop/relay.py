@@ -13,17 +13,17 @@ from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
 from realtime.runtime.instants import MINUTE
 from realtime.runtime.rate_limit import Tally
-from realtime.runtime.wire import Connection, SocketLimits, encode_json
+from realtime.runtime.wire import Connection, SocketLimits
 from realtime.tabletop import limits
 from realtime.tabletop.allowance import Allowance
-from realtime.tabletop.claims import PLACEHOLDERS
 from realtime.tabletop.errors import Fault
-from realtime.tabletop.messages import BadMessage, Incoming, read_message
+from realtime.tabletop.messages import CLIENT_TYPES, BadMessage, Incoming, read_message
 from realtime.tabletop.offload import Offload
 from realtime.tabletop.outlet import Outlet, Shared
 from realtime.tabletop.registry import Registry
-from realtime.tabletop.room import Room
-from realtime.tabletop.table import Table
+from realtime.tabletop.room import Caller, Room
+from realtime.tabletop.rules.seats import player_with
+from realtime.tabletop.rules.table import SEATS, Table
 
 log = logging.getLogger(__name__)
 
@@ -57,18 +57,20 @@ class Relay:
             async for socket in self._catching_up:
                 nursery.start_soon(socket.catch_up)
 
-    async def admit(self, lobby: str, player: str, address: str) -> "RelaySocket":
+    async def admit(self, lobby: str, caller: Caller, address: str) -> "RelaySocket":
         """Refuse, or give a socket whose `opened` must be called before the next checkpoint."""
-        name = lobby.strip().lower()
+        name, player = lobby.strip().lower(), caller.secret
         if not _LOBBY.fullmatch(name):
             message = f"`lobby` must be 1 to {limits.NAME_LENGTH} letters, digits, - or _."
             raise Fault("invalid_lobby", message)
-        if not _PLAYER.fullmatch(player) or not player.isprintable() or player in PLACEHOLDERS:
+        if not _PLAYER.fullmatch(player) or not player.isprintable() or player in SEATS:
             raise Fault(
                 "invalid_player",
                 f"`player` must be 1 to {limits.NAME_LENGTH} characters with no space or colon, "
                 "and none of seat0 to seat3.",
             )
+        if caller.protocol not in CLIENT_TYPES:
+            raise Fault("bad_handshake", "`protocol` must be moves or patches, or be left out.")
         self._openings.spend(address)
         while (table := await self.shared.registry.load(name)) and table.size > limits.SMALL_BYTES:
             if not (wait := self.shared.bulk.wait()):
@@ -78,9 +80,9 @@ class Relay:
         if name in self.rooms and len(self.rooms[name].outlets) >= limits.SOCKETS_PER_LOBBY:
             message = f"A lobby takes {limits.SOCKETS_PER_LOBBY} sockets. Wait for one to close."
             raise Fault("limit_reached", message)
-        if table and table.size > limits.TABLE_BYTES and player not in table.state["players"]:
+        if table and table.size > limits.TABLE_BYTES and not player_with(table, player):
             raise Fault("limit_reached", "The table is too full to take another player.")
-        return RelaySocket(self, name, table, player, address)
+        return RelaySocket(self, name, table, caller, address)
 
     def room(self, name: str, table: Table | None) -> Room:
         if name not in self.rooms:
@@ -98,11 +100,11 @@ class RelaySocket:
     _outlet: Outlet
 
     def __init__(
-        self, relay: Relay, name: str, table: Table | None, player: str, address: str
+        self, relay: Relay, name: str, table: Table | None, caller: Caller, address: str
     ) -> None:
         self._relay = relay
         self._journal = relay.shared.runtime.journal
-        self._name, self._table, self._player, self._address = name, table, player, address
+        self._name, self._table, self._caller, self._address = name, table, caller, address
         self.limits = relay.limits
         self._allowance = Allowance(relay.bytes_per_second, limits.MESSAGE_BYTES)
         self._unread: deque[bytes] = deque()
@@ -113,19 +115,19 @@ class RelaySocket:
     def opened(self, connection: Connection) -> None:
         self._relay.per_address.add(self._address)
         self._room = self._relay.room(self._name, self._table)
-        self._outlet = self._room.join(connection, self._player)
+        self._outlet = self._room.join(connection, self._caller)
 
     def received(self, message: bytes) -> None:
         if not self._listening or self._relay.shared.runtime.stopping:
             return
-        if self._unread or len(message) > limits.SMALL_BYTES or self._allowance.wait():
+        if self._unread or len(message) > limits.SMALL_BYTES or self._wait():
             self._queue(message)
             return
         self._allowance.spend(len(message))
         try:
-            self._hear(read_message(message))
+            self._hear(read_message(message, self._caller.protocol))
         except BadMessage as error:
-            self._outlet.send("error", str(error))
+            self._outlet.complain(str(error))
 
     def closed(self) -> None:
         self._closed = True
@@ -145,23 +147,24 @@ class RelaySocket:
         self._leave_if_done()
 
     async def _read(self, text: bytes) -> None:
-        await trio.sleep(self._allowance.wait())
+        await trio.sleep(self._wait())
         self._allowance.spend(len(text))
         large = len(text) > limits.SMALL_BYTES
         try:
-            message = await self._relay.offload.run(large, read_message, text)
+            message = await self._relay.offload.run(
+                large, read_message, text, self._caller.protocol
+            )
         except BadMessage as error:
-            self._outlet.send("error", str(error))
-            return
-        if not large:
-            self._hear(message)
-            return
-        async with self._relay.shared.registry.history.expecting(encode_json(message.value)):
+            self._outlet.complain(str(error))
+        else:
             self._hear(message)
 
+    def _wait(self) -> float:
+        return max(self._allowance.wait(), self._outlet.wait())
+
     def _hear(self, message: Incoming) -> None:
-        self._allowance.spend(message.keys * limits.KEY_BYTES)
-        self._room.hear(self._outlet, message)
+        work = self._room.hear(self._outlet, message)
+        self._allowance.spend(message.keys * limits.KEY_BYTES + work)
 
     def _queue(self, message: bytes) -> None:
         if (

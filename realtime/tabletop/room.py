@@ -1,19 +1,31 @@
-"""A lobby while somebody is in it: who hears what, and in which order."""
+"""A lobby while somebody is in it: who is there, and who hears of each move."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
 import trio
-from msgspec import Raw
 
 from realtime.runtime.wire import Connection
 from realtime.tabletop import limits
-from realtime.tabletop.claims import claims_in, drop_claim
-from realtime.tabletop.contests import Contests
-from realtime.tabletop.messages import Incoming, envelope
-from realtime.tabletop.outlet import Outlet, Shared
-from realtime.tabletop.table import FALSE, TRUE, Table
-from realtime.tabletop.tree import Tree
+from realtime.tabletop.messages import Incoming
+from realtime.tabletop.move_outlet import MoveOutlet
+from realtime.tabletop.outlet import Outlet, Shared, Visit
+from realtime.tabletop.rules import seats
+from realtime.tabletop.rules.moves import Refused
+from realtime.tabletop.rules.table import Table, keys_changed, steps_in
+from realtime.tabletop.rules.turn import Turn
+from realtime.tabletop.stock.outlet import StockOutlet
+
+MOVED_TO_ANOTHER_DEVICE = 4001
+
+
+class Caller(NamedTuple):
+    """What a socket's address says. `link` is a token from the player's other device, or empty."""
+
+    secret: str
+    protocol: str
+    link: str
 
 
 class _Presence:
@@ -29,7 +41,7 @@ class _Presence:
 
 
 class Room:
-    """Each method merges, journals and sends in one step, so every socket sees the same order."""
+    """Each method changes, journals and sends in one step, so every socket sees the same order."""
 
     def __init__(
         self, shared: Shared, name: str, table: Table, on_empty: Callable[[str], object]
@@ -40,117 +52,106 @@ class Room:
         self._on_empty = on_empty
         self.outlets: list[Outlet] = []
         self._present: dict[str, _Presence] = {}
-        self._contests: Contests[Outlet] = Contests()
+        self._steps = 0
+        for player in seats.not_known_to_be_away(table):
+            with self._turn(player) as turn:
+                seats.depart(turn)
 
-    def join(self, connection: Connection, player: str) -> Outlet:
-        table = self._table
-        nulls = table.removals.nulls(table.state) if table.has_seen(player) else {}
-        if player not in self._present:
-            self._present[player] = _Presence(player, self._lapse)
-        self._present[player].sockets += 1
-        self._shared.timers.cancel(self._present[player].lapse)
-        self._announce(player, TRUE)
-        outlet = Outlet(self._shared, table, connection, player)
+    def join(self, connection: Connection, caller: Caller) -> Outlet:
+        table, complaint = self._table, None
+        returning = seats.player_with(table, caller.secret) is not None
+        if caller.link:
+            try:
+                self._follow(caller)
+            except Refused as refusal:
+                complaint = str(refusal)
+        known = seats.player_with(table, caller.secret)
+        player = known or seats.next_player(table)
+        with self._turn(player) as turn:
+            if not known:
+                seats.enrol(turn, caller.secret)
+            seats.arrive(turn)
+            if caller.protocol == "moves" and not table.field(turn.hand, "joinTimestamp"):
+                # The stock client lists only players who have one.
+                turn.edit(turn.hand, joinTimestamp=turn.now)
+        presence = self._present.setdefault(player, _Presence(player, self._lapse))
+        presence.sockets += 1
+        self._shared.timers.cancel(presence.lapse)
+        visit = Visit(self._name, table, connection, player, caller.secret)
+        outlet = (MoveOutlet if caller.protocol == "moves" else StockOutlet)(self._shared, visit)
         self.outlets.append(outlet)
-        outlet.send("sync", table.state)
-        if nulls:
-            outlet.send("update", nulls)
+        outlet.greet(returning)
+        if complaint:
+            outlet.complain(complaint)
         return outlet
 
     def leave(self, outlet: Outlet) -> None:
+        if outlet not in self.outlets:
+            return
         self.outlets.remove(outlet)
-        self._shared.timers.cancel(outlet.pay)
+        outlet.stop()
         presence = self._present[outlet.player]
         presence.sockets -= 1
         if not presence.sockets:
             self._shared.timers.set(presence.lapse, trio.current_time() + limits.PRESENCE_SECONDS)
 
-    def hear(self, sender: Outlet, message: Incoming) -> None:
-        timestamp = message.timestamp or self._shared.timestamp()
-        match message.type:
-            case "update":
-                self._update(sender, message.value, timestamp)
-            case "camera":
-                self._forward(envelope("camera", sender.player, timestamp, message.value), sender)
-            case "sync":
-                sender.owe_sync()
+    def hear(self, sender: Outlet, message: Incoming) -> int:
+        """Gives the work that it took, in bytes of the sender's allowance."""
+        if sender not in self.outlets:
+            return 0
+        steps = self._steps
+        if message.type == "camera":
+            for outlet in self.outlets:
+                if outlet is not sender and isinstance(outlet, StockOutlet):
+                    outlet.tell("camera", message.value, sender.player, message.timestamp)
+        elif message.type == "sync":
+            sender.owe_sync()
+        else:
+            with self._turn(sender.player) as turn:
+                self._shared.runtime.metrics.moves += sender.hear(turn, message)
         sender.pay()
+        return (self._steps - steps) * limits.KEY_BYTES
 
-    def _update(self, sender: Outlet, patch: Tree, timestamp: int) -> None:
-        self._drop_presence(sender, patch)
-        self._drop_lost_claims(sender, patch)
-        if not patch:
+    @contextmanager
+    def _turn(self, player: str) -> Iterator[Turn]:
+        """Whatever the block changes is then journaled and sent, even if it fails half way."""
+        table, registry, size = self._table, self._shared.registry, self._table.size
+        try:
+            yield Turn(
+                table,
+                player,
+                self._shared.runtime.rng,
+                self._shared.timestamp(),
+                fits=lambda growth: registry.fits(table, growth),
+                voters={one.player for one in self.outlets if isinstance(one, MoveOutlet)},
+            )
+        finally:
+            if changes := table.take_changes():
+                registry.record(self._name, changes, table.size - size)
+                self._steps += steps_in(changes)
+                keys = keys_changed(changes)
+                for outlet in self.outlets:
+                    outlet.owe(keys, player)
+                    outlet.pay()
+
+    def _follow(self, caller: Caller) -> None:
+        table = self._table
+        player = seats.linked_player(table, caller.link, caller.secret, self._shared.timestamp())
+        before = seats.player_with(table, caller.secret)
+        if before == player:
             return
-        growth = self._table.growth(patch)
-        if not self._shared.registry.fits(self._table, growth):
-            sender.send("error", "The table is full, so that change was undone. Remove something.")
-            self._undo(sender, patch)
-            return
-        self._merge(sender.player, patch, growth, timestamp, sender)
-        self._shared.runtime.metrics.moves += 1
-        self._contests.wrote(sender, patch, trio.current_time())
-        self._plan_settling()
-        for player, row in patch.get("players", {}).items():
-            if row is None and player in self._present:
-                self._announce(player, TRUE)
-
-    def _drop_presence(self, sender: Outlet, patch: Tree) -> None:
-        rows = patch.get("players", {})
-        for player, row in list(rows.items()):
-            if row and "connected" in row:
-                stored = self._table.state["players"].get(player, {}).get("connected")
-                if row.pop("connected") != stored:
-                    self._undo(sender, {"players": {player: {"connected": None}}})
-                if not row:
-                    del rows[player]
-                if not rows:
-                    del patch["players"]
-
-    def _drop_lost_claims(self, sender: Outlet, patch: Tree) -> None:
-        for seat, claim in claims_in(patch, sender.player).items():
-            holder = self._table.claims.get(seat, sender.player)
-            abandoned = holder not in self._present and seat in self._table.state["players"]
-            if holder != sender.player and not abandoned:
-                self._undo(sender, claim)
-                drop_claim(patch, claim)
-
-    def _undo(self, sender: Outlet, patch: Tree) -> None:
-        sender.owe_correction(patch)
-        # The sender's link may fail before the correction arrives.
-        self._shared.registry.note_undone(self._name, sender.player, patch)
-        self._contests.overruled(sender, patch, trio.current_time())
-        self._plan_settling()
-
-    def _plan_settling(self) -> None:
-        if self._contests.settle_at < math.inf:
-            self._shared.timers.set(self._settle, self._contests.settle_at)
-
-    def _settle(self) -> None:
-        for outlet, touched in self._contests.settle(trio.current_time()):
-            outlet.owe_correction(touched)
-        for outlet in self.outlets:
-            outlet.pay()
-        self._plan_settling()
+        for outlet in [one for one in self.outlets if one.player in (player, before)]:
+            self.leave(outlet)
+            reason = "this player has moved to another device"
+            self._shared.runtime.journal.close(outlet.connection, MOVED_TO_ANOTHER_DEVICE, reason)
+        with self._turn(player) as turn:
+            seats.change_device(turn, caller.secret)
 
     def _lapse(self, player: str) -> None:
         del self._present[player]
-        self._announce(player, FALSE)
+        with self._turn(player) as turn:
+            seats.depart(turn)
         if not self._present:
-            self._shared.timers.cancel(self._settle)
             left_at = self._shared.runtime.clock.now() - limits.PRESENCE_SECONDS
             self._shared.registry.vacate(self._name, left_at)
             self._on_empty(self._name)
-
-    def _announce(self, player: str, connected: Raw) -> None:
-        patch = {"players": {player: {"connected": connected}}}
-        self._merge(player, patch, self._table.growth(patch), self._shared.timestamp())
-
-    def _merge(
-        self, player: str, patch: Tree, growth: int, timestamp: int, sender: Outlet | None = None
-    ) -> None:
-        text = self._shared.registry.apply(self._name, player, patch, growth)
-        self._forward(envelope("update", player, timestamp, Raw(text)), sender)
-
-    def _forward(self, text: bytes, sender: Outlet | None) -> None:
-        if others := [outlet.connection for outlet in self.outlets if outlet is not sender]:
-            self._shared.runtime.journal.send(others, text)

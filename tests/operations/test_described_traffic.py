@@ -17,7 +17,7 @@ from tests.support.tables import (
     spades_table,
     waiting_table,
 )
-from tests.tabletop.kit import join, provision
+from tests.tabletop.kit import join, open_pages, provision
 
 HEARTS = Path(__file__).parents[2] / "examples" / "hearts.py"
 OWN_EVENTS = (
@@ -165,12 +165,14 @@ async def test_a_plug_in_games_traffic_is_allowed_for(start_server):
 
 async def test_the_relays_messages_are_described(server):
     ann, bob = await join(server, await provision(server), "ann", "bob")
-    ann.write({"pieces": {"coin": {"position": [1, 2, 3]}}})
+    ann.write({"pieces": {"coin": {"kind": "token", "position": [1, 2, 3]}}})
     ann.socket.send_raw({"type": "camera", "value": {"zoom": 2}})
     bob.socket.send_raw({"type": "nonsense"})
     await bob.read()
     document = (await server.get("/openapi.json")).ok()
     check = validator(document, document["x-sockets"]["/ws"]["server"])
     assert {m["type"] for m in bob.socket.messages} == {"sync", "update", "camera", "error"}
-    for message in bob.socket.messages:
+    (cyd,) = await open_pages(server, bob.lobby, "cyd")
+    await cyd.do("sit", seat=0)
+    for message in bob.socket.messages + cyd.socket.messages:
         check.validate(message)

@@ -16,6 +16,8 @@ from realtime.tables.service import Tables
 from realtime.tables.storage import Storage
 from realtime.tables.stream import Stream
 from realtime.tables.table import Table
+from realtime.tabletop.contests import Contests
+from realtime.tabletop.removals import Removals
 
 from realtime.api.native.tables import seats
 from realtime.api.native.tables.lookups import AtSeat, SeatChoice
@@ -28,8 +30,6 @@ from realtime.players.sessions import Sessions
 from realtime.players.wallets import Wallets
 from realtime.runtime.journal import Journal
 from realtime.runtime.records import Records
-from realtime.tabletop.contests import Contests
-from realtime.tabletop.removals import Removals
 from sim import invariants
 from sim.crowd.stage import Stage
 from sim.findings import Findings

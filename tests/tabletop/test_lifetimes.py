@@ -4,11 +4,12 @@ import pytest
 import trio
 
 from realtime.tabletop import limits
+from sim.invariants.copies import without_tickets
 from tests.support.inline import Refused
 from tests.tabletop.kit import Player, deck, duel, join, pack, provision
 
-MOVE = {"cards": {"a": {"position": [1, 2, 3]}}}
-LARGE = {"cards": {"big": {"art": ["x" * 900_000]}}}
+MOVE = {"pieces": {"a": {"kind": "token", "position": [1, 2, 3]}}}
+LARGE = {"overlays": {"big": {"id": "big", "art": ["x" * 900_000]}}}
 
 
 async def status_of_joining(server, lobby):
@@ -80,7 +81,7 @@ async def test_a_name_used_again_inherits_nothing_even_through_a_crash(server, a
     await provision(server, duel(lobby="den"))
     await server.restart()
     (bob,) = await join(server, "den", "bob")
-    assert (bob.state["cards"], list(bob.state["players"])) == ({}, ["seat0", "seat1", "bob"])
+    assert (bob.state["pieces"], list(bob.state["players"])) == ({}, ["seat0", "seat1", "bob"])
 
 
 async def test_an_unprovisioned_lobby_lasts_from_the_latest_departure(server, autojump_clock):
@@ -90,7 +91,7 @@ async def test_an_unprovisioned_lobby_lasts_from_the_latest_departure(server, au
     for wait, kept in ((899, True), (899, True), (901, False)):
         await ann.socket.close()
         await trio.sleep(wait)
-        assert ("cards" in (await ann.connect())[0]["value"]) == kept
+        assert bool((await ann.connect())[0]["value"]["pieces"]) == kept
 
 
 async def test_an_idle_table_leaves_memory_and_comes_back(server, autojump_clock):
@@ -98,7 +99,7 @@ async def test_an_idle_table_leaves_memory_and_comes_back(server, autojump_clock
     assert server.core.lobbies.in_memory() == []
     (ann,) = await join(server, lobby, "ann")
     ann.write(MOVE | LARGE)
-    before = await ann.stored()
+    before = without_tickets(await ann.settled())
     (summary,) = server.core.lobbies.in_memory()
     assert (summary.name, summary.sockets) == (lobby, 1)
     await ann.socket.close()
@@ -108,7 +109,7 @@ async def test_an_idle_table_leaves_memory_and_comes_back(server, autojump_clock
     async with trio.open_nursery() as nursery:
         for player in players:
             nursery.start_soon(player.connect)
-    assert [await player.stored() for player in players] == [before] * 3
+    assert [without_tickets(await player.settled()) for player in players] == [before] * 3
     assert server.core.lobbies.in_memory() == [summary._replace(sockets=3)]
 
 
@@ -125,7 +126,7 @@ async def test_idle_tables_make_way_when_memory_is_full(
     await trio.sleep(6)
     assert await status_of_joining(server, second) == 101
     await trio.sleep(6)
-    assert (await ann.connect())[0]["value"]["cards"] == MOVE["cards"]
+    assert (await ann.connect())[0]["value"]["pieces"] == MOVE["pieces"]
 
 
 @pytest.mark.parametrize("clean", [False, True])
@@ -133,16 +134,17 @@ async def test_a_restart_keeps_the_table_and_disconnects_everybody(server, autoj
     lobby = await provision(server)
     manifest = (await server.get(f"/v1/lobbies/{lobby}/scenario")).body
     ann, bob = await join(server, lobby, "ann", "bob")
-    await ann.claim(0)
+    await ann.sit(0)
     await trio.sleep(70)
     assert "log" not in lobby_rows(server)
     ann.write(LARGE)
-    ann.write({"cards": {"a": {"n": 10**30}}})
+    ann.write({"pieces": {"a": {"kind": "token", "n": 10**30}}})
     await bob.read()
     for _ in range(2):
         await server.restart(clean=clean)
-    bob.state["players"]["ann"]["connected"] = False
-    assert (await Player(server, lobby, "bob").connect())[0]["value"] == bob.state
+    bob.state["players"]["Player 1"]["connected"] = False
+    sync, *_ = await Player(server, lobby, "bob").connect()
+    assert without_tickets(sync["value"]) == without_tickets(bob.state)
     assert (await server.get(f"/v1/lobbies/{lobby}/scenario")).body == manifest
     assert lobby_rows(server)["lobby-blob"] == 2
 
@@ -170,14 +172,14 @@ async def test_moves_made_during_a_large_snapshot_survive_a_crash(server, nurser
     await bob.read()
     nursery.start_soon(server.core.lobbies.checkpoint)
     for number in range(commits):
-        ann.write({"pieces": {str(number): {}}})
+        ann.write({"pieces": {str(number): {"kind": "token"}}})
         await server.core.runtime.journal.committed()
     await server.restart()
     await bob.read()
     assert len(bob.state["pieces"]) == commits
     (newcomer,) = await join(server, "den", "cyd")
-    assert (newcomer.state["pieces"], newcomer.state["cards"]) == (
+    assert (newcomer.state["pieces"], newcomer.state["overlays"]) == (
         bob.state["pieces"],
-        LARGE["cards"],
+        LARGE["overlays"],
     )
     assert lobby_rows(server)["lobby-blob"] == 1

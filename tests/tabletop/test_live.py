@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from random import Random
 
 import httpx
 import pytest
@@ -15,7 +16,8 @@ from websockets.sync.client import connect
 
 from realtime.commands.lobby import lobby
 from realtime.tabletop import limits
-from tests.tabletop.kit import claim_patches, deck, duel, merged, pack, update
+from sim.crowd.stock_copy import StockCopy
+from tests.tabletop.kit import codes, deck, duel, merged, pack, update
 
 PACKS = Path(__file__).parents[2] / "examples" / "packs"
 HEARTS, SPADES = PACKS / "hearts.json", PACKS / "spades.json"
@@ -42,9 +44,9 @@ def post(url, body):
     return httpx.post(f"{url}/v1/lobbies", json=body, timeout=PATIENCE)
 
 
-class Client:
+class Client(StockCopy):
     def __init__(self, id):
-        self.id, self.state = id, {}
+        super().__init__(id, Random(id))
 
     @contextmanager
     def at(self, url, lobby):
@@ -72,24 +74,25 @@ def test_two_players_come_back_to_their_table_after_a_kill(tmp_path):
         for player in (ann, bob):
             sockets.enter_context(player.at(url, name))
         for seat, player in enumerate((ann, bob)):
-            for patch in claim_patches(player.state, seat, player.id):
+            for patch in player.claim(seat):
                 player.write(patch)
-            pile = f"deck:{player.id}:deck"
-            *rest, top = player.state["decks"][pile]["cards"]
-            player.write({"decks": {pile: {"cards": rest}}, "cards": {top["id"]: top}})
-            player.write({"cards": {top["id"]: {"position": [seat, 0.3, 2]}}})
-        for player in (ann, bob):
-            player.read_until(lambda s: sum("position" in c for c in s["cards"].values()) == 2)
-        before = ann.state
-        assert bob.state == before
+            draw = player.draw(f"deck:{player.id}:deck")
+            player.write(draw)
+            player.write(player.take(*draw["cards"]))
+            player.read_until(lambda _, held=player: "art.example" in str(held.tray))
+        hands = [codes(player.tray.values()) for player in (ann, bob)]
     with serving(tmp_path) as url:
-        ann.state = {}
+        ann.state, bob.state = {}, {}
         with ann.at(url, name):
-            assert ann.state["players"]["bob"]["connected"] is False
+            assert ann.state["players"]["Player 2"]["connected"] is False
             with bob.at(url, name):
-                ann.read_until(lambda state: state["players"]["bob"]["connected"])
-    assert ann.state == bob.state == before
-    assert {id: row["seat"] for id, row in before["players"].items()} == {"ann": 0, "bob": 1}
+                ann.read_until(lambda s: s.get("players", {}).get("Player 2", {}).get("connected"))
+    assert [codes(player.tray.values()) for player in (ann, bob)] == hands
+    assert {id: row["seat"] for id, row in ann.state["players"].items()} == {
+        "ann": 0,
+        "Player 2": 1,
+    }
+    assert [len(pile["cards"]) for pile in ann.state["decks"].values()] == [2, 2]
 
 
 def test_large_work_goes_through_a_worker_process(url):
@@ -100,10 +103,10 @@ def test_large_work_goes_through_a_worker_process(url):
     assert post(url, body).status_code == 201
     ann, bob = Client("ann"), Client("bob")
     with ann.at(url, "large"), bob.at(url, "large"):
-        for patch in claim_patches(ann.state, 0, "ann"):
+        for patch in ann.claim(0):
             ann.write(patch)
         bob.read_until(lambda state: "seat0" not in state["players"])
-        assert bob.state["decks"] == ann.state["decks"]
+        assert len(bob.state["decks"]["deck:Player 1:deck"]["cards"]) == 500
         bob.socket.send(b"[" * 2 * limits.SMALL_BYTES)
         assert json.loads(bob.socket.recv(PATIENCE))["type"] == "error"
         with pytest.raises(ConnectionClosed) as closed:

@@ -4,7 +4,14 @@ from collections.abc import Mapping
 from typing import Any, get_args
 
 from realtime.api.native.tables.messages import ClientMessage
-from realtime.api.openapi.messages import NOTICES, RelayMessage, RelayRequest, TableEvent
+from realtime.api.openapi.messages import (
+    NOTICES,
+    MoveMessage,
+    MoveRequest,
+    RelayMessage,
+    RelayRequest,
+    TableEvent,
+)
 from realtime.api.openapi.schemas import Schema, Schemas, message_schema, ref
 from realtime.table import events
 
@@ -12,7 +19,10 @@ _TABLES_SOCKET = (
     "Every refereed game. Sign in with `?sessionId=`, `?token=` or a Bearer header. "
     "`?tableId=` is a batch JOIN at once. A JOIN with no `batch` gets each event as a message."
 )
-_RELAY_SOCKET = "A tabletop lobby. Open it with `?lobby=` and a `?player=` id of your choice."
+_RELAY_SOCKET = (
+    "A tabletop lobby. Open it with `?lobby=` and a secret `?player=` id of your choice. "
+    "With `?protocol=moves` it takes moves in place of patches."
+)
 
 
 def describe_sockets(schemas: Schemas) -> dict[str, Any]:
@@ -32,8 +42,8 @@ def describe_sockets(schemas: Schemas) -> dict[str, Any]:
         },
         "/ws": {
             "description": _RELAY_SOCKET,
-            "client": schemas.of(RelayRequest),
-            "server": schemas.of(RelayMessage),
+            "client": {"anyOf": [schemas.of(RelayRequest), schemas.of(MoveRequest)]},
+            "server": {"anyOf": [schemas.of(RelayMessage), schemas.of(MoveMessage)]},
         },
     }
 

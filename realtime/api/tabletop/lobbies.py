@@ -16,6 +16,7 @@ from realtime.tabletop.layouts import LAYOUTS
 from realtime.tabletop.lobbies import Lobbies
 from realtime.tabletop.packs import pack_schema
 from realtime.tabletop.request import LobbyRequest
+from realtime.tabletop.room import Caller
 
 routes = Routes("Tabletop", errors=catalogued, max_body=limits.BODY_BYTES)
 
@@ -67,8 +68,9 @@ def pack_format() -> dict[str, Any]:
 
 @routes.socket("/ws")
 async def relay(request: Request, lobbies: Lobbies) -> SocketHandler:
-    lobby, player = request.query.get("lobby", ""), request.query.get("player", "")
-    return await lobbies.relay.admit(lobby, player, request.address)
+    given = request.query.get
+    caller = Caller(given("player", ""), given("protocol", "patches"), given("link", ""))
+    return await lobbies.relay.admit(given("lobby", ""), caller, request.address)
 
 
 @routes.get("/ws", documented=False)

@@ -1,0 +1,1 @@
+"""The live table: moves in, changes out, and what each viewer sees. No I/O, clock or sockets."""
