@@ -28,7 +28,7 @@ FACE_UP_SLOTS = ("discard", "avatar")
 _ACROSS = sorted(range(-29, 30, 2), key=abs)
 # Places for piles, the best first. A seat's own are as seat 0 has them.
 _IN_THE_MIDDLE = sorted(
-    product(_ACROSS, (0, -3, 3, -6, 6, -9, 9)), key=lambda at: abs(at[0]) + 4 * abs(at[1])
+    product(_ACROSS, (0, 3, 6, 9, 12)), key=lambda at: abs(at[0]) + 1.25 * at[1]
 )
 _BEFORE_A_SEAT = sorted(product(_ACROSS, (6, 9, 12)), key=lambda at: abs(at[0]) + 1.5 * at[1])
 
@@ -52,14 +52,11 @@ class _Spread:
         seated = arrangement.seated
         # Packs by the seat that owns them, or by None if they are shared, as a lone pack is.
         self.groups: dict[int | None, list[Pack]] = {
-            None: [
-                pack
-                for pack in arrangement.packs.values()
-                if pack.scope == "table" or len(seated) == 1
-            ]
+            seat: [pack] for seat, pack in enumerate(seated) if len(seated) > 1
         }
-        if len(seated) > 1:
-            self.groups.update({seat: [pack] for seat, pack in enumerate(seated)})
+        self.groups[None] = [
+            pack for pack in arrangement.packs.values() if pack.scope == "table" or len(seated) == 1
+        ]
         # The whole-number spots on which a pile would touch something.
         self.covered: set[Spot] = set()
 
@@ -113,7 +110,7 @@ class _Spread:
         dealt = {(pile.pack.id, pile.deck.slot) for pile in piles.values()}
         for pile in piles.values():
             self._cover(pile.position, PILE_REACH, PILE_REACH)
-        for owner, packs in reversed(self.groups.items()):
+        for owner, packs in self.groups.items():
             seat, places = owner or 0, self._places_for_piles(owner)
             for pack in packs:
                 for deck in pack.decks:

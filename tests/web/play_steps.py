@@ -1,4 +1,4 @@
-"""Steps for the tabletop page's tests, and a peer that speaks as the stock client does."""
+"""Steps for the tabletop page's tests, and peers that speak each protocol."""
 
 import json
 import re
@@ -8,9 +8,12 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
-from tests.tabletop.kit import claim_patches, deck, duel, merged, pack, update
+from tests.tabletop.kit import deck, duel, merged, pack, update
 
-PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"/>'
+PICTURE = (
+    '<svg xmlns="http://www.w3.org/2000/svg" width="140" height="100">'
+    '<rect width="140" height="100" fill="skyblue"/><text x="10" y="55">A wide picture</text></svg>'
+)
 WAIT_SECONDS = 30
 MARKUP = "<img src=x onerror=alert(1)><b>bold"
 NARROW = {"width": 320, "height": 568}
@@ -27,6 +30,16 @@ def new_lobby(site, *more, pieces=(), **fields):
     body = duel(*more, red=red, placements=placements, **fields)
     body["packs"][1] = pack("blue", standard(codes=["QC"]))
     return site.call("POST", "/v1/lobbies", body)["lobby"]
+
+
+def ready_table(page, site, seats, decks="One shared deck"):
+    """Sets a table of standard cards, and gives its lobby once the page is in the first seat."""
+    page.goto(f"{site.url}/play")
+    page.get_by_role("button", name=f"{seats} seats").click()
+    page.get_by_role("button", name=decks).click()
+    page.get_by_role("button", name="Open a table").click()
+    expect(company(page).first).to_contain_text("(you)")
+    return page.url.split("lobby=")[1].split("&")[0]
 
 
 def link(site, lobby, seat=None):
@@ -50,6 +63,10 @@ def open_with_pictures(open_page, site, url, **options):
 
 def on_felt(page, name):
     return page.get_by_role("region", name="Table").get_by_role("button", name=name)
+
+
+def company(page):
+    return page.get_by_role("list", name="At the table").get_by_role("listitem")
 
 
 def hand(page):
@@ -88,21 +105,35 @@ def drag(page, source, target):
     page.mouse.up()
 
 
-class Stock:
-    def __init__(self, socket, id):
-        self.socket, self.id = socket, id
-        self.state, self.heard = {}, []
-        self.until(lambda state: state)
-        socket.send(json.dumps({"type": "connect"}))
-        self.write({"players": {id: {"id": id, "joinTimestamp": 1}}})
+def swipe(page, *steps, **when):
+    """Each step is a list of where the fingers are."""
+    screen = page.context.new_cdp_session(page)
+    kinds = ["touchStart"] + ["touchMove"] * (len(steps) - 1) + ["touchEnd"]
+    for kind, fingers in zip(kinds, [*steps, []], strict=True):
+        points = [{"x": x, "y": y, "id": n} for n, (x, y) in enumerate(fingers)]
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, **when})
 
-    def write(self, patch):
-        self.state = merged(self.state, patch)
-        self.socket.send(json.dumps(update(patch)))
 
-    def claim(self, seat):
-        for patch in claim_patches(self.state, seat, self.id):
-            self.write(patch)
+class Friend:
+    """Another player, who speaks the page's protocol."""
+
+    def __init__(self, socket):
+        self.socket, self.answers = socket, []
+        sync = json.loads(socket.recv(WAIT_SECONDS))
+        self.id, self.state = sync["you"], sync["value"]
+
+    def do(self, move, **fields):
+        """Gives the answer, which must be no refusal."""
+        self.socket.send(json.dumps({"type": "move", "n": 1, "value": {"do": move, **fields}}))
+        self.until(lambda state: self.answers)
+        answer = self.answers.pop()
+        assert "refused" not in answer, answer
+        return answer
+
+    def faces(self, pile):
+        """Top first."""
+        cards = self.do("look", thing=f"decks/{pile}")["cards"]
+        return [card["faceImageUrl"].removeprefix("gen:std52/") for card in cards]
 
     def until(self, look):
         """Reads on until `look(state)` gives something, and gives that."""
@@ -112,34 +143,61 @@ class Stock:
                 message = json.loads(self.socket.recv(deadline - time.monotonic()))
             except TimeoutError:
                 raise AssertionError(f"The table stayed as {self.state}") from None
-            assert message["type"] != "error", message
-            self.heard.append(message)
-            self.state = merged(self.state, message["value"])
+            assert message["type"] == "update", message
+            self.answers += message["answers"]
+            for name, changes in message["value"].items():
+                changed = self.state[name] | changes
+                self.state[name] = {id: one for id, one in changed.items() if one is not None}
         return found
 
-    def seated(self, seat):
-        """The id of whoever takes a seat."""
-        return self.until(
-            lambda state: [
-                id
-                for id, row in state["players"].items()
-                if row.get("seat") == seat and id != f"seat{seat}"
-            ]
-        )[0]
-
-    def entity(self, name, part, /, **fields):
+    def entity(self, name, part="", /, **fields):
         """Waits for an entity whose id holds `part` to have these fields."""
         return self.until(
             lambda state: [
-                entity
-                for id, entity in state.get(name, {}).items()
+                {**entity, "id": id}
+                for id, entity in state[name].items()
                 if part in id and all(entity.get(key) == fields[key] for key in fields)
             ]
         )[0]
 
 
+class Stock:
+    """Makes things by patch, as the stock client does."""
+
+    def __init__(self, socket, id):
+        self.socket, self.id, self.state = socket, id, {}
+        self.until(lambda state: state)
+        self.write({"players": {id: {"id": id, "joinTimestamp": 1}}})
+
+    def write(self, patch):
+        self.state = merged(self.state, patch)
+        self.socket.send(json.dumps(update(patch)))
+
+    def until(self, look):
+        while not (found := look(self.state)):
+            message = json.loads(self.socket.recv(WAIT_SECONDS))
+            assert message["type"] != "error", message
+            self.state = merged(self.state, message["value"])
+        return found
+
+
+def _connect(site, query):
+    address = f"{site.url.replace('http', 'ws', 1)}/ws?{query}"
+    return connect(address, proxy=None, max_size=None, max_queue=None)
+
+
 @contextmanager
 def stock_client(site, lobby, id="stock1"):
-    address = f"{site.url.replace('http', 'ws', 1)}/ws?lobby={lobby}&player={id}"
-    with connect(address, proxy=None, max_size=None, max_queue=None) as socket:
+    with _connect(site, f"lobby={lobby}&player={id}") as socket:
         yield Stock(socket, id)
+
+
+@contextmanager
+def friend_at(site, lobby, seat=None, name=None):
+    with _connect(site, f"lobby={lobby}&player=friend-{seat}&protocol=moves") as socket:
+        friend = Friend(socket)
+        if name:
+            friend.do("name", name=name)
+        if seat is not None:
+            friend.do("sit", seat=seat)
+        yield friend

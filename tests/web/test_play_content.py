@@ -13,11 +13,11 @@ from tests.web.play_steps import (
     MARKUP,
     act,
     centre,
-    hand,
     link,
     new_lobby,
     on_felt,
     open_with_pictures,
+    ready_table,
     stock_client,
 )
 
@@ -69,21 +69,18 @@ def test_markup_stays_text(site, open_page):
     pieces = [piece("token", MARKUP, states=states, color="red;background:url(/x)")]
     lobby = new_lobby(site, pieces=pieces)
     with stock_client(site, lobby) as stock:
-        pile = {"cards": [], "position": [-3, 0, 0], "packOrigin": {}}
-        stock.write(
-            {"decks": {f"deck:a:{MARKUP}": pile}, "cards": {"c": loose(sheet(name=MARKUP), 4)}}
-        )
+        pile = {"cards": [], "position": [-3, 0, 0], "name": MARKUP}
+        stock.write({"decks": {"deck:a:b": pile}, "cards": {"c": loose(sheet(name=MARKUP), 4)}})
         stock.write({"players": {stock.id: {"metadata": {"name": MARKUP}}}})
         page = open_with_pictures(open_page, site, link(site, lobby, 0), phone=True)
         page.get_by_role("button", name="(you)").click()
         page.get_by_label("Your name").fill("<b>Ann</b>")
         page.keyboard.press("Enter")
-        stock.entity("players", "", metadata={"name": "<b>Ann</b>"})
         on_felt(page, "onerror").last.tap()
-        for part in (".company", ".slot >> nth=-2", ".stand-in", ".caption", ".subject"):
+        for part in (".company", ".slot >> nth=-1", ".stand-in", ".is-token .caption", ".subject"):
             expect(page.locator(part)).to_contain_text(MARKUP)
         expect(page.locator(".company")).to_contain_text("<b>Ann</b>")
-        expect(page.locator("img, b")).to_have_count(0)
+        expect(page.locator("img, b:has-text('bold'), b:has-text('Ann')")).to_have_count(0)
         assert_fits(page)
 
 
@@ -126,9 +123,7 @@ def test_no_json_breaks_the_page(site, open_page):
         stock.write({"__proto__": {"polluted": 1}, **{name: entities(name) for name in sound}})
         stock.write({"snapPoints": {"long": {"position": [0] * 200_000}, "huge": grid}})
         page = open_with_pictures(open_page, site, link(site, lobby, 0))
-        me = stock.seated(0)
-        stock.write({"players": {me: {"tray": entities("cards")}}})
-        expect(hand(page).first).to_be_attached()
+        expect(on_felt(page, "Deck: 4 cards")).to_be_attached()
         # Every key on every thing, from inside the page: a round trip for each would take long.
         page.evaluate("""async () => {
             for (const thing of document.querySelectorAll(".thing")) {
@@ -156,7 +151,7 @@ def test_a_move_redraws_only_what_moved(site, open_page):
             window.drawn = 0;
             options.diffed = (node) => void (window.drawn += node.type === "svg");
         }""")
-        stock.write({"cards": {"7": {"faceImageUrl": "gen:std52/AH"}}})
+        stock.write({"cards": {"ace": loose("gen:std52/AH", 1)}})
         expect(page.locator(".card.hearts")).to_have_count(1)
         assert 0 < page.evaluate("window.drawn") < 20
 
@@ -179,19 +174,14 @@ def test_the_reference_tables_show_everything_within_view(site, open_page):
 
 def test_a_ready_table_is_seen_from_each_seats_own_side(site, open_page):
     page = open_page(f"{site.url}/play")
-    page.get_by_role("button", name="4 seats").click()
-    page.get_by_role("button", name="A deck each").click()
     assert_accessible(page)
-    page.get_by_role("button", name="Open a table").click()
-    expect(on_felt(page, "Deck: 52 cards")).to_have_count(4)
-    first = page.url
+    lobby = ready_table(page, site, 4, "A deck each")
     for seat in (2, 3):
         page.evaluate("localStorage.clear()")
-        page.goto(first.replace("seat=0", f"seat={seat}"))
+        page.goto(link(site, lobby, seat))
         expect(page.get_by_role("button", name=f"Seat {seat + 1} (you)")).to_be_visible()
-        # A claim puts a seat's things last.
         rows = [centre(one)[1] for one in on_felt(page, "Deck: 52 cards").all()]
-        assert rows[-1] == max(rows)
+        assert rows[seat] == max(rows)
 
     bodies = page.evaluate("""async () => {
         const { readyTable } = await import("/app/play/ready-table.js");
@@ -200,15 +190,3 @@ def test_a_ready_table_is_seen_from_each_seats_own_side(site, open_page):
     reports = [site.call("POST", "/v1/lobbies/validate", body)["seats"] for body in bodies]
     cards = [sum(pile["cards"] for seat in seats for pile in seat["decks"]) for seats in reports]
     assert cards == [52, 52, 52, 104, 52, 156, 52, 208]
-
-    on_felt(page, "Deck: 52 cards").last.click()
-    lobby = page.url.split("lobby=")[1].split("&")[0]
-    with stock_client(site, lobby) as stock:
-        own = f"deck:{stock.seated(3)}:deck"
-        before = [card["id"] for card in stock.state["decks"][own]["cards"]]
-        act(page, "Shuffle")
-        stock.until(lambda state: "shuffledAt" in state["decks"][own])
-        after = [card["id"] for card in stock.state["decks"][own]["cards"]]
-    assert after != before
-    assert len({*after}) == 52
-    assert sorted(after) == sorted(before)

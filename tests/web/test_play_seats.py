@@ -1,93 +1,60 @@
 """Getting a seat at a tabletop, and getting it back."""
 
 import json
+import time
+from contextlib import ExitStack
 
+import pytest
 from playwright.sync_api import expect
 
-from realtime.tabletop.limits import PATCH_KEYS
-from tests.tabletop.kit import claim_patches, merged, piece
 from tests.web.checks import assert_accessible
+from tests.web.play_proxy import Proxy
 from tests.web.play_steps import (
     act,
+    centre,
+    company,
+    drag,
     expect_hand,
+    friend_at,
     link,
     new_lobby,
     on_felt,
-    stock_client,
+    ready_table,
 )
+from tests.web.site import Site
 from tests.web.steps import UNREACHABLE
-
-
-def company(page):
-    return page.get_by_role("list", name="At the table").get_by_role("listitem")
-
-
-def test_a_claim_leaves_the_table_as_the_stock_clients_would(site, open_page):
-    lobby = new_lobby(site, pieces=[piece()])
-    with stock_client(site, lobby) as stock:
-        expected = stock.state
-        page = open_page(link(site, lobby, 0))
-        me = stock.seated(0)
-        for patch in claim_patches(expected, 0, me):
-            expected = merged(expected, patch)
-        joined = stock.state["players"][me]["joinTimestamp"]
-        row = {"id": me, "joinTimestamp": joined, "connected": True}
-        assert stock.state == merged(expected, {"players": {me: row}})
-
-        stock.claim(1)
-        expect(company(page)).to_have_text(["Seat 1(you)", "Seat 2"])
 
 
 def test_the_loser_of_a_claim_is_told_and_can_take_another_seat(site, open_page):
     lobby = new_lobby(site)
-    page = open_page("about:blank")
-    servers, delayed = [], []
-
-    def slow_link(socket):
-        servers.append(socket.connect_to_server())
-        socket.on_message(lambda text: servers[0].send(text) if released else delayed.append(text))
-
-    released = False
-    page.route_web_socket("**/ws?*", slow_link)
-    page.goto(link(site, lobby, 0))
-    expect(company(page).first).to_have_text("Seat 1(you)")
-    with stock_client(site, lobby) as stock:
-        stock.claim(0)
-        expect(on_felt(page, "Deck: 4 cards")).to_have_count(2)
-        released = True
-        for text in delayed:
-            servers[0].send(text)
+    with Proxy(site, 0) as proxy, ExitStack() as friends:
+        page = open_page(link(proxy, lobby))
+        expect(page.get_by_text("You have no seat yet.")).to_be_visible()
+        with proxy.stalled():
+            page.get_by_role("button", name="Take seat 1").click()
+            expect(company(page).first).to_have_text("Seat 1(you)")
+            friends.enter_context(friend_at(site, lobby, 0))
         expect(page.get_by_text("Seat 1 is taken.")).to_be_visible()
-        expect(on_felt(page, "Deck: 4 cards")).to_have_count(1)
-
         page.get_by_role("button", name="Take seat 2").click()
         expect(company(page)).to_have_text(["Seat 1", "Seat 2(you)"])
         page.wait_for_url("**seat=1")
-        me = stock.seated(1)
-        assert {*stock.state["decks"]} == {
-            "deck:stock1:deck",
-            "deck:stock1:discard",
-            f"deck:{me}:deck",
-        }
+        page.close()
 
 
 def test_a_restart_a_reload_and_a_second_tab_all_keep_the_seat(start_site, open_page):
     site = start_site()
     lobby = new_lobby(site)
     page = open_page(link(site, lobby, 0), allow=UNREACHABLE)
-    with stock_client(site, lobby) as stock:
-        stock.claim(1)
+    with friend_at(site, lobby, 1):
         on_felt(page, "Deck: 4 cards").dblclick()
-        me = stock.seated(0)
-        stock.until(lambda state: state["players"][me]["tray"])
+        expect_hand(page, "ace of spades")
 
     site.kill()
     expect(page.get_by_text("Reconnecting…")).to_be_visible()
     expect(page.get_by_role("button", name="Draw")).to_be_disabled()
-    for key in "ds":
+    for key in "d2":
         page.keyboard.press(key)
     expect_hand(page, "ace of spades")
-    assert page.get_by_text("Shuffled").count() == 0
     site.start()
     expect(page.get_by_text("Reconnecting…")).to_be_hidden()
     act(page, "Draw")
@@ -102,40 +69,78 @@ def test_a_restart_a_reload_and_a_second_tab_all_keep_the_seat(start_site, open_
     expect(company(page)).to_have_text(["Seat 1(you)3", "Seat 2(away)"])
 
 
-def test_a_silent_network_is_noticed_and_the_table_put_right(site, open_page):
-    page = open_page("about:blank")
-    sockets = []
-    page.route_web_socket("**/ws?*", lambda end: sockets.append((end, end.connect_to_server())))
-    page.clock.install()
+def test_an_onlooker_only_watches(site, open_page):
     lobby = new_lobby(site)
-    page.goto(link(site, lobby))
-    expect(page.get_by_text("You have no seat yet.")).to_be_visible()
-    for end in sockets[0]:
-        end.on_message(lambda text: None)
-    on_felt(page, "Deck: 4 cards").dblclick()
-    expect_hand(page, "ace of spades")
-    page.clock.run_for(45_000)
-    expect(on_felt(page, "Deck: 4 cards")).to_be_visible()
-    expect_hand(page)
+    with friend_at(site, lobby, 0) as friend, friend_at(site, lobby, 1):
+        page = open_page(link(site, lobby))
+        expect(page.get_by_text("so you are watching")).to_be_visible()
+        piles = on_felt(page, "Deck: 4 cards"), on_felt(page, "Discard")
+        piles[0].dblclick()
+        page.keyboard.press("2")
+        expect(page.get_by_role("group", name="Actions").get_by_role("button")).to_have_count(0)
+        before = centre(piles[1])
+        drag(page, piles[0], (500, 300))
+        assert centre(piles[1]) != before
+        friend.do("draw", thing="decks/deck:seat0:deck")
+        expect(on_felt(page, "Deck: 3 cards")).to_be_visible()
+        expect(page.locator(".toasts")).to_be_empty()
 
 
-def test_a_move_that_the_relay_refuses_is_taken_back(site, open_page):
-    lobby = new_lobby(site)
-    with stock_client(site, lobby) as stock:
-        # Each half fits in a patch, but the whole card does not.
-        for half in "ab":
-            notes = {half: dict.fromkeys(map(str, range(PATCH_KEYS // 2)), 1)}
-            stock.write({"cards": {"heavy": {"faceImageUrl": "gen:std52/9H", **notes}}})
-        page = open_page("about:blank")
-        # With a running clock, the page would mend its copy anyway after a quiet spell.
-        page.clock.install(time=0)
-        page.clock.pause_at(60)
-        page.goto(link(site, lobby))
-        on_felt(page, "9 of hearts").click()
-        act(page, "To hand")
-        expect(page.get_by_text("keys at most")).to_be_visible()
-        expect(on_felt(page, "9 of hearts")).to_be_visible()
-        expect_hand(page)
+def test_a_seat_moves_to_another_device_and_so_does_its_place_in_my_tables(site, visit):
+    old = visit(site)
+    lobby = ready_table(old, site, 2)
+    on_felt(old, "Stock").dblclick()
+    old.goto(site.url)
+    old.get_by_role("region", name="My tables").get_by_role("link", name="Return").click()
+    old.get_by_role("button", name="(you)").click()
+    old.get_by_role("button", name="Move to another device").click()
+    secret = old.get_by_label("Open on the other device", exact=True).input_value()
+    assert_accessible(old)
+
+    new = visit(site, link(site, lobby, 0), phone=True)
+    expect(new.get_by_text("Seat 1 is taken.")).to_be_visible()
+    new.goto(secret)
+    expect(company(new).first).to_contain_text("(you)1")
+    assert "#" not in new.url
+    expect(old.get_by_role("heading")).to_have_text("You have moved to another device")
+    old.goto(secret)
+    expect(old.locator(".toasts")).to_contain_text("That link has been used")
+    for page, listed in ((new, 1), (old, 0)):
+        page.goto(site.url)
+        expect(page.get_by_role("heading", name="Take a seat")).to_be_visible()
+        expect(page.get_by_role("region", name="My tables")).to_have_count(listed)
+
+
+@pytest.fixture
+def impatient_site(tmp_path):
+    """Its server counts a player as long gone the moment that they leave."""
+    (tmp_path / "sitecustomize.py").write_text(
+        "from realtime.tabletop import limits\nlimits.ABSENCE_SECONDS = limits.PRESENCE_SECONDS = 0"
+    )
+    with Site(environment={"PYTHONPATH": str(tmp_path)}) as site:
+        yield site
+
+
+def test_the_seated_players_together_free_an_absent_ones_seat(impatient_site, open_page):
+    site = impatient_site
+    ann = open_page("about:blank")
+    ann.clock.install()
+    lobby = ready_table(ann, site, 3)
+    bob = open_page(link(site, lobby, 1), phone=True)
+    expect(company(ann).nth(1)).to_have_text("Seat 2")
+    with friend_at(site, lobby, 2, "Cat") as cat:
+        cat.do("draw", thing="decks/deck:seat0:stock", count=5)
+    ann.get_by_role("button", name="Cat (away)").click()
+    expect(ann.get_by_text("You can ask in 5 minutes.")).to_be_visible()
+    expect(ann.get_by_role("button", name="Free seat 3")).to_be_disabled()
+    ann.clock.set_system_time(time.time() + 302)
+    ann.get_by_role("button", name="Free seat 3").click()
+    expect(ann.get_by_text("Agreed so far: Seat 1.")).to_be_visible()
+    expect(bob.get_by_text("Seat 1 wants to go on without Cat")).to_be_visible()
+    bob.get_by_role("button", name="Agree").click()
+    expect(ann.get_by_role("dialog")).to_have_count(0)
+    expect(company(ann).last).to_have_text("Seat 3 free")
+    expect(on_felt(ann, "Stock: 52 cards")).to_be_visible()
 
 
 def test_a_link_that_leads_nowhere_says_why(site, open_page):

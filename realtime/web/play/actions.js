@@ -1,11 +1,12 @@
 // What can be done with each kind of thing: the dock's buttons, and their keys.
 
-import { toast } from "../ui/toasts.js";
 import { isStandard } from "./faces.js";
 import { overlap } from "./geometry.js";
 import * as moves from "./moves.js";
 
-const action = (text, key, run, enabled = true) => ({ text, key, run, enabled });
+const action = (text, key, run, enabled = true) => ({ text, key, run, enabled, repeats: true });
+/** One that puts other buttons under the pointer, so that a second click must not count. */
+const once = (...fields) => ({ ...action(...fields), repeats: false });
 
 /** The first is the main one, which a double tap or Enter runs. */
 export function actionsFor(table, thing) {
@@ -21,48 +22,46 @@ function candidates(table, thing) {
     () =>
       make(table, thing, ...more);
   const show = (kind) => () => table.dialog.set({ kind, key: thing.key });
-  const turn = action("Turn", "t", move(moves.turn, 90));
+  const turn = action("Turn", "t", move(moves.turn));
   const flip = action("Flip", "f", move(moves.flip));
   const hasPicture = thing.face && !isStandard(thing.face) && thing.faceUp !== false;
-  const look = hasPicture && action("Enlarge", "l", show("look"));
+  const look = hasPicture && once("Enlarge", "l", show("look"));
+  if (!table.mayMove(thing)) return [look];
 
   if (thing.map === "hand") {
     return [
-      action("Play", "p", move(moves.play, true)),
-      action("Play face down", "f", move(moves.play, false)),
+      once("Play", "p", move(moves.play, true)),
+      once("Play face down", "f", move(moves.play, false)),
       action("Sort hand", "s", move(moves.sortHand)),
       look,
     ];
   }
   if (thing.kind === "card") {
-    const touches = (other) => other.kind === "card" && other !== thing && overlap(other, thing);
+    const touches = (other) =>
+      other.kind === "card" && other.key !== thing.key && overlap(other, thing);
     const heaped = table.scene().things.some(touches);
     return [
       flip,
-      action("To hand", "d", move(moves.pickUp)),
+      once("To hand", "d", move(moves.pickUp)),
       turn,
-      action("Stack", "s", move(moves.stack), heaped),
+      once("Stack", "s", move(moves.stack), heaped),
       look,
     ];
   }
   if (thing.kind === "deck") {
-    const size = thing.cards.length;
-    const shuffle = () => {
-      moves.shuffle(table, thing);
-      toast("Shuffled");
-    };
     return [
-      action("Draw", "d", move(moves.draw, thing.cards.slice(0, 1)), size > 0),
-      action("Deal", "a", move(moves.deal), size > 0),
-      action("Shuffle", "s", shuffle, size > 1),
+      action("Draw", "d", move(moves.draw), thing.count > 0),
+      action("Deal", "a", move(moves.deal), thing.count > 0),
+      action("Shuffle", "s", move(moves.shuffle), thing.count > 1),
+      once("Search", "l", show("search"), thing.count > 0),
       flip,
       turn,
-      action("Search", "l", show("search"), size > 0),
+      thing.isHome && once("Deal again", "g", show("dealAgain")),
     ];
   }
   if (thing.kind === "die") return [action("Roll", "r", move(moves.roll))];
   if (thing.kind === "bag") {
-    return [action("Take one", "d", move(moves.takeFromBag), thing.contents.length > 0)];
+    return [action("Take one", "d", move(moves.takeFromBag), thing.count > 0)];
   }
   const step = (text, key, by) => action(text, key, move(moves.count, by));
   return [

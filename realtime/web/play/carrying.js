@@ -4,19 +4,8 @@
 // fails in mid-drag loses nothing, and a card that is only being sorted is never shown.
 
 import { distance, inClearSpace, nearest, overlap, snapped } from "./geometry.js";
-import { string } from "./json.js";
-import { handInOrder, intoHand, newPile, ontoFelt } from "./moves.js";
-import {
-  bare,
-  changed,
-  inHand,
-  leaving,
-  outOfDeck,
-  resting,
-  together,
-  withCards,
-} from "./patches.js";
-import { readFaces } from "./scene.js";
+import { arrange, lay, newPile, ownHand } from "./moves.js";
+import { position, resting } from "./placing.js";
 
 const PILE_REACH = 0.9;
 // Much less, so that cards can be fanned or laid in a column.
@@ -24,10 +13,7 @@ const CARD_REACH = 0.25;
 const FIT_IN_A_BAG = ["card", "token", "pawn", "counter"];
 
 /** The top card of a pile, as a thing that can be carried. */
-export function topCard(deck) {
-  const raw = outOfDeck(deck, deck.cards[0]);
-  return { ...deck, ...readFaces(raw), kind: "card", id: raw.id, raw, pile: deck.key };
-}
+export const topCard = (deck) => ({ ...deck, ...deck.top, kind: "card", pile: deck.key });
 
 /** Whether others see it move while it is carried. */
 export const liesOnFelt = (thing) => !thing.pile && thing.map !== "hand";
@@ -35,8 +21,10 @@ export const liesOnFelt = (thing) => !thing.pile && thing.map !== "hand";
 function receives(target, thing, caught) {
   const gap = Math.min(distance(target, thing), distance(target, caught ?? thing));
   if (target.kind === "bag") return FIT_IN_A_BAG.includes(thing.kind) && gap < target.width / 2;
-  if (thing.map === "pieces" || thing.cards?.length === 0) return false;
-  if (target.kind === "deck") return gap < PILE_REACH;
+  if (thing.map === "pieces" || thing.count === 0) return false;
+  // A pile is held by its corner, so people aim with the pointer as much as with the pile.
+  const aimedAt = thing.kind === "deck" && thing.pointer && overlap(thing.pointer, target);
+  if (target.kind === "deck") return gap < PILE_REACH || aimedAt;
   const alike = target.kind === "card" && thing.kind === "card" && target.faceUp === thing.faceUp;
   return alike && !caught && gap < CARD_REACH;
 }
@@ -52,67 +40,31 @@ export function landing({ things, snapPoints }, thing, freely = false) {
   return into ? { into } : { at: caught ?? thing, caught };
 }
 
-/** A patch that takes it from where it was, or null if somebody else has taken it meanwhile. */
-function removal(table, thing) {
-  const source = table.scene().find(thing.key);
-  if (!source) return null;
-  if (thing.map === "hand") return inHand(table.me, { [thing.id]: null });
-  if (!thing.pile) return changed(thing, null);
-  const index = source.cards.findIndex((card) => card.id === thing.id);
-  return index < 0 ? null : leaving(source, source.cards.toSpliced(index, 1));
-}
-
-function bagItem(thing) {
-  if (thing.kind !== "card") {
-    const { position, rotation, packOrigin, ...item } = thing.raw;
-    return item;
-  }
-  return {
-    kind: "card",
-    code: string(thing.id).split(":").at(-1) || "card",
-    face: thing.face,
-    ...(thing.back && { back: thing.back }),
-    ...(thing.sideways && { orientation: "landscape" }),
-  };
-}
-
-function putInto(table, thing, into, removed, origin) {
+function putInto(table, thing, into, origin) {
+  if (into.kind === "card") return newPile(table, [into, thing], into);
   table.selected.set(into.key);
-  if (into.kind === "bag") {
-    return together(removed, changed(into, { contents: [...into.contents, bagItem(thing)] }));
-  }
-  if (into.kind === "card") {
-    return together(removed, changed(into, null), newPile(table, [thing, into].map(bare), into));
-  }
-  if (thing.kind === "card")
-    return together(removed, withCards(into, [bare(thing), ...into.cards]));
-  const deck = table.scene().find(thing.key);
-  const cards = deck.cards.map((card) => outOfDeck(deck, card));
+  if (thing.kind !== "deck") return table.act({ do: "put", thing: thing.key, onto: into.key });
   // The empty place goes back to where the pile came from, unless that would be underneath.
   const home = overlap(origin, into) ? inClearSpace(origin, table.scene().things, 0) : origin;
-  const emptied = together(changed(deck, resting(home, [])), leaving(deck, []));
-  return together(emptied, withCards(into, [...cards, ...into.cards]));
+  table.act({ do: "merge", thing: thing.key, onto: into.key, position: position(home, []) });
 }
 
 /** `thing` has its new place; `origin` is how it was when it was picked up. */
 export function putDown(table, thing, origin, freely) {
   const scene = table.scene();
-  const removed = removal(table, thing);
   const { into, at } = landing(scene, thing, freely);
-  if (!removed || (into && into.key === thing.pile)) return;
-  if (into) table.write(putInto(table, thing, into, removed, origin));
-  else if (liesOnFelt(thing)) table.write(changed(thing, resting(at, scene.things)));
-  else table.write(together(removed, ontoFelt(table, bare(thing), at)));
+  if (into && into.key === thing.pile) return;
+  if (into) putInto(table, thing, into, origin);
+  else if (liesOnFelt(thing))
+    table.act({ do: "move", thing: thing.key, ...resting(at, scene.things) });
+  else lay(table, at);
 }
 
 /** Puts a card into the hand, or moves it there, so that `index` others come before it. */
 export function putInHand(table, card, index) {
-  const removed = removal(table, card);
-  if (!removed) return;
+  if (card.pile) return table.act({ do: "draw", thing: card.pile, index });
+  if (card.map !== "hand")
+    return table.act({ do: "put", thing: card.key, onto: ownHand(table), index });
   const others = table.scene().hand.filter((other) => other.key !== card.key);
-  const inOrderWith = (id) => handInOrder(table, others.toSpliced(index, 0, { id }));
-  if (card.map === "hand") return table.write(inOrderWith(card.id));
-  const added = intoHand(table, [bare(card)]);
-  const [id] = Object.keys(added.players[table.me].tray);
-  table.write(together(removed, added, inOrderWith(id)));
+  arrange(table, [...others.slice(0, index), card, ...others.slice(index)]);
 }

@@ -1,12 +1,12 @@
 import { Dialog } from "../ui/dialog.js";
 import { classes, html, useEffect } from "../ui/html.js";
-import { InviteDialog, NameDialog } from "./company.js";
-import { CardSide, readRef } from "./faces.js";
-import { draw } from "./moves.js";
-import { readFaces } from "./scene.js";
+import { actionsFor } from "./actions.js";
+import { CardSide } from "./faces.js";
+import { LogDialog } from "./log.js";
+import { DealAgainDialog, SearchDialog } from "./pile-dialogs.js";
+import { AwayDialog, InviteDialog, YouDialog } from "./seat-dialogs.js";
 import { describe } from "./shapes.js";
 
-const MOST_SEARCHED = 1000;
 const HELP = [
   ["Move a thing", "Drag it. Or Tab to it, use the arrows, and put it down with P."],
   ["Draw, flip or roll", "Double-tap it, or press Enter. 1 to 9 draw that many."],
@@ -16,6 +16,9 @@ const HELP = [
   ["Play face down", "Hold Shift as you drop it."],
   ["Put down freely", "Hold Alt, and nothing snaps or stacks."],
   ["Look around", "Drag the felt. Scroll or pinch to zoom. 0 shows everything."],
+  ["Start a new round", "Select the pile that the cards came from, then Deal again."],
+  ["Change device", "Select your name at the top."],
+  ["Free a seat", "Select the name of the player who is away."],
 ];
 
 function Help({ onClose }) {
@@ -35,38 +38,52 @@ function Look({ thing, onClose }) {
     <div
       class=${classes("enlarged", thing.sideways && "sideways", thing.kind !== "card" && "square")}
     >
-      <${CardSide} face=${thing.face} back=${thing.back} faceUp=${thing.faceUp !== false} />
+      <${CardSide} ...${thing} faceUp=${thing.faceUp !== false} />
     </div>
   <//>`;
 }
 
-function Search({ table, thing, onClose }) {
-  const choice = (card) => {
-    const { face } = readFaces(card);
-    return html`<button
-      class="thing"
-      aria-label=${readRef(face).name}
-      onClick=${() => draw(table, thing, [card])}
+/** Every action, for a screen that has no room for them in a row. */
+function More({ table, thing, onClose }) {
+  const choice = ({ text, run, enabled }) =>
+    html`<button
+      disabled=${!enabled}
+      onClick=${() => {
+        onClose();
+        run();
+      }}
     >
-      <${CardSide} face=${face} faceUp />
+      ${text}
     </button>`;
-  };
-  return html`<${Dialog} title=${describe(thing)} class="pinned" onClose=${onClose}>
-    <p class="hint">Top card first. Choose one to take it into your hand.</p>
-    <div class="spread">${thing.cards.slice(0, MOST_SEARCHED).map(choice)}</div>
+  return html`<${Dialog} title=${describe(thing)} onClose=${onClose}>
+    <div class="all-actions">${actionsFor(table, thing).map(choice)}</div>
   <//>`;
 }
 
-const DIALOGS = { help: Help, invite: InviteDialog, name: NameDialog, look: Look, search: Search };
+const DIALOGS = {
+  away: AwayDialog,
+  dealAgain: DealAgainDialog,
+  help: Help,
+  invite: InviteDialog,
+  log: LogDialog,
+  look: Look,
+  more: More,
+  search: SearchDialog,
+  you: YouDialog,
+};
 
 export function Dialogs({ table }) {
-  const { kind, key } = table.dialog.use() ?? {};
+  const dialog = table.dialog.use();
+  const { kind, key, player } = dialog ?? {};
   const thing = key && table.scene().find(key);
-  const onClose = () => table.dialog.set(null);
+  // A dialog hears that it has closed only after the next one has opened.
+  const onClose = () => table.dialog.get() === dialog && table.dialog.set(null);
   // Somebody may take a thing away while it is being looked at.
   const gone = key && !thing;
   useEffect(() => void (gone && onClose()), [gone]);
   return (
-    kind && !gone && html`<${DIALOGS[kind]} table=${table} thing=${thing} onClose=${onClose} />`
+    kind &&
+    !gone &&
+    html`<${DIALOGS[kind]} table=${table} thing=${thing} player=${player} onClose=${onClose} />`
   );
 }

@@ -2,14 +2,14 @@
 
 import { landing, liesOnFelt, putDown, putInHand, topCard } from "./carrying.js";
 import { minus, plus, withinFelt } from "./geometry.js";
-import { changed, position } from "./patches.js";
+import { position } from "./placing.js";
 
 const SHARE_EVERY_MS = 150;
 
 function pickedUp(table, thing, press) {
   if (thing.map === "hand") return { ...thing, angle: -table.camera.view.get().yaw };
   const whole = press.shiftKey || press.target.closest(".tally");
-  return thing.cards?.length && !whole ? topCard(thing) : thing;
+  return thing.kind === "deck" && thing.count && !whole ? topCard(thing) : thing;
 }
 
 /** How many of the hand's other cards are to the left of the pointer. */
@@ -24,21 +24,22 @@ export function startDrag(table, thing, press) {
   const origin = pickedUp(table, thing, press);
   const fromHand = origin.map === "hand";
   const grip = fromHand ? { x: 0, z: 0 } : minus(origin, camera.pointAt(press));
+  const home = [origin.x, origin.y, origin.z];
   let sharedAt = 0;
   table.held.set(origin);
 
   const at = (event) => ({
     ...origin,
     ...withinFelt(plus(camera.pointAt(event), grip)),
+    pointer: { ...camera.pointAt(event), width: 0, depth: 0, angle: 0 },
     ...(fromHand && { faceUp: !event.shiftKey }),
   });
   const overDock = (event) => event.clientY > camera.window.getBoundingClientRect().bottom;
   const overHand = (event) => origin.kind === "card" && overDock(event);
 
   function share(place) {
-    // Writing to a thing that has gone would bring part of it back.
     if (liesOnFelt(origin) && table.scene().find(origin.key)) {
-      table.write(changed(origin, { position: place }));
+      table.act({ do: "move", thing: origin.key, position: place });
     }
   }
 
@@ -62,12 +63,12 @@ export function startDrag(table, thing, press) {
     },
     drop(event) {
       if (overHand(event)) putInHand(table, origin, placeInHand(event));
-      else if (overDock(event)) share(origin.raw.position);
+      else if (overDock(event)) share(home);
       else putDown(table, at(event), origin, event.altKey);
       end();
     },
     cancel() {
-      share(origin.raw.position);
+      share(home);
       end();
     },
   };

@@ -33,13 +33,14 @@ function readSheet(json) {
   const [cols, rows] = [sheet.cols, sheet.rows].map((count) => whole(count, 1, MOST_CELLS_ACROSS));
   const index = whole(sheet.index, 0, cols * rows - 1);
   const url = string(sheet.url).trim();
-  const cell = {
+  const style = {
     width: `${cols * 100}%`,
     height: `${rows * 100}%`,
     left: `${-(index % cols) * 100}%`,
     top: `${-Math.floor(index / cols) * 100}%`,
   };
-  return { url: loadable(url), cell, name: text(sheet.name) || `${fileName(url)} ${index + 1}` };
+  const name = text(sheet.name) || `${fileName(url)} ${index + 1}`;
+  return { url: loadable(url), cell: { style, stretch: rows / cols }, name };
 }
 
 /** Gives a `name`, and a standard `card` or a `url` if there is one. */
@@ -50,25 +51,38 @@ export function readRef(ref) {
   return { url: loadable(ref.trim()), name: fileName(ref) };
 }
 
-/** `children` stand in until the image has loaded, and for good if it fails. */
+/** The pack's name for a card, or else one made from its picture's. */
+export const cardTitle = ({ name, face }) => (face ? name || readRef(face).name : "card");
+
+/**
+ * `children` stand in until the image has loaded, and for good if it fails. An image that is wider
+ * than it is tall gets the class `wide`, and its proportions as `--ratio`.
+ */
 export function Picture({ url, cell, children }) {
   const [outcome, setOutcome] = useState({});
   const loaded = outcome.url === url && outcome.loaded;
   const failed = outcome.url === url && !outcome.loaded;
-  return html`<span class=${classes("picture", loaded && "loaded")}>
+  const ratio = loaded ? outcome.ratio * (cell?.stretch ?? 1) : null;
+  const onLoad = ({ target }) =>
+    setOutcome({ url, loaded: true, ratio: target.naturalWidth / target.naturalHeight });
+  return html`<span
+    class=${classes("picture", loaded && "loaded", ratio > 1 && "wide")}
+    style=${{ "--ratio": ratio }}
+  >
     ${!loaded && children}
     ${
       url &&
       !failed &&
-      html`<img
-        key=${url}
-        src=${url}
-        alt=""
-        draggable=${false}
-        style=${cell}
-        onLoad=${() => setOutcome({ url, loaded: true })}
-        onError=${() => setOutcome({ url, loaded: false })}
-      />`
+      html`<span class="art"
+        ><img
+          key=${url}
+          src=${url}
+          alt=""
+          draggable=${false}
+          style=${cell?.style}
+          onLoad=${onLoad}
+          onError=${() => setOutcome({ url, loaded: false })}
+      /></span>`
     }
   </span>`;
 }
@@ -81,19 +95,23 @@ function TwoWayCard({ rank, suit }) {
   return html`<span class="card two-way ${suit}" aria-hidden="true">${index}${index}</span>`;
 }
 
-export function Face({ face, onFelt, children }) {
-  const { card, name, url, cell } = readRef(face);
+export function Face({ face, name, onFelt, children }) {
+  const { card, url, cell } = readRef(face);
   if (card) return onFelt ? html`<${TwoWayCard} ...${card} />` : html`<${Card} card=${card} />`;
   if (isStandard(face)) return html`<${Card} />`;
   return html`<${Picture} url=${url} cell=${cell}>
-    ${children ?? html`<span class="stand-in"><span>${name}</span></span>`}
+    ${children ?? html`<span class="stand-in"><span>${cardTitle({ face, name })}</span></span>`}
   <//>`;
 }
 
-/** The hidden side is not in the page at all, so its image is never asked for. */
-export function CardSide({ face, back, faceUp, onFelt }) {
-  if (faceUp) return html`<span class="side"><${Face} face=${face} onFelt=${onFelt} /></span>`;
-  return html`<span class="side"
-    ><${Face} face=${back}><${Card} /><//
-  ></span>`;
+/** A face that the server has yet to send shows as the back. */
+export function CardSide({ face, back, name, sideways, faceUp, onFelt }) {
+  if (!faceUp || !face) {
+    return html`<span class="side turned"
+      ><${Face} face=${back ?? ""}><${Card} /><//
+    ></span>`;
+  }
+  return html`<span class=${classes("side", sideways && "turned")}
+    ><${Face} face=${face} name=${name} onFelt=${onFelt}
+  /></span>`;
 }

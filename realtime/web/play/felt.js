@@ -1,9 +1,12 @@
 // The felt and all that lies on it, seen through the camera.
 
 import { classes, html, useLayoutEffect, useRef } from "../ui/html.js";
+import { Edges } from "./edges.js";
 import { Picture, readRef } from "./faces.js";
 import { FELT, UNIT } from "./geometry.js";
 import { ZOOM_STEP } from "./keys.js";
+import { LatestLine } from "./log.js";
+import { viewYaw } from "./seats.js";
 import { Shape } from "./shapes.js";
 import { Things, appearance, footprint, px } from "./thing.js";
 
@@ -18,7 +21,7 @@ const laid = (thing) => ({ ...footprint(thing), rotate: `${thing.angle}deg` });
 function World({ camera, children }) {
   const { x, z, scale, yaw } = camera.view.use();
   const transform = `scale(${scale / UNIT}) rotate(${yaw}deg) translate(${px(-x)}, ${px(-z)})`;
-  return html`<div class="world" style=${{ transform }}>${children}</div>`;
+  return html`<div class="world" style=${{ transform, "--zoom": scale / UNIT }}>${children}</div>`;
 }
 
 function Overlay({ overlay, yaw }) {
@@ -69,25 +72,27 @@ function ViewButtons({ table }) {
     html`<button aria-label=${name} title=${name} onClick=${onClick}>
       <svg viewBox="0 0 20 20" aria-hidden="true"><path d=${path} /></svg>
     </button>`;
-  return html`<div class="view-buttons">
+  return html`<div class="view-buttons" data-repeats>
     ${button("Zoom in", "M4 10h12M10 4v12", () => camera.zoom(ZOOM_STEP))}
     ${button("Zoom out", "M4 10h12", () => camera.zoom(1 / ZOOM_STEP))}
-    ${button("Show everything", "M3 7V3h4M13 3h4v4M17 13v4h-4M7 17H3v-4", () => camera.fit(table.scene()))}
+    ${button("Show everything", "M3 7V3h4M13 3h4v4M17 13v4h-4M7 17H3v-4", () => camera.showEverything(table.scene()))}
   </div>`;
 }
 
-export function Felt({ table, yaw, pointers }) {
+export function Felt({ table, seat, pointers }) {
   const { camera } = table;
+  const yaw = viewYaw(seat);
   const { things, overlays, snapPoints } = table.scene();
   const element = useRef();
   useLayoutEffect(() => {
     camera.window = element.current;
-    camera.fit(table.scene(), yaw);
-    const resized = new ResizeObserver(() => camera.moved || camera.fit(table.scene()));
+    camera.moved = false;
+    camera.resize(table.scene(), seat);
+    const resized = new ResizeObserver(() => camera.resize(table.scene(), seat));
     resized.observe(element.current);
     return () => resized.disconnect();
-  }, [yaw]);
-  return html`<section class="felt-area" aria-label="Table">
+  }, [seat]);
+  return html`<section class="felt-area" aria-label="Table" data-repeats>
     <div class="window" ref=${element} onPointerDown=${pointers.press} onWheel=${pointers.wheel}>
       <${World} camera=${camera}>
         <div class="cloth" style=${footprint(CLOTH)} />
@@ -96,9 +101,16 @@ export function Felt({ table, yaw, pointers }) {
         <${Things} table=${table} things=${things} yaw=${yaw} onPress=${pointers.press} />
       <//>
     </div>
-    <${ViewButtons} table=${table} />
+    <${Edges} table=${table} />
     <div class="carried" aria-hidden="true">
       <${World} camera=${camera}><${Carried} table=${table} yaw=${yaw} /><//>
     </div>
   </section>`;
+}
+
+/** Under the felt, so that it covers no card. */
+export function Rail({ table }) {
+  return html`<div class="rail">
+    <${LatestLine} table=${table} /><${ViewButtons} table=${table} />
+  </div>`;
 }

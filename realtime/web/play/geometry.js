@@ -68,15 +68,31 @@ export function snapped(thing, snapPoints) {
   return { ...thing, x, z, floor, angle };
 }
 
+/** The thing at the first of these spots where it covers nothing, if there is one. */
+function atFirstClear(thing, spots, things) {
+  const obstacles = things.filter((other) => other.kind !== "model");
+  return spots
+    .map((spot) => ({ ...thing, ...withinFelt(spot) }))
+    .find((moved) => !obstacles.some((other) => overlap(moved, other)));
+}
+
+const inRows = (rows, columns) => rows.flatMap((z) => columns.map((x) => ({ x, z })));
+
 /** The thing, moved sideways (as seen from `yaw`) to the first place where it covers nothing. */
 export function inClearSpace(thing, things, yaw) {
-  const obstacles = things.filter((other) => other.kind !== "model");
-  for (const row of [0, 1, -1, 2]) {
-    for (const column of [0, 1, -1, 2, -2]) {
-      const step = turned({ x: 1.6 * column, z: 2.2 * row }, -yaw);
-      const moved = { ...thing, ...withinFelt(plus(thing, step)) };
-      if (!obstacles.some((other) => overlap(moved, other))) return moved;
-    }
-  }
-  return thing;
+  const steps = inRows([0, 2.2, -2.2, 4.4], [0, 1.6, -1.6, 3.2, -3.2]);
+  const spots = steps.map((step) => plus(thing, turned(step, -yaw)));
+  return atFirstClear(thing, spots, things) ?? thing;
+}
+
+/**
+ * A card between the middle and the seat that is seen from `yaw`, and on no pile. If the table is
+ * `crowded`, it keeps out of the neighbours' way. With no clear spot, it covers another card.
+ */
+export function inPlayingSpot(card, things, yaw, crowded) {
+  const columns = crowded ? [0, 1.5, -1.5] : [0, 1.6, -1.6, 3.2, -3.2];
+  const spots = inRows([3, 5.1, 7.2], columns).map((spot) => turned(spot, -yaw));
+  const allButCards = things.filter(({ kind }) => kind !== "card");
+  const clear = atFirstClear(card, spots, things) ?? atFirstClear(card, spots, allButCards);
+  return clear ?? { ...card, ...spots[0] };
 }

@@ -15,15 +15,14 @@ export const string = (value) => (typeof value === "string" ? value : "");
 export const text = (value) => string(value).trim().slice(0, LONGEST_TEXT);
 
 /**
- * JSON Merge Patch (RFC 7386). What the patch leaves alone keeps its identity. Objects have no
- * prototype, so "__proto__" and "constructor" are keys like any other.
+ * A copy with these `[key, value]` pairs, where null deletes. It has no prototype, so "__proto__"
+ * and "constructor" are keys like any other.
  */
-export function merged(target, patch) {
-  if (!isObject(patch)) return patch;
-  const result = Object.assign(Object.create(null), isObject(target) ? target : null);
-  for (const [key, value] of Object.entries(patch)) {
+export function withEntries(object, pairs) {
+  const result = Object.assign(Object.create(null), object);
+  for (const [key, value] of pairs) {
     if (value === null) delete result[key];
-    else result[key] = merged(result[key], value);
+    else result[key] = value;
   }
   return result;
 }

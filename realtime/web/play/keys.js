@@ -4,7 +4,7 @@ import { actionsFor, runMainAction } from "./actions.js";
 import { putDown, putInHand } from "./carrying.js";
 import { plus, turned, withinFelt } from "./geometry.js";
 import { draw } from "./moves.js";
-import { changed, position } from "./patches.js";
+import { position } from "./placing.js";
 
 export const ZOOM_STEP = 1.3;
 const PAN_PX = 60;
@@ -21,18 +21,18 @@ function nudge(table, thing, { x, z }, far) {
   const size = far ? 2 : 0.5;
   const step = turned({ x: x * size, z: z * size }, -table.camera.view.get().yaw);
   const moved = { ...thing, ...withinFelt(plus(thing, step)) };
-  table.write(changed(thing, { position: position(moved, things) }));
+  table.act({ do: "move", thing: thing.key, position: position(moved, things) });
   table.camera.reveal(moved);
 }
 
 function forThing(table, thing, key, event) {
-  if (ARROWS.has(key)) return () => nudge(table, thing, ARROWS.get(key), event.shiftKey);
   // On a button, Enter is a click.
   if (key === "enter" && event.target === document.body) return () => runMainAction(table);
   if (key === "escape") return () => table.selected.set(null);
-  if (key === "p" && thing.map !== "hand") return () => putDown(table, thing, thing);
-  if (/^[1-9]$/.test(key) && thing.cards?.length) {
-    return () => draw(table, thing, thing.cards.slice(0, Number(key)));
+  if (table.mayMove(thing)) {
+    if (ARROWS.has(key)) return () => nudge(table, thing, ARROWS.get(key), event.shiftKey);
+    if (key === "p" && thing.map !== "hand") return () => putDown(table, thing, thing);
+    if (/^[1-9]$/.test(key) && thing.kind === "deck") return () => draw(table, thing, Number(key));
   }
   return actionsFor(table, thing).find((action) => action.enabled && action.key === key)?.run;
 }
@@ -43,7 +43,7 @@ function forView(table, key) {
   if (arrow) return () => camera.pan(-arrow.x * PAN_PX, -arrow.z * PAN_PX);
   if (key === "+" || key === "=") return () => camera.zoom(ZOOM_STEP);
   if (key === "-") return () => camera.zoom(1 / ZOOM_STEP);
-  if (key === "0") return () => camera.fit(table.scene());
+  if (key === "0") return () => camera.showEverything(table.scene());
   if (key === "?") return () => table.dialog.set({ kind: "help" });
 }
 

@@ -47,7 +47,7 @@ export function followPointers(table) {
     if (!gesture.drag && !gesture.panning) {
       if (gap(event, gesture.event) < SLACK_PX) return;
       const thing = table.status.get() === "open" && table.scene().find(gesture.key);
-      if (thing) gesture.drag = startDrag(table, thing, gesture.event);
+      if (thing && table.mayMove(thing)) gesture.drag = startDrag(table, thing, gesture.event);
       else gesture.panning = true;
     }
     down.set(event.pointerId, event);

@@ -25,7 +25,12 @@ export function readyTable(seats, shared) {
   function placePiles(pack, seat, decks, positionOf) {
     decks.forEach(({ slot, cards }, index) => {
       const full = cards.length > 0;
-      place(pack, seat, "deck", { slot, position: positionOf(index), shuffle: full, faceUp: !full });
+      place(pack, seat, "deck", {
+        slot,
+        position: positionOf(index),
+        shuffle: full,
+        faceUp: !full,
+      });
     });
   }
   const own = seats > 1 && !shared;
@@ -43,7 +48,7 @@ export function readyTable(seats, shared) {
   const die = (along) => ({
     kind: "die",
     name: "d6",
-    position: seats > 2 ? [-edge, -edge + 0.65 * along - 0.3] : [3, 0.9 * along],
+    position: seats > 2 ? [0.65 * along - (own ? 5.4 : 4.2), -edge] : [3, 0.9 * along],
   });
   packs.push(packOf("middle", "table", middle, [die(-1), die(1)]));
   placePiles("middle", 0, middle, (index) => [2 * index - 1, 0]);

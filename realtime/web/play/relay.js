@@ -1,72 +1,69 @@
-// The socket to a lobby, and this page's copy of the table.
+// The socket to a lobby: opening it, testing it while it is quiet, and opening it again.
 
 import { hangUp, oneTimer, openSocket, retryDelay } from "../net/redial.js";
 import { store } from "../state/store.js";
-import { merged } from "./json.js";
 
 const QUIET_MS = 20_000;
+const SLOW_MS = 3_000;
 const ANSWER_MS = 20_000;
 const GONE = 410;
+const MOVED_TO_ANOTHER_DEVICE = 4001;
 
 /**
- * `status` is "connecting", "open", "lost" or "expired". `state` is null until the first sync.
- * `onOpen` is called each time that a new socket has brought the table.
+ * `status` is "connecting", "open", "lost", "expired" or "moved", and `slow` is whether an answer
+ * is overdue. `link` is a token from another device. `isWaiting()` says if a move is unanswered.
  */
-export function connectRelay(lobby, player, { onOpen, onError }) {
-  const state = store(null);
+export function connectRelay({ lobby, player, link }, { onMessage, onOpen, onDrop, isWaiting }) {
   const status = store("connecting");
+  const slow = store(false);
   const { after, cancel } = oneTimer();
   let socket = null;
   let failures = 0;
   let saidExpired = false;
-  // While a sync is asked for: the patches sent since, which it will not hold.
-  let sentSinceAsking = null;
+  let asking = false;
 
-  function send(type, value) {
-    socket.send(JSON.stringify({ type, playerId: player, timestamp: Date.now(), value }));
+  /** A dead network closes nothing, so silence is the only sign of one. */
+  function awaitAnswer() {
+    if (asking) return;
+    asking = true;
+    after(SLOW_MS, () => {
+      slow.set(true);
+      after(ANSWER_MS - SLOW_MS, retry);
+    });
   }
 
-  /** Does nothing while offline: a move made on an old table could undo other people's. */
-  function write(patch) {
-    if (!patch || status.get() !== "open") return;
-    send("update", patch);
-    sentSinceAsking?.push(patch);
-    state.set(merged(state.get(), patch));
+  function send(message) {
+    if (status.get() !== "open") return;
+    socket.send(JSON.stringify(message));
+    awaitAnswer();
   }
 
-  /** Also the test of a quiet link, since a dead network closes nothing. */
-  function refresh() {
-    if (status.get() !== "open" || sentSinceAsking) return;
-    sentSinceAsking = [];
-    send("sync");
-    after(ANSWER_MS, retry);
-  }
+  const ping = () => send({ type: "ping" });
 
-  function receive({ type, value }) {
-    if (type === "update") state.set(merged(state.get(), value));
-    if (type === "error") {
-      onError(value);
-      // The patch that was refused is already in this page's copy.
-      refresh();
-    }
-    if (type === "sync") {
-      state.set([value, ...(sentSinceAsking ?? [])].reduce(merged, null));
-      sentSinceAsking = null;
-    }
-    after(QUIET_MS, sentSinceAsking ? retry : refresh);
-    if (type === "sync" && status.get() !== "open") {
-      failures = 0;
-      saidExpired = false;
-      status.set("open");
-      send("connect");
-      onOpen();
-    }
+  function receive(message) {
+    const first = message.type === "sync" && status.get() !== "open";
+    asking = false;
+    slow.set(false);
+    after(QUIET_MS, ping);
+    onMessage(message);
+    if (isWaiting()) awaitAnswer();
+    if (!first) return;
+    failures = 0;
+    saidExpired = false;
+    link = null;
+    status.set("open");
+    onOpen();
   }
 
   function connect() {
-    socket = openSocket(`/ws?${new URLSearchParams({ lobby, player })}`);
+    const query = new URLSearchParams({ lobby, player, protocol: "moves", ...(link && { link }) });
+    socket = openSocket(`/ws?${query}`);
     socket.onmessage = ({ data }) => receive(JSON.parse(data));
-    socket.onclose = () => (status.get() === "open" ? retry() : refused());
+    socket.onclose = ({ code }) => {
+      if (code === MOVED_TO_ANOTHER_DEVICE) drop("moved");
+      else if (status.get() === "open") retry();
+      else refused();
+    };
     after(ANSWER_MS, retry);
   }
 
@@ -90,14 +87,16 @@ export function connectRelay(lobby, player, { onOpen, onError }) {
   function drop(newStatus) {
     cancel();
     hangUp(socket);
-    socket = sentSinceAsking = null;
+    socket = null;
+    slow.set(false);
     status.set(newStatus);
+    onDrop(newStatus);
   }
 
-  const wake = () => (status.get() === "lost" && !socket ? connect() : refresh());
+  const wake = () => (status.get() === "lost" && !socket ? connect() : ping());
   addEventListener("offline", () => socket && retry());
   addEventListener("online", wake);
   document.addEventListener("visibilitychange", () => document.hidden || wake());
   connect();
-  return { state, status, write, refresh };
+  return { status, slow, send };
 }

@@ -1,8 +1,9 @@
 // Reads the table's state into things whose every field has the right type and a sane size.
-// `angle` is in degrees, clockwise from above. `raw` is for writing back, never for drawing.
+// `angle` is in degrees, clockwise from above. A `face` is empty while it is unknown.
 
 import { CARD, FELT, FELT_TOP, withinFelt } from "./geometry.js";
 import { clamp, entries, finite, isObject, list, positive, string, text } from "./json.js";
+import { SEATS, seatName } from "./seats.js";
 
 const MOST_DRAWN = {
   cards: 2000,
@@ -14,8 +15,15 @@ const MOST_DRAWN = {
 };
 const RADII = { token: 0.75, pawn: 0.3, counter: 0.6, die: 0.55, bag: 0.9, model: 1.42 };
 
-export const defaultRadius = (kind) => RADII[kind];
 export const keyOf = (map, id) => `${map}/${id}`;
+
+export function splitKey(key) {
+  const slash = key.indexOf("/");
+  return { map: key.slice(0, slash), id: key.slice(slash + 1) };
+}
+
+/** The seat for which a pile or a piece was laid out, or NaN. */
+const homeSeat = (id) => Number(/^\w+:seat([0-3]):/.exec(id)?.[1]);
 
 const degrees = (value) => finite(value, 0) % 360;
 // Decks and overlays are turned in radians, and the other way round.
@@ -31,40 +39,27 @@ function place(raw) {
 export const readFaces = (card) => ({
   face: string(card.faceImageUrl),
   back: string(card.backImageUrl),
+  name: text(card.name),
   sideways: card.orientation === "landscape",
 });
 
-// A move that crosses with a deletion leaves an entity with only a position: it is not drawn.
 function card(raw) {
-  if (!string(raw.faceImageUrl)) return null;
-  const [flip, , turn] = list(raw.rotation);
-  const faceUp = Math.cos((degrees(flip) * Math.PI) / 180) > 0;
-  const order = finite(raw.handOrder, Infinity);
-  return {
-    kind: "card",
-    ...CARD,
-    ...place(raw),
-    ...readFaces(raw),
-    faceUp,
-    angle: degrees(turn),
-    order,
-  };
+  const angle = degrees(list(raw.rotation)[2]);
+  return { kind: "card", ...CARD, ...place(raw), ...readFaces(raw), faceUp: raw.faceUp, angle };
 }
 
 function deck(raw, id) {
-  if (!Array.isArray(raw.cards)) return null;
-  const faceUp = Boolean(raw.isFaceUp);
-  const cards = raw.cards.filter(isObject);
+  const top = readFaces(raw.top ?? {});
   return {
     kind: "deck",
     ...CARD,
     ...place(raw),
     angle: fromRadians(raw),
-    name: raw.packOrigin ? text(id.split(":").slice(2).join(":")) : "",
-    faceUp,
-    /** Top first. */
-    cards: faceUp ? cards : cards.toReversed(),
-    back: string(raw.deckBackImageUrl),
+    name: text(raw.name) || (raw.packOrigin ? text(id.split(":").slice(2).join(":")) : ""),
+    faceUp: Boolean(raw.isFaceUp),
+    count: finite(raw.count, 0),
+    top: { ...top, back: top.back || string(raw.deckBackImageUrl) },
+    isHome: Boolean(raw.isHome),
     shuffledAt: finite(raw.shuffledAt, 0),
   };
 }
@@ -92,11 +87,10 @@ function piece(raw) {
     states,
     state,
     snaps: raw.snap !== false,
-    maxValue,
-    value: finite(raw.value, kind === "die" ? 1 : maxValue),
+    value: raw.rolling === true ? "?" : finite(raw.value, kind === "die" ? 1 : maxValue),
     sides: clamp(Math.trunc(finite(raw.sides, 6)), 2, 1000),
     rollSeq: finite(raw.rollSeq, 0),
-    contents: list(raw.contents).filter(isObject),
+    count: finite(raw.count, 0),
     infinite: Boolean(raw.infinite),
   };
 }
@@ -127,42 +121,56 @@ function snapPoint(raw) {
   return { ...point, pitch, width, depth, angle: degrees(raw.rotation), yawStep };
 }
 
+/** Where several seats have a counter of one name, each is called after its seat's player. */
+function withOwners(state, pieces) {
+  const counters = pieces.filter(({ kind, seat }) => kind === "counter" && seat >= 0);
+  const oneSeatOf = new Map(counters.map(({ name, seat }) => [name, seat]));
+  const common = counters.filter(({ name, seat }) => oneSeatOf.get(name) !== seat);
+  const names = new Set(common.map(({ name }) => name));
+  const owners = SEATS.map((seat) => seatName(state, seat));
+  return pieces.map((one) =>
+    one.kind === "counter" && names.has(one.name) ? { ...one, owner: owners[one.seat] } : one,
+  );
+}
+
 /** Gives a function from state to scene. What has not changed comes back as the same object. */
-export function sceneReader(me) {
+export function sceneReader() {
   const known = new WeakMap();
   let last = {};
 
-  function all(map, source, read) {
+  function all(map, pairs, read) {
     const things = [];
-    for (const [id, raw] of entries(source).slice(0, MOST_DRAWN[map])) {
+    for (const [id, raw] of pairs.slice(0, MOST_DRAWN[map])) {
       if (!isObject(raw)) continue;
       if (!known.has(raw)) {
         const thing = read(raw, id);
-        known.set(raw, thing && { ...thing, map, id, key: keyOf(map, id), raw });
+        known.set(raw, thing && { ...thing, map, id, key: keyOf(map, id), seat: homeSeat(id) });
       }
       if (known.get(raw)) things.push(known.get(raw));
     }
     return things;
   }
 
-  function scene(state) {
+  function scene(state, me) {
+    const inState = (map, read) => all(map, entries(state[map]), read);
     const things = [
-      ...all("decks", state.decks, deck),
-      ...all("cards", state.cards, card),
-      ...all("pieces", state.pieces, piece),
+      ...inState("decks", deck),
+      ...inState("cards", card),
+      ...withOwners(state, inState("pieces", piece)),
     ];
-    const hand = all("hand", state.players?.[me]?.tray, (raw) => card({ ...raw, rotation: [] }));
+    const held = list(state.players[me]?.hand).map((raw) => [raw.id, raw]);
+    const hand = all("hand", held, (raw) => card({ ...raw, faceUp: true }));
     return {
       things,
-      hand: hand.sort((a, b) => a.order - b.order || 0),
-      overlays: all("overlays", state.overlays, overlay),
-      snapPoints: all("snapPoints", state.snapPoints, snapPoint),
+      hand,
+      overlays: inState("overlays", overlay),
+      snapPoints: inState("snapPoints", snapPoint),
       find: (key) => [...things, ...hand].find((thing) => thing.key === key),
     };
   }
 
-  return (state) => {
-    if (last.state !== state) last = { state, scene: scene(state) };
+  return (state, me) => {
+    if (last.state !== state) last = { state, scene: scene(state, me) };
     return last.scene;
   };
 }

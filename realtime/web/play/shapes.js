@@ -3,7 +3,7 @@
 import { classes, html, useEffect, useRef } from "../ui/html.js";
 import { count, label } from "../ui/words.js";
 import { topCard } from "./carrying.js";
-import { CardSide, Face, readRef } from "./faces.js";
+import { CardSide, Face, cardTitle } from "./faces.js";
 import { shownAngle } from "./geometry.js";
 
 const DICE = {
@@ -24,17 +24,19 @@ const JOLT = { rotate: ["0deg", "-14deg", "12deg", "-6deg", "0deg"], scale: [1, 
 const stateName = ({ states, state }) =>
   states.length > 1 ? states[state].name || `face ${state + 1}` : "";
 const pieceName = (piece) => piece.name || label(piece.kind);
+const ownedName = (piece) => (piece.owner ? `${piece.owner}’s ` : "") + pieceName(piece);
 
 export function describe(thing) {
-  if (thing.kind === "card") return thing.faceUp ? readRef(thing.face).name : "face-down card";
+  if (thing.kind === "card") return thing.faceUp ? cardTitle(thing) : "face-down card";
   if (thing.kind === "deck") {
-    const size = thing.cards.length;
-    const top = thing.faceUp && size ? `, ${describe(topCard(thing))} on top` : "";
-    return `${label(thing.name || "pile")}: ${size ? count(size, "card") : "empty"}${top}`;
+    const size = thing.count;
+    const top =
+      thing.faceUp && size && thing.top.face ? `, ${describe(topCard(thing))} on top` : "";
+    return `${thing.name || "Pile"}: ${size ? count(size, "card") : "empty"}${top}`;
   }
-  const held = thing.infinite ? "never runs out" : count(thing.contents.length, "item");
+  const held = thing.infinite ? "never runs out" : count(thing.count, "item");
   const detail = { counter: thing.value, die: thing.value, bag: held }[thing.kind];
-  return [pieceName(thing), detail, stateName(thing)]
+  return [ownedName(thing), detail, stateName(thing)]
     .filter((part) => part || part === 0)
     .join(": ");
 }
@@ -57,17 +59,18 @@ const Outline = ({ path }) =>
 
 function CardShape({ thing, yaw }) {
   const onFelt = yaw !== undefined;
-  return html`<span class="body" style=${turnedBy(onFelt ? shownAngle(thing) : 0)}>
+  return html`<span
+    class="body"
+    style=${turnedBy(shownAngle(onFelt ? thing : { ...thing, angle: 0 }))}
+  >
     <${CardSide} ...${thing} onFelt=${onFelt} />
   </span>`;
 }
 
 function DeckShape({ thing, yaw }) {
-  const size = thing.cards.length;
+  const size = thing.count;
   const top = size > 0 && topCard(thing);
   const jolt = useJolt(thing.shuffledAt);
-  // Every seat has a slot called "deck", whatever it is used for, so that name tells nothing.
-  const name = thing.name === "deck" ? "" : label(thing.name);
   // Quarter turns only, so that the tally stays on the same corner for whoever is looking.
   const across = Math.round((thing.angle + yaw) / 90) % 2 !== 0;
   return html`<span class="body" style=${turnedBy(top ? shownAngle(top) : thing.angle)}>
@@ -76,12 +79,12 @@ function DeckShape({ thing, yaw }) {
       </span>
     </span>
     <span class=${classes("upright", across && "across")} style=${turnedBy(-yaw)}>
-      ${top ? html`<span class="tally">${size}</span>` : html`<span class="slot">${name}</span>`}
+      ${top ? html`<span class="tally">${size}</span><span class="caption">${thing.name}</span>` : html`<span class="slot">${thing.name}</span>`}
     </span>`;
 }
 
 function Figure({ value }) {
-  const written = String(value).slice(0, 8);
+  const written = String(value).replace("-", "−").slice(0, 8);
   return html`<span class="figure" style=${{ fontSize: `${Math.min(1, 2.4 / written.length)}em` }}
     >${written}</span
   >`;
@@ -96,6 +99,7 @@ function PieceShape({ thing, yaw }) {
   const initial = html`<span class="figure" style=${turnedBy(directed ? -thing.angle - yaw : 0)}
     >${letter}</span
   >`;
+  const pawn = html`<${Outline} path=${PAWN} />`;
   const body = {
     token: () =>
       html`<span class="disc"
@@ -106,11 +110,9 @@ function PieceShape({ thing, yaw }) {
         ><${Figure} value=${thing.value} />`,
     die: () =>
       html`<${Outline} path=${DICE[thing.sides] ?? DICE[6]} /><${Figure} value=${thing.value} />`,
-    pawn: () => html`<${Outline} path=${PAWN} />`,
+    pawn: () => (face ? html`<span class="disc"><${Face} face=${face}>${pawn}<//></span>` : pawn),
     bag: () =>
-      html`<${Outline} path=${BAG} /><${Figure}
-          value=${thing.infinite ? "∞" : thing.contents.length}
-        />`,
+      html`<${Outline} path=${BAG} /><${Figure} value=${thing.infinite ? "∞" : thing.count} />`,
     model: () => html`<${Outline} path=${MODEL} />`,
   }[kind];
   const plainDie = thing.name === "d6";
@@ -118,7 +120,11 @@ function PieceShape({ thing, yaw }) {
   return html`<span class="body" style=${turnedBy(directed ? thing.angle : -yaw)}>
       <span ref=${jolt} class="piece">${body()}</span>
     </span>
-    <span class="upright" style=${turnedBy(-yaw)}><span class="caption">${caption}</span></span>`;
+    <span class="upright" style=${turnedBy(-yaw)}>
+      <span class="caption"
+        >${thing.owner && html`<b class="clip">${thing.owner}</b>`}${caption}</span
+      >
+    </span>`;
 }
 
 /** `yaw` is the view's. A card in the hand has none. */

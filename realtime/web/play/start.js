@@ -168,6 +168,7 @@ function FromFiles({ children }) {
       }
       <${Failure} error=${task.error ?? draft.error} />
     </div>
+    ${files.length > 0 && !draft.files && html`<p class="hint" role="status">Reading…</p>`}
     ${draft.request && html`<${Setting} files=${files} draft=${draft} />`}
   </div>`;
 }

@@ -1,17 +1,19 @@
 import { classes, html, useEffect, useMemo } from "../ui/html.js";
 import { useTitle } from "../ui/screen.js";
 import { Toasts } from "../ui/toasts.js";
-import { Company, SeatNotice } from "./company.js";
+import { Company, SeatNotice, VoteNotice } from "./company.js";
 import { Dialogs } from "./dialogs.js";
 import { Dock } from "./dock.js";
-import { Felt } from "./felt.js";
+import { Felt, Rail } from "./felt.js";
+import { useKeptFocus } from "./focus.js";
 import { NoTable, TopBar } from "./frame.js";
 import { pressKey } from "./keys.js";
 import { followPointers } from "./pointers.js";
-import { freeSeats, people, seatOf, viewYaw } from "./seats.js";
+import { freeSeats, people, seatOf } from "./seats.js";
 
 function Playing({ table, online, pointers }) {
   useTitle(online ? "Tabletop" : "Reconnecting…");
+  useKeptFocus();
   useEffect(() => {
     const onKey = (event) => pressKey(table, event);
     addEventListener("keydown", onKey);
@@ -31,7 +33,9 @@ function Playing({ table, online, pointers }) {
     <main>
       <h1 class="unseen">Tabletop</h1>
       <${SeatNotice} table=${table} />
-      <${Felt} table=${table} yaw=${viewYaw(seat)} pointers=${pointers} />
+      <${VoteNotice} table=${table} />
+      <${Felt} table=${table} seat=${seat} pointers=${pointers} />
+      <${Rail} table=${table} />
       <${Dock} table=${table} pointers=${pointers} />
     </main>
     <${Dialogs} table=${table} />
@@ -53,6 +57,11 @@ function content(table, status, pointers) {
       Its time ran out while nobody was at it. You can set a new one.
     <//>`;
   }
+  if (status === "moved") {
+    return html`<${NoTable} title="You have moved to another device">
+      Your seat and your hand are there now. To come back, make a new link on that device.
+    <//>`;
+  }
   if (!table.state.get())
     return html`<${TopBar} />
       <main class="empty">Finding your table…</main>`;
@@ -72,5 +81,6 @@ export function TablePage({ table }) {
   return html`${content(table, status, pointers)}
     <div role="status">
       ${status === "lost" && html`<p class="reconnecting">Reconnecting…</p>`}
+      ${table.slow.use() && html`<p class="reconnecting">Waiting for the server…</p>`}
     </div>`;
 }

@@ -7,7 +7,8 @@ import { Shape, describe } from "./shapes.js";
 
 // Within a layer, what is higher covers what is lower.
 const LAYERS = { model: 1, vacant: 2, deck: 3, card: 4, piece: 5 };
-const layer = ({ kind, cards }) => LAYERS[cards?.length === 0 ? "vacant" : kind] ?? LAYERS.piece;
+const layer = ({ kind, count }) =>
+  LAYERS[kind === "deck" && !count ? "vacant" : kind] ?? LAYERS.piece;
 
 export const px = (units) => `${units * UNIT}px`;
 
@@ -38,7 +39,7 @@ function drawThing({ table, thing, yaw, selected, lifted, onPress }) {
     else table.selected.set(thing.key);
   }
   return html`<button
-    class=${classes("thing", `is-${thing.kind}`, selected && "selected", lifted && "lifted")}
+    class=${classes("thing", `is-${thing.kind}`, selected && "selected", lifted && "lifted", thing.sideways && "sideways")}
     style=${onFelt ? appearance(thing) : null}
     aria-label=${describe(thing)}
     aria-current=${selected}
@@ -60,7 +61,10 @@ export function Things({ table, things, yaw, onPress }) {
   const held = table.held.use();
   return things.map((thing) => {
     const isHeld = held?.key === thing.key;
-    const shown = isHeld && held.pile ? { ...thing, cards: thing.cards.slice(1) } : thing;
+    const shown =
+      isHeld && held.pile
+        ? { ...thing, count: Math.max(0, thing.count - 1), top: { ...thing.top, face: "" } }
+        : thing;
     return html`<${Thing}
       key=${thing.key}
       table=${table}
