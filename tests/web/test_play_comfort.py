@@ -127,6 +127,13 @@ def test_four_seats_fit_a_small_phone(site, open_page, screen):
     assert own.bounding_box()["width"] >= 25
 
 
+def test_a_phone_on_its_side_has_the_hand_beside_the_felt(site, open_page):
+    page = open_page(link(site, new_lobby(site), 0), viewport={"width": 740, "height": 360})
+    drag(page, on_felt(page, "Deck: 4 cards"), page.get_by_role("region", name="Your hand"))
+    expect_hand(page, "ace of spades")
+    assert page.locator(".window").bounding_box()["height"] > 240
+
+
 def test_cards_played_from_the_side_seats_stay_on_their_named_side(site, open_page):
     page = open_page("about:blank")
     lobby = ready_table(page, site, 4)

@@ -9,13 +9,13 @@ import { Things } from "./thing.js";
 const NARROW_PX = 520;
 const MOST_BUTTONS_IF_NARROW = 5;
 
-/** A hook: the window's width, and a new render when it changes. */
-function useWidth() {
-  const [width, setWidth] = useState(innerWidth);
+/** A hook: an element's width, and a new render when it changes. */
+function useWidth(element) {
+  const [width, setWidth] = useState(Infinity);
   useLayoutEffect(() => {
-    const resized = () => setWidth(innerWidth);
-    addEventListener("resize", resized);
-    return () => removeEventListener("resize", resized);
+    const resized = new ResizeObserver(() => setWidth(element.current.clientWidth));
+    resized.observe(element.current);
+    return () => resized.disconnect();
   }, []);
   return width;
 }
@@ -75,9 +75,10 @@ function Hand({ table, cards, width, onPress }) {
 
 export function Dock({ table, pointers }) {
   const { hand } = table.scene();
-  const width = useWidth();
+  const element = useRef();
+  const width = useWidth(element);
   const playing = mayPlay(table.state.get(), table.me);
-  return html`<div class="dock">
+  return html`<div class="dock" ref=${element}>
     <${Actions} table=${table} narrow=${width < NARROW_PX} playing=${playing} />
     ${(playing || hand.length > 0) && html`<${Hand} table=${table} cards=${hand} width=${width} onPress=${pointers.press} />`}
   </div>`;

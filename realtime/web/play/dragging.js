@@ -34,7 +34,10 @@ export function startDrag(table, thing, press) {
     pointer: { ...camera.pointAt(event), width: 0, depth: 0, angle: 0 },
     ...(fromHand && { faceUp: !event.shiftKey }),
   });
-  const overDock = (event) => event.clientY > camera.window.getBoundingClientRect().bottom;
+  function overDock({ clientX, clientY }) {
+    const { right, bottom } = camera.window.getBoundingClientRect();
+    return clientY > bottom || (clientX > right && right < innerWidth - 1);
+  }
   const overHand = (event) => origin.kind === "card" && overDock(event);
 
   function share(place) {
