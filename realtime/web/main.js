@@ -50,7 +50,7 @@ function Screen({ me }) {
 
 function App() {
   const me = session.use();
-  return html`<header class="topbar">
+  return html`<header class="topbar" data-keep-clear>
       <a class="brand" href=${href("/")}><span>Tableside</span></a>
       <nav aria-label="Your pages">
         ${

@@ -53,6 +53,14 @@ def site():
         yield shared
 
 
+@pytest.fixture(scope="session")
+def impatient_site():
+    """The same, but it deals again at once, and hardly waits for a player who has gone."""
+    flags = ["--no-rate-limits", "--tick-ms", "0", "--hand-pause", "0"]
+    with Site([*flags, "--game", str(HERE / "impatient.py")]) as shared:
+        yield shared
+
+
 @pytest.fixture
 def start_site():
     """Starts a server of the test's own, with these flags of `tableside serve`."""

@@ -1,6 +1,7 @@
 """What a player does, in the words on the screen."""
 
 import re
+import time
 from uuid import uuid4
 
 from playwright.sync_api import expect
@@ -78,3 +79,37 @@ def tab_to(page, name):
 
 def expect_my_turn(page):
     expect(page).to_have_title(re.compile("^Your turn"))
+
+
+def act_on(site, table, player, command, **body):
+    return site.call("POST", f"/api/tables/{table}/{command}", body, player)
+
+
+def link(site, table, host, kind="join"):
+    return act_on(site, table, host, f"{kind}-link")[f"{kind}Url"]
+
+
+def buy_in(site, table, player, amount=200):
+    site.call("POST", "/api/deposit", {"tableId": table, "amount": amount}, player)
+
+
+def move(site, table, player, action):
+    """Over HTTP, once the player is due."""
+    for _ in range(3000):
+        if prompt := state(site, table, player).get("prompt"):
+            return act_on(site, table, player, "act", turn=prompt["turn"], action=action)
+        time.sleep(0.01)
+    raise AssertionError(f"{player['username']} is never due")
+
+
+def own_tables(site, player):
+    return site.call("GET", "/api/player/tables", session=player)["tables"]
+
+
+def main(page):
+    return page.get_by_role("main")
+
+
+def chat_log(page):
+    """What was said and announced, whichever tab is open."""
+    return page.locator(".chat-log")

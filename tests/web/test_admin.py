@@ -6,8 +6,12 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from realtime.cli import main
+from sim.server_process import ServerProcess
 from tests.support.tables import POKER
 from tests.web.checks import assert_accessible, assert_fits
+from tests.web.conftest import HERE
+from tests.web.site import Site
+from tests.web.steps import button, dialog, new_table
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
 
@@ -63,6 +67,9 @@ def test_an_operator_watches_finds_and_ends_a_table_through_a_restart(start_site
     expect(page.get_by_text("Live", exact=True)).to_be_visible()
     page.reload()
 
+    for words, found in (("Spades table", 20), ("nobody", 0), (host["username"], 20)):
+        page.get_by_label("Find a table").fill(words)
+        expect(page.get_by_role("button", name="End table")).to_have_count(found)
     page.get_by_label("Find a table").fill("BOLD")
     expect(page.get_by_role("button", name="End table")).to_have_count(1)
     page.get_by_role("button", name="End table").click()
@@ -72,3 +79,16 @@ def test_an_operator_watches_finds_and_ends_a_table_through_a_restart(start_site
     expect(page.get_by_text("No table matches.")).to_be_visible()
     expect(reading(page, "Tables")).to_have_text("20")
     assert site.call("GET", "/api/wallet", session=host) == {"balance": 10_000, "atTables": 0}
+
+
+def test_an_operator_ends_a_table_that_is_set_aside(tmp_path, open_page):
+    with Site(["--game", str(HERE / "nim.py")], data_dir=tmp_path) as site:
+        table = new_table(site, site.guest(), "nim", bots=[1])
+    # Without its game, the table is set aside, and that is logged as an error.
+    with ServerProcess(data_dir=tmp_path) as site:
+        page = open_page(link_to(site))
+        row = page.get_by_role("group", name=f"Set aside: {table}")
+        button(row, "End table").click()
+        button(dialog(page), "End table").click()
+        expect(row).to_have_count(0)
+        page.close()

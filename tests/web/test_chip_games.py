@@ -95,7 +95,7 @@ def test_an_arena_match_is_played_by_keyboard_and_leaving_returns_the_chips(star
 
 @pytest.mark.parametrize(
     ("visibility", "said", "balance"),
-    [("private", "the table closes", 10_000), ("public", "You give up", 9_999)],
+    [("private", "You take 200 chips", 10_000), ("public", "you take 199 chips", 9_999)],
 )
 def test_leaving_in_mid_hand_costs_what_the_dialog_says(site, visit, visibility, said, balance):
     host = site.guest()
@@ -105,7 +105,7 @@ def test_leaving_in_mid_hand_costs_what_the_dialog_says(site, visit, visibility,
     assert await_turn(page)[:2] == ["Fold", "Call 1"]
     button(page, "Leave table").click()
     expect(dialog(page)).to_contain_text(said)
-    button(dialog(page), "Leave table").click()
+    button(dialog(page), "Leave now").click()
     expect(page.get_by_role("heading", name="Open tables")).to_be_visible()
     assert site.call("GET", "/api/wallet", session=host) == {"balance": balance, "atTables": 0}
 

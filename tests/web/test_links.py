@@ -3,11 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.web.checks import assert_accessible, assert_laid_out
-from tests.web.steps import POKER, button, dialog, new_table, state
-
-
-def link(site, table, host, kind="join"):
-    return site.call("POST", f"/api/tables/{table}/{kind}-link", session=host)[f"{kind}Url"]
+from tests.web.steps import POKER, act_on, button, dialog, link, main, new_table, state
 
 
 def test_a_second_browser_joins_by_link_and_the_link_is_then_dead(site, visit):
@@ -34,7 +30,6 @@ def test_a_second_browser_joins_by_link_and_the_link_is_then_dead(site, visit):
     expect(host.get_by_role("group", name="South")).to_contain_text("Robin")
     expect(friend).not_to_have_url(re.compile("/join/"))
 
-    preview.reload()
     expect(preview.get_by_role("main")).to_contain_text("has been used or has expired. Ask the")
 
     button(host, "Fill with bots").click()
@@ -65,7 +60,7 @@ def test_a_spectator_sees_the_real_table_and_no_hand(site, visit):
     expect(page.locator(".card")).to_have_count(3)
 
     site.call("POST", f"/api/tables/{table}/terminate", session=host)
-    expect(page.get_by_role("main")).to_contain_text("The table has ended")
+    expect(page.get_by_role("main")).to_contain_text("the host, ended the table")
 
 
 def test_a_link_leads_to_our_table_when_another_client_has_the_home_page(
@@ -74,8 +69,56 @@ def test_a_link_leads_to_our_table_when_another_client_has_the_home_page(
     (tmp_path / "index.html").write_text("<p>Another client</p>")
     site = start_site("--web-root", str(tmp_path))
     host = site.guest()
+    account = {"email": "ida@example.org", "password": "correct horse"}
+    site.call("POST", "/api/auth/register", account | {"username": "Ida"})
     page = visit(site, link(site, new_table(site, host), host))
+    expect(main(page)).to_contain_text("You will sit as a new guest.")
+    page.get_by_role("link", name="Sign in first").click()
+    for field, text in account.items():
+        page.get_by_label(field).fill(text)
+    button(page, "Sign in").click()
+    expect(main(page)).to_contain_text("You will sit as Ida.")
     button(page, "Sit down").click()
-    expect(page.get_by_text("Waiting for 2 players")).to_be_visible()
+    expect(page.get_by_role("group", name="East")).to_contain_text("Ida")
     page.reload()
     expect(page.get_by_text("Waiting for 2 players")).to_be_visible()
+
+
+def test_the_join_page_follows_the_table_and_in_play_offers_to_watch(site, visit):
+    host, ann = site.guest(), site.guest("Ann")
+    table = new_table(site, host, bots=["west"], spectating=False)
+    page = visit(site, link(site, table, host), allow="status of 409")
+    spare = visit(site, link(site, table, host), phone=True)
+    expect(page.get_by_role("button", name="East")).to_contain_text("You")
+    expect(page.get_by_role("button", name="West")).to_be_enabled()
+
+    # Ann is quicker to East, by a hair.
+    def overtake(route):
+        act_on(site, table, ann, "sit", seat="east")
+        route.continue_()
+
+    page.route("**/api/auth/guest", overtake)
+    page.get_by_role("button", name="Sit down").click()
+    expect(page.locator(".hand .card")).to_have_count(13)
+    expect(main(spare)).to_contain_text("The game has started, so this link can no longer seat")
+    button(spare, "Watch").click()
+    expect(spare.locator(".score-strip")).to_be_visible()
+
+
+def test_an_invite_seats_its_holder_and_its_banner_goes_with_the_table(site, visit):
+    host, guest = site.guest(), site.guest("Kim")
+    page = visit(site, "/", guest, allow="status of 409")
+    ended, spades = (new_table(site, host, visibility="private") for _ in range(2))
+    poker = new_table(site, host, "poker", POKER, bots=(0, 1), visibility="private")
+    banner = page.locator(".request")
+    for table in (ended, spades, poker):
+        act_on(site, table, host, "invite", playerId=guest["playerId"])
+        expect(banner).to_have_count(1)
+        if table == ended:
+            act_on(site, table, host, "terminate")
+        else:
+            button(banner, "Accept").click()
+        if table == poker:
+            button(dialog(page), "Sit down").click()
+        expect(banner).to_have_count(0)
+    assert [state(site, table, guest)["mySeat"] for table in (spades, poker)] == ["east", 0]

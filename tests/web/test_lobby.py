@@ -68,10 +68,11 @@ def test_the_host_arranges_the_waiting_room(site, visit):
 
     button(guest, "Manage Ann").click()
     button(guest, "Remove").click()
+    button(dialog(guest), "Remove").click()
     expect(host.get_by_role("main")).to_contain_text("The host has removed you")
     button(guest, "End table").click()
     button(dialog(guest), "End table").click()
-    expect(guest.get_by_role("main")).to_contain_text("The table has ended")
+    expect(guest.get_by_role("main")).to_contain_text("You ended the table")
 
 
 def test_the_tabletop_is_offered_at_home(site, visit):

@@ -6,7 +6,7 @@ QUEUE = """async (secondsOnClock) => {
   const start = Date.now();
   const deadline = secondsOnClock && new Date(start + secondsOnClock * 1000).toISOString();
   window.shownAt = [];
-  const scenes = pacer(() => shownAt.push(Date.now() - start));
+  const scenes = pacer(() => shownAt.push(Date.now() - start), () => {});
   scenes.add([{ view: {} }, ...Array(9).fill({ view: {}, lead: 1000 })]);
   scenes.add([{ view: { prompt: { deadline } }, lead: 1000 }]);
 }"""

@@ -15,7 +15,7 @@ def get(site, path, **headers):
     return reply
 
 
-@pytest.mark.parametrize("path", ["/", "/app/", "/join/anything", "/spectate/anything"])
+@pytest.mark.parametrize("path", ["/", "/app/", "/join/", "/join/anything", "/spectate/anything"])
 def test_the_client_comes_under_a_strict_policy(site, path):
     reply = get(site, path)
     assert reply.status == 200

@@ -72,7 +72,6 @@ def test_friends_invites_and_blocks(site, visit):
         button(second, answer).click()
         if answer == "Decline":
             expect(first.get_by_text("declined your invite")).to_be_visible()
-    button(second, "Sit here").first.click()
     expect(first.get_by_text("Waiting for 2 players")).to_be_visible()
 
     second.goto(f"{site.url}/#/profile/{ann['playerId']}")

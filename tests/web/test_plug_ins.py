@@ -1,7 +1,17 @@
 from playwright.sync_api import expect
 
 from tests.web.checks import assert_accessible, assert_laid_out
-from tests.web.steps import await_turn, button, cards, dialog, new_table, press, state
+from tests.web.steps import (
+    await_turn,
+    button,
+    cards,
+    chat_log,
+    dialog,
+    move,
+    new_table,
+    press,
+    state,
+)
 
 
 def test_hearts_is_played_to_its_end_on_the_plain_page(site, visit):
@@ -31,6 +41,7 @@ def test_hearts_is_played_to_its_end_on_the_plain_page(site, visit):
     expect(page.locator(".plate.winner")).to_have_count(len(lowest))
 
     button(page, "Hands").click()
+    expect(page.get_by_role("listitem")).to_contain_text(f"{guest['username']} {scores['north']}")
     button(page, "Replay hand 1").click()
     button(dialog(page), "Next").click()
     expect(dialog(page).locator(".card")).to_have_count(13)
@@ -54,3 +65,28 @@ def test_a_game_without_cards_gets_its_settings_and_an_amount(site, visit):
     expect(button(page, "Rematch")).to_be_visible()
     page.reload()
     expect(page.get_by_role("heading", name="Bot 2 wins")).to_be_visible()
+
+
+def test_a_hands_last_trick_and_score_stay_on_show(site, visit):
+    guest = site.guest()
+    table = new_table(site, guest, "hearts", bots=("east", "south", "west"))
+    while len((view := state(site, table, guest))["hand"]) > 1 or "prompt" not in view:
+        for action in view.get("prompt", {}).get("legal", [])[:1]:
+            passing = {"type": "pass", "cards": view["hand"][:3]}
+            move(site, table, guest, passing if "choose" in action else action)
+    page = visit(site, f"/#/table/{table}", guest, pace="normal")
+    await_turn(page)
+    page.clock.install(time=0)
+    page.clock.pause_at(60)
+    press(page, 0)
+    # The echo comes after the next deal, so the page has that by then.
+    while state(site, table, guest)["handNumber"] == 1:
+        pass
+    page.get_by_label("Message").fill("Well played")
+    page.keyboard.press("Enter")
+    expect(chat_log(page).locator("b")).to_have_count(1)
+    page.clock.run_for(3500)
+    expect(page.locator(".played")).to_have_count(4)
+    expect(page.locator(".hand .card")).to_have_count(0)
+    page.clock.run_for(5000)
+    expect(page.locator(".hand .card")).to_have_count(13)

@@ -94,6 +94,8 @@ def test_legal_cards_are_marked_and_a_finished_trick_is_held(site, visit):
     expect(page.locator(".trick .card")).to_have_count(0)
     page.clock.resume()
     expect_my_turn(page)
+    last = page.get_by_role("group", name="Last trick").locator(".card + p")
+    expect(last).to_have_text(["East bot", "South bot", "West bot", guest["username"]])
 
 
 def test_blind_nil_is_bid_unseen_and_two_cards_are_swapped(site, visit):
@@ -115,10 +117,16 @@ def test_blind_nil_is_bid_unseen_and_two_cards_are_swapped(site, visit):
     expect(button(page, "Blind nil")).to_be_visible()
     assert cards(page) == ["hidden card"] * 13
     press(page, 1)
-    passed = await_turn(page)[:2]
+    held = await_turn(page)
+    passed = held[:2]
     assert_laid_out(page)
     for key in ["ArrowRight", "Space", "ArrowRight", "Space", "ArrowLeft", "ArrowLeft", "Enter"]:
         page.keyboard.press(key)
     await_turn(page)
     assert len(set(cards(page)) - set(passed)) == 13
     expect(page.get_by_role("group", name="North")).to_contain_text("blind nil")
+    received = set(cards(page)) - set(held)
+    page.reload()
+    marked = page.locator(".hand button:has(.badge) .card")
+    expect(marked).to_have_count(2)
+    assert {card.get_attribute("aria-label") for card in marked.all()} == received

@@ -1,6 +1,7 @@
 // The lists of tables and of tabletop lobbies.
 
 import { Dialog } from "../ui/dialog.js";
+import { useTask } from "../ui/form.js";
 import { html, useEffect, useState } from "../ui/html.js";
 import { tableTitle } from "../ui/words.js";
 import { bytes, duration, whole } from "./format.js";
@@ -51,9 +52,16 @@ export function Tables({ call }) {
       />
     </div>
     ${page.setAside.length > 0 &&
-    html`<p class="error wrap">
-      Set aside, with their data kept: ${page.setAside.join(", ")}. The server's log says why.
-    </p>`}
+    html`<p class="error">These are set aside, with their data kept. The server's log says why.</p>
+      ${page.setAside.map(
+        (tableId) =>
+          html`<div class="row" key=${tableId} role="group" aria-label="Set aside: ${tableId}">
+            <code class="grow clip">${tableId}</code>
+            <button class="small danger" onClick=${() => setEnding({ tableId, name: tableId })}>
+              End table
+            </button>
+          </div>`,
+      )}`}
     ${page.total
       ? html`<table class="tables">
           <thead>
@@ -106,16 +114,15 @@ function Row({ table, onEnd }) {
 }
 
 function EndTable({ call, table, onClose }) {
-  const [error, setError] = useState(null);
-  const end = () =>
-    call(`tables/${table.tableId}/terminate`, "POST").then(onClose, ({ refused, message }) =>
-      setError(refused ? message : "The server did not answer."),
-    );
+  const { run, error } = useTask(() =>
+    call(`tables/${table.tableId}/terminate`, "POST").then(onClose),
+  );
+  const why = error && (error.refused ? error.message : "The server did not answer.");
   return html`<${Dialog} title="End this table?" onClose=${onClose}>
     <p><strong><bdi>${tableTitle(table)}</bdi></strong> ends for everybody, and cannot be reopened.</p>
     <p class="muted">Any chips go back, with those put into an unfinished hand.</p>
-    ${error && html`<p class="error" role="alert">${error}</p>`}
-    <button class="danger" onClick=${end}>End table</button>
+    ${why && html`<p class="error" role="alert">${why}</p>`}
+    <button class="danger" onClick=${run}>End table</button>
   <//>`;
 }
 

@@ -2,7 +2,7 @@
 //
 //   Board({table})                  the felt
 //   Summary({table})                the top of the side panel
-//   scenes(view, events, before)    optional: one change as several scenes (see table/pacer.js)
+//   scenes(view, events, before)    one change as one scene or several (see table/pacer.js)
 //   narrate(event, name, seats)     a sentence for an event, or nothing
 //   replay(hand)                    a function that takes each event of a finished hand in turn,
 //                                   and gives the picture after it (see table/replay.js)

@@ -31,7 +31,13 @@ export function useOpenTables({ gameType, search, hasSeats }) {
       clearTimeout(searchTimer);
       searchTimer = null;
       const mine = (early = []);
-      const query = new URLSearchParams({ gameType, search, hasSeats, limit: MOST_ROWS });
+      const query = new URLSearchParams({
+        gameType,
+        search,
+        hasSeats,
+        friends: true,
+        limit: MOST_ROWS,
+      });
       const { tables, error } = await get(`/lobby/tables?${query}`).catch((error) => ({ error }));
       if (early !== mine) return;
       early = null;

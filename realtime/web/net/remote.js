@@ -1,4 +1,4 @@
-import { useEffect, useState } from "../ui/html.js";
+import { useEffect, useRef, useState } from "../ui/html.js";
 import { get } from "./api.js";
 import { connection, listen } from "./socket.js";
 
@@ -9,11 +9,17 @@ import { connection, listen } from "./socket.js";
 export function useRemote(path, { on = [], seconds } = {}) {
   const [state, setState] = useState({});
   const [version, setVersion] = useState(0);
+  const asking = useRef(false);
   const reload = () => setVersion((count) => count + 1);
 
   useEffect(() => {
     let wanted = Boolean(path);
-    const keep = (result) => wanted && setState({ path, ...result });
+    asking.current = wanted;
+    const keep = (result) => {
+      if (!wanted) return;
+      asking.current = false;
+      setState({ path, ...result });
+    };
     if (path) {
       get(path).then(
         (data) => keep({ data }),
@@ -23,12 +29,17 @@ export function useRemote(path, { on = [], seconds } = {}) {
     return () => (wanted = false);
   }, [path, version]);
 
+  // A slow answer must not be overtaken by the next poll, and dropped.
+  useEffect(() => {
+    if (!seconds || !state.path || state.error?.final) return;
+    const poll = () => !document.hidden && connection.get() !== "lost" && reload();
+    const timer = setInterval(() => asking.current || poll(), seconds * 1000);
+    return () => clearInterval(timer);
+  }, [state]);
+
   useEffect(() => {
     let before = connection.get();
-    const poll = () => !document.hidden && before !== "lost" && reload();
-    const timer = seconds && setInterval(poll, seconds * 1000);
     const stops = [
-      () => clearInterval(timer),
       listen(Object.fromEntries(on.map((type) => [type, reload]))),
       connection.watch((now) => {
         // Messages that were sent before the socket opened are never heard.

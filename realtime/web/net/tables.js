@@ -11,6 +11,7 @@ const SENTENCES = {
   table_full: "Every seat is taken.",
   seat_taken: "That seat is taken, or your old one is held until its hand ends.",
   insufficient_funds: "Your wallet does not hold that many chips.",
+  table_ending: "The host is ending this table.",
   validation_failed: "Some settings need another look.",
 };
 
@@ -72,3 +73,9 @@ export function seatList(seats) {
 
 export const freeSeats = (seats) =>
   seatList(seats).flatMap(({ seat, occupant }) => (occupant ? [] : [seat]));
+
+/** The seats that a link or an invite can take: the free ones first, and then the bots'. */
+export const seatsForGuests = (seats) => [
+  ...freeSeats(seats),
+  ...seatList(seats).flatMap(({ seat, occupant }) => (occupant?.isBot ? [seat] : [])),
+];

@@ -7,7 +7,7 @@ import { html, useState } from "../ui/html.js";
 import { lazy, Pending, useTitle } from "../ui/screen.js";
 import { Lobby } from "./lobby.js";
 import { MyTables } from "./my-tables.js";
-import { startAgainstBots } from "./quick-play.js";
+import { playAgainstBots } from "./quick-play.js";
 
 const NewTable = lazy(() => import("./new-table.js"), "NewTable");
 const TabletopStart = lazy(() => import("../play/start.js"), "TabletopStart");
@@ -27,7 +27,7 @@ function BotTile({ name, games, ...tile }) {
   const task = useTask(async () => {
     // Fetch the table's code while the table is being made.
     import("../table/page.js").catch(() => {});
-    go(`/table/${await startAgainstBots(games.find((game) => game.name === name))}`);
+    go(`/table/${await playAgainstBots(games.find((game) => game.name === name))}`);
   });
   const text = task.error
     ? html`<span class="error" role="alert">${task.error.message}</span>`

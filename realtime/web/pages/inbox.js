@@ -1,8 +1,9 @@
 // Invites and friend requests, which wait above any screen until they are answered.
 
-import { post } from "../net/api.js";
+import { get, post } from "../net/api.js";
 import { useRemote } from "../net/remote.js";
 import { listen } from "../net/socket.js";
+import { seatsForGuests } from "../net/tables.js";
 import { go } from "../state/route.js";
 import { store } from "../state/store.js";
 import { html, useEffect, useState } from "../ui/html.js";
@@ -21,6 +22,18 @@ export function useFriends(seconds) {
   return remote;
 }
 
+/** Goes to the table, and sits down or asks for chips. Gives false if there is no seat to take. */
+async function takeUpInvite(tableId) {
+  const path = `/tables/${tableId}`;
+  await post(`${path}/arrive`);
+  const { seats, mySeat, table } = await get(`${path}/state`);
+  const [seat] = mySeat === null && table.status !== "playing" ? seatsForGuests(seats) : [];
+  const buysIn = seat !== undefined && table.status === "active";
+  if (seat !== undefined && !buysIn) await post(`${path}/sit`, { seat });
+  go(`/table/${tableId}${buysIn ? "?invited" : ""}`);
+  return mySeat !== null || seat !== undefined;
+}
+
 function Request({ children, onAccept, onDecline }) {
   return html`<div class="request">
     <p class="grow">${children}</p>
@@ -30,9 +43,9 @@ function Request({ children, onAccept, onDecline }) {
 }
 
 export function Inbox() {
-  const invites = useRemote("/invites", { on: ["INVITE_RECEIVED"], seconds: 60 });
+  const invites = useRemote("/invites", { on: ["INVITE_RECEIVED", "INVITE_WITHDRAWN"] });
   const friends = useFriends().data;
-  // An invite stays open on the server until its holder sits down.
+  // An invite that found no seat stays open on the server.
   const [accepted, setAccepted] = useState([]);
   useEffect(
     () =>
@@ -44,9 +57,10 @@ export function Inbox() {
   );
 
   const invite = ({ inviteId, tableId, tableName, gameType, invitedBy }) => {
-    const accept = () => {
+    const accept = async () => {
+      if (await takeUpInvite(tableId)) return;
       setAccepted([...accepted, inviteId]);
-      go(`/table/${tableId}`);
+      toast("There is no seat for you now, so you are watching.");
     };
     const where = label(gameType) + (tableName ? ` at ${tableName}` : "");
     const decline = () => post(`/invites/${inviteId}/decline`).finally(invites.reload);
@@ -68,7 +82,7 @@ export function Inbox() {
 
   const open = (invites.data?.invites ?? []).filter(({ inviteId }) => !accepted.includes(inviteId));
   const requests = [...open.map(invite), ...(friends?.pending ?? []).map(friendship)];
-  return html`<section class="inbox" aria-label="Requests" aria-live="polite">
+  return html`<section data-keep-clear class="inbox" aria-label="Requests" aria-live="polite">
     ${requests.slice(0, MOST_SHOWN)}
   </section>`;
 }

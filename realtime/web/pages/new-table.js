@@ -1,6 +1,6 @@
 import { createTable } from "../net/tables.js";
 import { go } from "../state/route.js";
-import { JOIN_POLICIES, VISIBILITIES } from "../table/access.js";
+import { policiesFor, VISIBILITIES } from "../table/access.js";
 import { Dialog } from "../ui/dialog.js";
 import { Choice, Field, Form, useTask } from "../ui/form.js";
 import { html, useState } from "../ui/html.js";
@@ -38,7 +38,6 @@ export function NewTable({ me, games, onClose }) {
       ${list.map((setting) => html`<${SettingField} setting=${setting} issue=${issueAt(setting.name)} />`)}
     </div>`;
   const rare = settings.filter((setting) => setting.rare);
-  const policies = JOIN_POLICIES.slice(VISIBILITIES.findIndex(([value]) => value === visibility));
 
   return html`<${Dialog} title="Create a table" class="pinned" onClose=${onClose}>
     <${Form} task=${{ ...task, error }} submit="Create">
@@ -69,7 +68,7 @@ export function NewTable({ me, games, onClose }) {
           key=${visibility}
           label="Who can sit"
           name="joinPolicy"
-          options=${policies}
+          options=${policiesFor(visibility)}
           error=${errorAt("joinPolicy")}
         />
       </div>

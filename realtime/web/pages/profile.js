@@ -56,13 +56,25 @@ function Other({ playerId }) {
   </div>`;
 }
 
-function RecentGame({ gameType, playedAt, won, seat, scoreNs, scoreEw }) {
+const REASONS = {
+  left: "left the game",
+  ended_table: "ended the table",
+  removed: "removed by the host",
+  opponent_removed: "an opponent was removed",
+  ended_by_host: "ended by the host",
+  ended_by_operator: "ended by the operator",
+  abandoned: "abandoned",
+  never_played: "made no move",
+};
+
+function RecentGame({ gameType, playedAt, won, reason, seat, scoreNs, scoreEw }) {
   const scores = ["north", "south"].includes(seat) ? [scoreNs, scoreEw] : [scoreEw, scoreNs];
+  const how = reason ? REASONS[reason] : scoreNs !== undefined && scores.map(number).join(" to ");
   return html`<li>
-    <span class=${won ? "badge good" : "badge"}>${won ? "Won" : "Lost"}</span>
-    <span class="grow"
-      >${label(gameType)}${scoreNs !== undefined && `, ${scores.map(number).join(" to ")}`}</span
+    <span class=${won ? "badge good" : "badge"}
+      >${won === undefined ? "No result" : won ? "Won" : "Lost"}</span
     >
+    <span class="grow">${label(gameType)}${how && `, ${how}`}</span>
     <span class="hint">${new Date(playedAt).toLocaleDateString([], { dateStyle: "medium" })}</span>
   </li>`;
 }
@@ -73,6 +85,9 @@ export function Profile({ id, me }) {
   const wallet = useRemote(own && "/wallet").data;
   if (error?.final) return html`<${Notice} title="No profile">${error.message}<//>`;
   if (!data) return html`<main><${Pending} error=${error} reload=${reload} /></main>`;
+  const games = [...data.recentGames, ...data.unscoredGames].sort((one, other) =>
+    other.playedAt.localeCompare(one.playedAt),
+  );
   return html`<${Sheet} title=${own ? me.username : data.username}>
     <dl class="figures">
       <${Figure} name="Games won" value=${data.career.wins} />
@@ -81,10 +96,10 @@ export function Profile({ id, me }) {
     </dl>
     ${own ? html`<${Own} me=${me} />` : html`<${Other} playerId=${id} />`}
     ${
-      data.recentGames.length > 0 &&
+      games.length > 0 &&
       html`<h2>Recent games</h2>
         <ul class="list">
-          ${data.recentGames.map(RecentGame)}
+          ${games.map(RecentGame)}
         </ul>`
     }
   <//>`;

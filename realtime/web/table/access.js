@@ -6,8 +6,12 @@ export const VISIBILITIES = [
   ["private", "Only me"],
 ];
 
-export const JOIN_POLICIES = [
+const JOIN_POLICIES = [
   ["open", "Everybody"],
   ["friends-only", "My friends"],
   ["invite-only", "By link or invite"],
 ];
+
+/** Nobody may sit at a table that they cannot find. */
+export const policiesFor = (visibility) =>
+  JOIN_POLICIES.slice(VISIBILITIES.findIndex(([value]) => value === visibility));

@@ -1,57 +1,78 @@
 // What happens to the people at a table, in any game, as sentences for the viewer.
 
-import { session } from "../net/api.js";
-import { seatList } from "../net/tables.js";
 import { playerLabel } from "../ui/words.js";
+import { isMe, occupantsOf, otherPlayers, playersOf, roundWord } from "./standing.js";
 
-export const occupantsOf = (view) => view.playerNames ?? view.seats;
+const peopleOf = (view) => [...playersOf(view), ...view.observers];
+const find = (people, id) => people.find(({ playerId }) => playerId === id);
 
-const seatedAt = (view) =>
-  seatList(occupantsOf(view)).flatMap(({ occupant }) =>
-    occupant && !occupant.isBot ? [occupant] : [],
-  );
+/** What is settled, and takes effect when the pot is won. */
+export function comingUp(view) {
+  const after = `after this ${roundWord(view)}`;
+  const tell = ({ seat, reason }) => {
+    const name = playerLabel(seat, occupantsOf(view)[seat]);
+    const mine = seat === view.mySeat;
+    if (reason === "kicked") return `The host is removing ${mine ? "you" : name} ${after}.`;
+    return `${mine ? "You leave" : `${name} leaves`} ${after}.`;
+  };
+  return view.table.ending
+    ? [`The host is ending the table ${after}.`]
+    : view.table.departures.map(tell);
+}
 
 /** `events` are all that led from the view `before` to `view`. */
 export function announcements(events, before, view) {
-  const myId = session.get()?.playerId;
-  const people = [view, before].flatMap((one) => [...seatedAt(one), ...one.observers]);
-  const nameOf = (id) => people.find(({ playerId }) => playerId === id)?.username ?? "A player";
-  const at = (seat) => playerLabel(seat, occupantsOf(view)[seat] ?? occupantsOf(before)[seat]);
-  const botPlays = (seat) => (occupantsOf(view)[seat]?.isBot ? " A bot takes the seat." : "");
+  const chips = view.table.status === "active";
+  const personWith = (id) => find([...peopleOf(view), ...peopleOf(before)], id);
+  const botTakes = (seat) => (occupantsOf(view)[seat]?.isBot ? " A bot takes the seat." : "");
+  const playedForMe = chips
+    ? "While you were away, the server made your moves."
+    : "A bot played for you while you were away.";
 
   function tell({ type, payload }) {
-    const { seat, playerId } = payload ?? {};
+    const { seat, playerId, newHostPlayerId } = payload ?? {};
     const mine = seat === view.mySeat;
+    const name = () => playerLabel(seat, occupantsOf(view)[seat] ?? occupantsOf(before)[seat]);
     switch (type) {
       case "PLAYER_KICKED":
         return (
-          !playerId.startsWith("bot:") &&
-          playerId !== myId &&
-          `The host removed ${nameOf(playerId)}.${botPlays(seat)}`
+          personWith(playerId) &&
+          !isMe(payload) &&
+          `The host removed ${personWith(playerId).username}.${botTakes(seat)}`
         );
       case "HOST_CHANGED":
-        return payload.newHostPlayerId === myId
+        return isMe({ playerId: newHostPlayerId })
           ? "You are now the host."
-          : `${nameOf(payload.newHostPlayerId)} is now the host.`;
+          : `${personWith(newHostPlayerId)?.username ?? "Another player"} is now the host.`;
       case "TIMED_OUT":
         return mine
           ? "You ran out of time, and a move was made for you."
-          : `${at(seat)} ran out of time.`;
+          : `${name()} ran out of time.`;
+      case "CLOCK_CALLED":
+        return `The clock was called on ${mine ? "you" : name()}.`;
+      case "STAND_IN_STARTED":
+        if (mine) return playedForMe;
+        return chips
+          ? `${name()} is away, and sits out.`
+          : `${name()} is away, so a bot plays for them.`;
     }
   }
 
-  const removed = events
-    .filter(({ type }) => type === "PLAYER_KICKED")
-    .map(({ payload }) => payload.playerId);
-  const accountedFor = [myId, ...removed, ...seatedAt(view).map(({ playerId }) => playerId)];
-  const departures = seatList(occupantsOf(before))
-    .filter(
-      ({ occupant }) => occupant && !occupant.isBot && !accountedFor.includes(occupant.playerId),
-    )
-    .map(({ seat, occupant: { playerId, username } }) =>
-      view.observers.some((observer) => observer.playerId === playerId)
-        ? `${username} stood up to watch.`
-        : `${username} left the table.${botPlays(seat)}`,
-    );
-  return [...new Set([...departures, ...events.map(tell)])].filter(Boolean);
+  const wasRemoved = (id) =>
+    events.some(({ type, payload }) => type === "PLAYER_KICKED" && payload.playerId === id);
+  function change({ seat, playerId, username }) {
+    const seated = find(playersOf(view), playerId);
+    if (seated)
+      return (
+        events.some(({ type }) => type === "PLAYER_RENAMED") &&
+        seated.username !== username &&
+        `${username} is now called ${seated.username}.`
+      );
+    if (find(view.observers, playerId)) return `${username} stood up to watch.`;
+    return !wasRemoved(playerId) && `${username} left the table.${botTakes(seat)}`;
+  }
+
+  const wasAbsent = before === view && view.table.standIns.includes(view.mySeat);
+  const told = [wasAbsent && playedForMe, ...otherPlayers(before).map(change), ...events.map(tell)];
+  return [...new Set(told)].filter(Boolean);
 }

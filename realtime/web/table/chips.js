@@ -5,20 +5,25 @@ import { html, useEffect } from "../ui/html.js";
 import { attempt } from "../ui/toasts.js";
 import { number } from "../ui/words.js";
 import { Status, Waiting } from "./dock.js";
+import { departureOf } from "./standing.js";
 import { FillSeats } from "./waiting.js";
 
 const myPlace = ({ view, chips }) => chips && view.places?.[view.mySeat];
-const topUp = (table) =>
-  table.buyIn(table.view.mySeat, myPlace(table) ? myPlace(table).stack + myPlace(table).topUp : 0);
+const topUp = (table) => table.buyIn(table.view.mySeat);
 
 /** Why a seat has no part in the hand, in a word. */
-export const absence = (place) => (place.leaving ? "leaving" : place.sittingOut && "sitting out");
+export function absence({ leaving, sittingOut, waitingForBlind, postingBlind }) {
+  if (leaving) return "leaving";
+  return sittingOut ? "sitting out" : waitingForBlind && !postingBlind && "awaits blind";
+}
 
 /** The dock of somebody who is not asked to move. `least` is the stack that a deal takes. */
 export function Idle({ table, least }) {
   const { view } = table;
   const place = myPlace(table);
   const inPlay = view.pot > 0;
+  // The dock says what is coming, and it is not another deal.
+  if (!inPlay && (view.table.ending || departureOf(view, view.mySeat))) return null;
   if (place?.sittingOut) {
     return html`<${Status}>You are sitting out.<//>
       <button class="go" onClick=${attempt(() => table.call("sit-in"))}>Deal me in</button>`;
@@ -35,6 +40,13 @@ export function Idle({ table, least }) {
         >${!place && "Pick a seat to buy in. "}Play starts when two players have chips.<//
       >
       <${FillSeats} table=${table} />`;
+  }
+  if (place?.postingBlind) return html`<${Status}>You post a big blind at the next deal.<//>`;
+  if (place?.waitingForBlind && !(inPlay && place.dealtIn)) {
+    return html`<${Status}>You are dealt in when the big blind reaches you.<//>
+      <button class="go" onClick=${attempt(() => table.call("post-blind"))}>
+        ${`Post ${number(view.settings.bigBlind)} and play the next hand`}
+      </button>`;
   }
   if (place && inPlay && !place.dealtIn) return html`<${Status}>You are in from the next deal.<//>`;
   if (view.result && !view.revealed) return html`<${Status}>The next deal is coming.<//>`;

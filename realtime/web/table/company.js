@@ -6,9 +6,28 @@ import { Field } from "../ui/form.js";
 import { html, useState } from "../ui/html.js";
 import { attempt } from "../ui/toasts.js";
 import { label, seatLabel } from "../ui/words.js";
-import { JOIN_POLICIES, VISIBILITIES } from "./access.js";
+import { policiesFor, VISIBILITIES } from "./access.js";
 import { pace, PACES } from "./pacer.js";
 import { InviteDialog, ShareLink } from "./share.js";
+import { isMatchOn, otherPlayers, roundWord } from "./standing.js";
+
+function removalWarning(view, seat) {
+  const barred = "They cannot come back until you invite them.";
+  if (view.places?.[seat]?.dealtIn && view.pot > 0)
+    return `They play this ${roundWord(view)} out first, and keep their chips. ${barred}`;
+  if (seat === undefined || !isMatchOn(view)) return barred;
+  return `A bot takes their seat at once. If they play against you, a win will not count for your side. ${barred}`;
+}
+
+function endWarning(view) {
+  const others = otherPlayers(view);
+  if (view.pot > 0 && others.some(({ seat }) => view.places?.[seat]?.dealtIn))
+    return `The table closes for everybody after this ${roundWord(view)}, and all chips then go back.`;
+  if (view.table.status === "active")
+    return "The table closes for everybody, and all chips go back.";
+  const loses = isMatchOn(view) && view.mySeat !== null && others.length > 0;
+  return `The table closes for everybody.${loses ? " If a person plays against you, you lose this game." : ""}`;
+}
 
 function Controls({ table, seat, person: { playerId, isBot } }) {
   const { view, call } = table;
@@ -19,16 +38,14 @@ function Controls({ table, seat, person: { playerId, isBot } }) {
       ${text}
     </button>`;
   const free = waiting && seated ? table.seats.filter(({ occupant }) => !occupant) : [];
-  const warning =
-    seated && !waiting && !isBot && "They lose their seat at once, in the middle of play.";
   return html`<div class="row">
     ${free.map((place) => button(`Move to ${seatLabel(place.seat)}`, "assign-seat", { seat: place.seat }))}
     ${seated && !isBot && button("Make host", "transfer-host")}
     <${ConfirmButton}
       class="small danger"
       text="Remove"
-      warning=${warning}
-      onConfirm=${() => call("kick", { playerId })}
+      warning=${!isBot && removalWarning(view, seat)}
+      onConfirm=${() => call("kick", { playerId, ban: true })}
     />
   </div>`;
 }
@@ -37,9 +54,11 @@ function Member({ table, seat, person }) {
   const { view, me } = table;
   const [managing, setManaging] = useState(false);
   const name = seat === undefined ? person.username : table.name(seat);
+  const isHost = person.playerId === view.table.hostPlayerId;
   const role = [
     seat === undefined ? "Watching" : seatLabel(seat),
-    person.playerId === view.table.hostPlayerId && "host",
+    isHost && "host",
+    (seat === undefined ? isHost && view.table.hostAway : view.table.away.includes(seat)) && "away",
   ];
   const fixed = person.isBot && view.table.status === "playing";
   const manageable = view.isHost && person.playerId !== me.playerId && !fixed;
@@ -66,8 +85,8 @@ function Member({ table, seat, person }) {
 function Hosting({ table }) {
   const { visibility, joinPolicy, spectating, status } = table.view.table;
   const [inviting, setInviting] = useState(false);
-  const sitters = new Map(JOIN_POLICIES).get(joinPolicy).toLowerCase();
-  const setVisibility = ({ target }) => table.call("visibility", { visibility: target.value });
+  const setting = (name) =>
+    attempt(({ target }) => table.call("visibility", { [name]: target.value }));
   return html`<div class="row">
       ${
         status !== "playing" &&
@@ -80,16 +99,21 @@ function Hosting({ table }) {
       label="Who can find it"
       options=${VISIBILITIES}
       value=${visibility}
-      hint="Who can sit: ${sitters}."
-      onChange=${attempt(setVisibility)}
+      onChange=${setting("visibility")}
+    />
+    <${Field}
+      label="Who can sit"
+      options=${policiesFor(visibility)}
+      value=${joinPolicy}
+      hint=${visibility === "private" && "To let more people sit, let more people find it."}
+      onChange=${setting("joinPolicy")}
     />
     ${inviting && html`<${InviteDialog} table=${table} onClose=${() => setInviting(false)} />`}`;
 }
 
 export function Company({ table }) {
   const { view, seats, call } = table;
-  const humans = seats.filter(({ occupant }) => occupant && !occupant.isBot);
-  const mayStand = view.table.status === "waiting" && view.mySeat !== null && humans.length > 1;
+  const mayStand = view.table.status === "waiting" && view.mySeat !== null;
   const members = [
     ...seats
       .filter(({ occupant }) => occupant)
@@ -108,13 +132,14 @@ export function Company({ table }) {
       onChange=${(event) => pace.set(event.target.value)}
     />
     <div class="row">
-      ${mayStand && html`<button class="small" onClick=${attempt(() => call("stand"))}>Stand up and watch</button>`}
+      ${mayStand && html`<button class="small" onClick=${attempt(() => call("stand", { keepHost: true }))}>Stand up and watch</button>`}
       ${
         view.isHost &&
+        !view.table.ending &&
         html`<${ConfirmButton}
           class="small danger"
           text="End table"
-          warning="The table closes for everybody, and any chips go back."
+          warning=${endWarning(view)}
           onConfirm=${() => call("terminate")}
         />`
       }

@@ -3,6 +3,8 @@
 import { Card, parseCard, PlainCard } from "../ui/card.js";
 import { classes, html, useLayoutEffect, useRef, useState } from "../ui/html.js";
 import { attempt } from "../ui/toasts.js";
+import { comingUp } from "./announcements.js";
+import { departureOf } from "./standing.js";
 
 const STEPS = { ArrowRight: 1, ArrowLeft: -1 };
 
@@ -34,7 +36,19 @@ export function Dock({ table, children }) {
     onKeyDown=${onKeyDown}
   >
     ${table.view.table.finished ? html`<${Rematch} table=${table} />` : children}
+    ${table.view.table.mayCallClock && html`<button onClick=${attempt(() => table.call("call-clock"))}>Call the clock</button>`}
+    <${ComingUp} table=${table} />
   </section>`;
+}
+
+function ComingUp({ table }) {
+  const { view } = table;
+  const notices = comingUp(view);
+  const mayStay = !view.table.ending && departureOf(view, view.mySeat) === "after_hand";
+  return html`<div class="coming-up" role="status">
+    ${notices.length > 0 && html`<p>${notices.join(" ")}</p>`}
+    ${mayStay && html`<button class="small" onClick=${attempt(() => table.call("stay"))}>Stay</button>`}
+  </div>`;
 }
 
 function Rematch({ table }) {
@@ -51,7 +65,11 @@ export const Status = ({ urgent, children }) =>
 export function Waiting({ table }) {
   const due = table.view.table.toAct.filter(({ seat }) => seat !== table.view.mySeat);
   const who = due.length === 1 ? table.name(due[0].seat) : `${due.length} players`;
-  return html`<${Status}>${due.length > 0 && `Waiting for ${who}`}<//>`;
+  const { away, standIns } = table.view.table;
+  const gone = due.length === 1 && away.includes(due[0].seat) && !standIns.includes(due[0].seat);
+  return html`<${Status}
+    >${due.length > 0 && `Waiting for ${who}${gone ? ", who is away" : ""}`}<//
+  >`;
 }
 
 /** A playing card, or any other value on a blank one. */

@@ -13,16 +13,18 @@ const LONGEST_LAG_MS = 12_000;
 // The player's clock runs while scenes play, so they may use only this share of it.
 const CLOCK_SHARE = 0.2;
 
-export function pacer(show) {
+const speed = () => (document.hidden ? 0 : (PACES[pace.get()] ?? 1));
+
+/** `rested` is called whenever the last scene has had its time. */
+export function pacer(show, rested) {
   let queue = [];
   let last = { hold: 0, at: 0 };
   let timer;
 
   /** When to show the next scene: sooner than it asks, if any behind it would be late. */
   function nextTime() {
-    const speed = document.hidden ? 0 : (PACES[pace.get()] ?? 1);
     const gaps = queue.map(
-      ({ lead = 0 }, index) => speed * Math.max(lead, (queue[index - 1] ?? last).hold ?? 0),
+      ({ lead = 0 }, index) => speed() * Math.max(lead, (queue[index - 1] ?? last).hold ?? 0),
     );
     let total = 0;
     let squeeze = 1;
@@ -42,24 +44,34 @@ export function pacer(show) {
       last = { hold: scene.hold, at: performance.now() };
       show(scene);
     }
+    const held = last.at + speed() * (last.hold ?? 0) - performance.now();
+    if (held > 0) timer = setTimeout(rested, held);
+    else rested();
+  }
+
+  function stop() {
+    clearTimeout(timer);
+    queue = [];
+    last = { hold: 0, at: 0 };
   }
 
   return {
-    add(scenes) {
+    /** The last of them is on show in `within` ms at the latest. */
+    add(scenes, within = LONGEST_LAG_MS) {
       for (const scene of scenes) {
         const deadline = scene.view.prompt?.deadline;
         const spare = deadline ? (Date.parse(deadline) - serverNow()) * CLOCK_SHARE : Infinity;
-        queue.push({ ...scene, latest: performance.now() + Math.min(LONGEST_LAG_MS, spare) });
+        queue.push({ ...scene, latest: performance.now() + Math.min(within, spare) });
       }
       advance();
     },
     /** Goes straight to the newest scene. */
     skip() {
-      clearTimeout(timer);
       if (queue.length) show(queue.at(-1));
-      queue = [];
-      last = { hold: 0, at: 0 };
+      stop();
+      rested();
     },
+    stop,
   };
 }
 

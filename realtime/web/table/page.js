@@ -3,54 +3,27 @@
 import { gameOf } from "../games/index.js";
 import { post } from "../net/api.js";
 import { useRemote } from "../net/remote.js";
-import { seatList } from "../net/tables.js";
+import { seatList, seatsForGuests } from "../net/tables.js";
 import { go } from "../state/route.js";
-import { ConfirmButton } from "../ui/confirm.js";
-import { html, useState } from "../ui/html.js";
+import { html, useEffect, useState } from "../ui/html.js";
 import { Notice, Pending, useTitle } from "../ui/screen.js";
 import { count, playerLabel, tableTitle, terms } from "../ui/words.js";
-import { occupantsOf } from "./announcements.js";
 import { BuyIn } from "./buy-in.js";
 import { useFeed } from "./feed.js";
+import { Leave } from "./leave.js";
 import { Side } from "./side.js";
+import { occupantsOf } from "./standing.js";
 import { WaitingRoom } from "./waiting.js";
 
-function Leave({ table, feed }) {
-  // What is on show may be some seconds old, and somebody may have come since.
-  const view = feed.latest;
-  const isOther = (person) => person && !person.isBot && person.playerId !== table.me.playerId;
-  const seated = view.mySeat !== null;
-  const others = Object.values(view.playerNames ?? view.seats).some(isOther);
-  const alone = !others && !view.observers.some(isOther);
-  const staked = table.chips && view.places?.[view.mySeat]?.dealtIn && view.pot > 0;
-  // Nobody else could find this table again, so it would only clutter its host's list.
-  const closes = table.chips && view.isHost && view.table.visibility === "private" && alone;
-  async function leave() {
-    if (closes) await feed.leave("terminate");
-    else if (seated || feed.isObserving()) await feed.leave();
-    go("/");
-  }
-  let warning;
-  if (closes) {
-    warning = "Nobody else is here, so the table closes.";
-    if (seated) warning += " Your chips go back to your wallet, with any that you have in the pot.";
-  } else if (staked) {
-    warning = "You give up what you have in the pot. The rest goes back to your wallet.";
-  } else if (seated && view.table.status === "playing" && !view.table.finished) {
-    warning = others ? "A bot takes your seat for the rest of the game." : "This ends the game.";
-  }
-  return html`<${ConfirmButton}
-    class="small"
-    text="Leave table"
-    warning=${warning}
-    onConfirm=${leave}
-  />`;
-}
-
-export function TablePage({ id, me }) {
+export function TablePage({ id, me, query }) {
   const { feed, prompt } = useFeed(id);
   const { data: offered, ...asking } = useRemote("/games");
   const [buying, setBuying] = useState();
+  useEffect(() => {
+    if (!query.has("invited")) return;
+    setBuying({ invited: true });
+    go(`/table/${id}`, { replace: true });
+  }, [query]);
   const { view, gone } = feed;
   useTitle(
     gone ? "Away from the table" : view && `${prompt ? "Your turn · " : ""}${tableTitle(view)}`,
@@ -60,7 +33,7 @@ export function TablePage({ id, me }) {
 
   const game = gameOf(view.gameType);
   const occupants = occupantsOf(view);
-  const name = (seat) => playerLabel(seat, occupants[seat]);
+  const name = (seat) => playerLabel(seat, occupants[seat] ?? feed.occupants[seat]);
   const seats = seatList(occupants);
   const table = {
     id,
@@ -85,21 +58,21 @@ export function TablePage({ id, me }) {
       .filter(Boolean),
     // What the player has just asked for must not wait behind the bots' moves.
     call: (action, body) => post(`/tables/${id}/${action}`, body).finally(feed.catchUp),
-    buyIn: (seat, stack) => setBuying({ seat, stack }),
+    buyIn: (seat) => setBuying({ seat }),
   };
   const Board = view.table.status === "waiting" ? WaitingRoom : game.Board;
   const watchers = view.observers.length > 0 && `${count(view.observers.length, "spectator")}`;
 
   return html`<main class="table-page">
     <div class="stage">
-      <div class="table-head">
+      <div class="table-head" data-keep-clear>
         <div class="table-title grow">
           <h1 class="clip">${tableTitle(view)}</h1>
           <p class="hint">
             ${[...terms(view.table.settings), watchers].filter(Boolean).join(" · ")}
           </p>
         </div>
-        <${Leave} table=${table} feed=${feed} />
+        <${Leave} feed=${feed} />
       </div>
       <div class="felt ${view.gameType}-felt"><${Board} table=${table} /></div>
       <p class="unseen" aria-live="polite">${table.news.join(" ")}</p>
@@ -110,7 +83,9 @@ export function TablePage({ id, me }) {
       html`<${BuyIn}
         tableId=${id}
         settings=${view.table.settings}
-        ...${buying}
+        seat=${buying.seat}
+        seated=${view.mySeat !== null}
+        fromBot=${buying.invited && seatsForGuests(occupants).length > 0}
         onClose=${() => setBuying(null)}
         onDone=${() => {
           setBuying(null);

@@ -43,14 +43,15 @@ function Clock({ deadline, limit }) {
 
 /** A player's name, with a line under it. `marker` is a small disc such as the dealer's. */
 export function Plate({ table, seat, marker, dim, winner, children }) {
-  const { toAct, away, settings } = table.view.table;
+  const { toAct, away, standIns, settings } = table.view.table;
   const due = toAct.find((entry) => entry.seat === seat);
   const isBot = table.seats.find((place) => place.seat === seat).occupant?.isBot;
   return html`<div class=${classes("plate", due && "due", dim && "dim", winner && "winner")}>
     <p class="clip" title=${table.name(seat)}><b>${table.name(seat)}</b></p>
-    <div class="plate-line">${away.includes(seat) && "away · "}${children}</div>
+    <div class="plate-line">${children}</div>
+    ${away.includes(seat) && html`<p class="away">${standIns.includes(seat) && !table.chips ? "away, bot plays" : "away"}</p>`}
     ${marker && html`<span class="marker" role="img" aria-label=${marker} title=${marker}>${marker[0]}</span>`}
-    ${due?.deadline && !isBot && html`<${Clock} deadline=${due.deadline} limit=${settings.turnTimeSec} />`}
+    ${due?.deadline && !isBot && html`<${Clock} deadline=${due.deadline} limit=${settings.turnTimerEnabled === false ? null : settings.turnTimeSec} />`}
   </div>`;
 }
 
@@ -62,7 +63,7 @@ function EmptySeat({ table, seat }) {
   return html`<div class="plate vacant">
     <p>${seatLabel(seat)}</p>
     ${maySit && html`<button class="small" onClick=${attempt(sit)}>${seated ? "Move here" : "Sit here"}</button>`}
-    ${view.isHost && html`<button class="small" onClick=${attempt(() => addBot(table.id, table.info, seat))}>Add bot</button>`}
+    ${view.table.mayAddBots && html`<button class="small" onClick=${attempt(() => addBot(table.id, table.info, seat))}>Add bot</button>`}
   </div>`;
 }
 

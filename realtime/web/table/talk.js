@@ -1,6 +1,6 @@
 // A table's chat and announcements, kept whole through a dropped connection.
 
-import { randomId, session } from "../net/api.js";
+import { randomId } from "../net/api.js";
 import { send } from "../net/socket.js";
 import { toast } from "../ui/toasts.js";
 import { announcements } from "./announcements.js";
@@ -8,7 +8,6 @@ import { bookmarkAt, linesAt, unsentAt } from "./log.js";
 
 export function talkAt(tableId) {
   const [lines, unsent, bookmark] = [linesAt, unsentAt, bookmarkAt].map((at) => at(tableId));
-  let unannounced = [];
   // The ids sent on this connection. Null until what was missed has come, which may echo some.
   let sent = null;
 
@@ -18,10 +17,10 @@ export function talkAt(tableId) {
       sent.add(id);
     }
   }
-  const settle = (line) => unsent.replace(unsent.all().filter(({ id }) => id !== line?.id));
+  const settle = (id) => unsent.replace(unsent.all().filter((line) => line.id !== id));
 
   return {
-    /** The last `seq` that this tab heard here, if any. */
+    /** Gives the last `seq` that this tab heard here, if any. */
     rejoin() {
       sent = null;
       return bookmark.all()[0]?.seq;
@@ -31,25 +30,17 @@ export function talkAt(tableId) {
       flush();
     },
     /** The server answers in order, so a refusal is of the oldest message that is on its way. */
-    refused: () => settle(unsent.all().find(({ id }) => sent?.has(id))),
-    hear(seq, events) {
-      bookmark.replace([{ seq }]);
-      unannounced.push(...events);
-      for (const { type, payload } of events) {
-        if (type !== "CHAT") continue;
-        lines.add(payload);
-        if (payload.playerId === session.get()?.playerId)
-          settle(unsent.all().find(({ text }) => text === payload.text));
-      }
-    },
-    /** With the view that all that was heard has led to. */
-    caughtUp(before, view) {
+    refused: () => settle(unsent.all().find(({ id }) => sent?.has(id))?.id),
+    hear(events, before, view) {
       bookmark.replace([{ seq: view.seq }]);
-      for (const text of announcements(unannounced, before ?? view, view)) {
+      for (const { payload } of events.filter(({ type }) => type === "CHAT")) {
+        lines.add(payload);
+        settle(payload.id);
+      }
+      for (const text of announcements(events, before, view)) {
         lines.add({ text });
         toast(text);
       }
-      unannounced = [];
       sent ??= new Set();
       flush();
     },

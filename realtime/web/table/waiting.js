@@ -13,11 +13,19 @@ export function FillSeats({ table }) {
   const keepsOne = table.view.mySeat === null && !table.view.table.settings.hostedOnly;
   const forBots = free.slice(keepsOne ? 1 : 0);
   const fill = () => Promise.all(forBots.map(({ seat }) => addBot(table.id, table.info, seat)));
-  if (!table.view.isHost || !free.length) return null;
+  if (!table.view.table.mayAddBots || !free.length) return null;
   return html`<div class="row">
-    <${ShareLink} table=${table} kind="join" class="go" />
+    ${table.view.isHost && html`<${ShareLink} table=${table} kind="join" class="go" />`}
     ${forBots.length > 0 && html`<button onClick=${attempt(fill)}>Fill with bots</button>`}
   </div>`;
+}
+
+function advice({ mySeat, table: { spectatorOnly, hostAway, mayAddBots } }) {
+  if (mySeat === null && !spectatorOnly) return "Pick a free seat to play.";
+  if (!hostAway) return "The game starts when the last seat is taken.";
+  return mayAddBots
+    ? "The host is away, so you may add bots."
+    : "The host is away. After a minute the players may add bots, unless a link or an invite is out.";
 }
 
 export function WaitingRoom({ table }) {
@@ -27,15 +35,12 @@ export function WaitingRoom({ table }) {
     html`<${Plate} table=${table} seat=${seat}
       >${seatLabel(seat)}${seat === view.hostSeat && " · host"}<//
     >`;
-  const maySit = view.mySeat === null && !view.table.spectatorOnly;
   return html`<${Ring} table=${table} wide draw=${draw}>
       <h2>Waiting for ${count(missing, "player")}</h2>
       ${view.gameType === "spades" && html`<p class="aside">Partners sit opposite each other.</p>`}
     <//>
     <${Dock} table=${table}>
-      <${Status}
-        >${maySit ? "Pick a free seat to play." : "The game starts when the last seat is taken."}<//
-      >
+      <${Status}>${advice(view)}<//>
       <${FillSeats} table=${table} />
     <//>`;
 }

@@ -1,5 +1,5 @@
 import { store } from "../state/store.js";
-import { html } from "./html.js";
+import { html, useLayoutEffect, useRef } from "./html.js";
 
 const SHOWN_MS = 4500;
 const MOST_SHOWN = 3;
@@ -24,8 +24,23 @@ export const attempt = (task) => async (event) => {
   control.removeAttribute("aria-busy");
 };
 
+/** They lie below whatever is marked `data-keep-clear`, such as the page's header. */
 export function Toasts() {
-  return html`<div class="toasts" role="status">
-    ${toasts.use().map((item) => html`<p key=${item}>${item.text}</p>`)}
+  const element = useRef();
+  const shown = toasts.use();
+  // The page under them may scroll or change while they show.
+  useLayoutEffect(() => {
+    let frame;
+    function place() {
+      const kept = [...document.querySelectorAll("[data-keep-clear]")];
+      const bottom = Math.max(0, ...kept.map((one) => one.getBoundingClientRect().bottom));
+      element.current.style.setProperty("--clear", `${bottom}px`);
+      frame = requestAnimationFrame(place);
+    }
+    if (shown.length) place();
+    return () => cancelAnimationFrame(frame);
+  }, [shown]);
+  return html`<div class="toasts" role="status" ref=${element}>
+    ${shown.map((item) => html`<p key=${item}>${item.text}</p>`)}
   </div>`;
 }
