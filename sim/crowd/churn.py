@@ -59,7 +59,7 @@ class ChurningSitting(Sitting):
                 ]
                 if 200 not in await together([partial(self._try, call) for call in tries]):
                     # Only a leaver's seat, held to the end of its hand, may refuse everybody.
-                    if not self.leavers:
+                    if not table.leavers:
                         table.witness.violate(invariants.SERIAL_OUTCOME, "nobody got a free seat")
                     return
                 self._used_links += [link] if link else []
@@ -205,7 +205,6 @@ class ChurningSitting(Sitting):
         async with self._borrow([p for p in table.seated if p is not table.host]) as players:
             if players and sum(not viewer.going for viewer in table.seated.values()) > 2:
                 viewer = table.seated[players[0]]
-                self.leavers += 1
                 await table.leave(players[0], viewer)
                 self._close_tabs([tab for tab in self.tabs if tab.viewer is viewer])
         if table.script.chips:

@@ -34,7 +34,6 @@ class Sitting:
         self.table = Table(self.stage, self.script, self.players[0])
         self.progress = Progress(self.stage.findings, self.script, self.games)
         self.tabs: list[Tab] = []
-        self.leavers = 0
 
     async def play(self) -> None:
         async with self.stage.doorway:
@@ -57,7 +56,7 @@ class Sitting:
         await self.clear_up()
         if self.script.chips:
             hands = await chips.hands_played(self.table.host, self.table.id)
-            rake = self.script.rake_between(hands, self.leavers)
+            rake = self.script.rake_between(hands, self.table.leavers)
             after = await chips.chips_held(self.players)
             chips.check_takings(self.stage.findings, self.table.id, before, after, rake)
 

@@ -8,12 +8,15 @@ import trio
 from realtime.client.errors import Refused
 from realtime.client.seating import Place, SeatName, sit, table_path
 from realtime.client.session import Session
+from sim import invariants
 from sim.crowd.stage import Stage
 from sim.invariants.secrecy import Json
 from sim.invariants.tables import TableWitness, Viewer
 from sim.scripts import Script
 
 Result = TypeVar("Result")
+
+POLL_SECONDS = 0.05
 
 
 async def attempt(request: Awaitable[object], *tolerated: int) -> int:
@@ -49,6 +52,9 @@ class Table:
         self.path = table_path(self.id)
         self.witness = TableWitness(stage.findings, self.id, script.secrecy)
         self.seated: dict[Session, Viewer] = {}
+        self.leavers = 0
+        # Everybody who has asked for a seat. One who stopped waiting for the answer may have it.
+        self._comers: dict[Session, None] = {}
 
     async def create(self, **settings: object) -> None:
         body = self.script.creation(self.id, self._stage.style)
@@ -74,6 +80,7 @@ class Table:
 
     async def sit(self, player: Session, seat: SeatName, link: str | None = None) -> None:
         place = Place(self.id, seat, self.script.buy_in)
+        self._comers[player] = None
         await sit(player, place, link, self._stage.new_name(player))
         self._seat(player, seat, link)
 
@@ -83,6 +90,7 @@ class Table:
 
     async def leave(self, player: Session, viewer: Viewer) -> None:
         viewer.going = True
+        self.leavers += viewer.seat is not None
         await self.once(self.do(player, "leave"), 409)
         self.seated.pop(player, None)
 
@@ -93,8 +101,32 @@ class Table:
         return view
 
     async def terminate(self) -> None:
+        """End it now. With chips at stake that waits for the hand, so everybody leaves it."""
+        if await self.ask_to_end():
+            self.leavers += 1
+            for player in self._comers:
+                await attempt(self.do(player, "leave"), 404, 409)
+            if not await self.has_ended_within(self._stage.stuck_seconds):
+                self.witness.violate(
+                    invariants.NOT_STUCK, "everybody has left, and it has not ended"
+                )
+
+    async def ask_to_end(self) -> bool:
+        """True if the end waits for the hand or match."""
         self.witness.closing = True
-        await self.once(self.do(self.host, "terminate"), 404)
+        try:
+            return bool((await self.do(self.host, "terminate")).get("pending"))
+        except Refused as refusal:
+            if refusal.status != 404 or not self._stage.patience:
+                raise
+            return False
+
+    async def has_ended_within(self, seconds: float) -> bool:
+        with trio.move_on_after(seconds):
+            while await attempt(self.host.get(f"{self.path}/state"), 404) == 200:
+                await trio.sleep(POLL_SECONDS + self._stage.think_seconds)
+            return True
+        return False
 
     def _seat(self, player: Session, seat: SeatName, link: str | None) -> None:
         viewer = self.seated[player] = Viewer(player.player_id, seat)

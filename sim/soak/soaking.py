@@ -113,10 +113,10 @@ class Soak:
         while status := await self._trial.operator.status():
             counts = status["counts"] | {"sockets": status["sockets"]}
             if not counts["sockets"] or trio.current_time() > deadline:
-                gone = ("sockets", "online", "turn_timers", "deal_timers", "reconnect_windows")
+                gone = ("sockets", "online", "turn_timers")
                 allowed = dict.fromkeys(gone, 0) | {
                     "tables": abandoned,
-                    "table_lifetimes": abandoned,
+                    "table_timers": abandoned,
                 }
                 check_counts(self._report.findings, counts, allowed, "after the soak")
                 return

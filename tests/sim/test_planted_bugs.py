@@ -4,23 +4,15 @@ import dataclasses
 import json
 from random import Random
 
+import msgspec
 import pytest
 import trio
-from realtime.tables import links, observing, progress
-from realtime.tables.autoplay import Autoplay
-from realtime.tables.cashier import Cashier
-from realtime.tables.lifetimes import Lifetimes
-from realtime.tables.referee import Referee
-from realtime.tables.seating import Seating, check_free, seat_named
-from realtime.tables.service import Tables
-from realtime.tables.storage import Storage
-from realtime.tables.stream import Stream
-from realtime.tables.table import Table
-from realtime.tabletop.contests import Contests
-from realtime.tabletop.removals import Removals
 
 from realtime.api.native.tables import seats
 from realtime.api.native.tables.lookups import AtSeat, SeatChoice
+from realtime.directory import links
+from realtime.engine.effects import Effects
+from realtime.engine.engine import Engine
 from realtime.games.poker import Poker
 from realtime.games.poker.hand import Hand
 from realtime.games.spades import Spades
@@ -28,8 +20,21 @@ from realtime.players.player import Player
 from realtime.players.roster import PLAYER_RECORDS
 from realtime.players.sessions import Sessions
 from realtime.players.wallets import Wallets
+from realtime.runtime.instants import DAY
 from realtime.runtime.journal import Journal
-from realtime.runtime.records import Records
+from realtime.runtime.records import ChangeLog
+from realtime.table import clocks, observers, step
+from realtime.table import seats as seating
+from realtime.table.access import Visitor
+from realtime.table.effects import CollectRake, ReturnChips, SpendLink
+from realtime.table.events import ViewChanged
+from realtime.table.formats.cash import Cash
+from realtime.table.formats.match import Match
+from realtime.table.hosting import End
+from realtime.table.leaving import end_table
+from realtime.table.play import Act
+from realtime.table.state import Ending, Table
+from realtime.table.stream import Stream
 from sim import invariants
 from sim.crowd.stage import Stage
 from sim.findings import Findings
@@ -50,13 +55,16 @@ def wrap(patch, owner, name, replacement):
 
 
 def await_between_check_and_change(patch):
-    async def sit(player: Player, table: Table, tables: Tables, body: SeatChoice) -> AtSeat:
-        seat = seat_named(table, body.seat)
+    class SitUnchecked(seating.Sit):
+        def apply(self, table, change):
+            seating.place(table, change, self.visitor, self.seat)
+
+    async def sit(player: Player, table: Table, engine: Engine, body: SeatChoice) -> AtSeat:
+        seat = table.seat_named(body.seat)
         if table.seat_of(player.id) != seat:
-            check_free(table, seat)
+            seating.check_free(table, seat)
             await trio.sleep(0.05)
-            tables.seating.place(table, player.id, seat, None)
-            tables.seating._seat_filled(table, seat)
+            engine.execute(table, SitUnchecked(player.id, Visitor(player.id), seat))
         return AtSeat(table.id, body.seat)
 
     routes = [
@@ -67,27 +75,26 @@ def await_between_check_and_change(patch):
 
 
 def reply_before_its_commit(patch):
-    async def commit(real, journal, batch):
-        await journal._release(batch)
-        batch.outbox.clear()
-        await real(journal, batch)
+    def send(journal, connections, text):
+        for connection in connections:
+            trio.lowlevel.current_trio_token().run_sync_soon(connection.send, text)
 
-    wrap(patch, Journal, "_commit", commit)
+    patch.setattr(Journal, "send", send)
 
 
 def moves_are_not_stored(patch):
-    patch.setattr(Storage, "append", lambda *_: None)
+    patch.setattr(ChangeLog, "append", lambda *_: None)
 
 
 def players_are_not_stored(patch):
-    def put(real, records, *args, **options):
-        return None if records._kind == PLAYER_RECORDS else real(records, *args, **options)
+    def put(real, journal, kind, *args):
+        return None if kind == PLAYER_RECORDS else real(journal, kind, *args)
 
-    wrap(patch, Records, "put", put)
+    wrap(patch, Journal, "put", put)
 
 
 def private_events_go_to_everybody(patch):
-    patch.setattr(progress, "_address", lambda table, item: getattr(item, "json", item))
+    patch.setattr(step, "address", lambda table, item: item.json)
 
 
 def spectators_get_a_players_view(patch):
@@ -105,19 +112,23 @@ def players_get_norths_hand(patch):
 
 
 def folded_hands_are_shown(patch):
-    def result(real, hand):
+    def result(real, hand, number):
         folded = [{"seat": p.seat, "cards": list(p.cards)} for p in hand.players if p.folded]
-        return real(hand) | {"shown": real(hand)["shown"] + folded}
+        summary = real(hand, number)
+        return summary | {"shown": summary["shown"] + folded}
 
     wrap(patch, Hand, "result", result)
 
 
 def a_link_is_not_spent(patch):
-    wrap(patch, Seating, "place", lambda real, *args: real(*args[:-1], None))
+    def apply(real, engine_effects, table, effects):
+        real(engine_effects, table, [e for e in effects if not isinstance(e, SpendLink)])
+
+    wrap(patch, Effects, "apply", apply)
 
 
 def one_observer_too_many(patch):
-    patch.setattr(observing, "MAX_OBSERVERS", 21)
+    patch.setattr(observers, "MAX_OBSERVERS", 21)
 
 
 def a_resume_skips_an_update(patch):
@@ -125,7 +136,7 @@ def a_resume_skips_an_update(patch):
 
 
 def the_table_reaper_is_forgotten(patch):
-    patch.setattr(Lifetimes, "_due", lambda *_: None)
+    patch.setattr(Match, "idle_seconds", lambda *_: 1000 * DAY)
 
 
 def the_session_reaper_is_forgotten(patch):
@@ -137,49 +148,44 @@ def invites_last_too_long(patch):
 
 
 def nobody_moves_for_a_leaver(patch):
-    patch.setattr(Autoplay, "_play", lambda *_: None)
+    patch.setattr(clocks, "server_seat", lambda table: None)
+
+
+def end_at_once(command, table, change):
+    end_table(table, change, Ending("host", table.host_id))
 
 
 def the_pot_is_kept_when_a_table_ends(patch):
-    def refund_stacks(cashier, table, game):
+    def table_ended(cash, table, change, ending):
         for seat, occupant in table.humans():
-            cashier._pay(occupant, game.stack(seat))
+            stack, in_pot = msgspec.structs.astuple(cash.stakes(table, seat))
             # The ledger still adds up: only the players' wallets can tell.
-            cashier._wallets.collect_rake(game.chips_of(seat) - game.stack(seat))
+            change.effects += [ReturnChips(occupant, stack), CollectRake(in_pot)]
 
-    patch.setattr(Cashier, "refund_all", refund_stacks)
+    patch.setattr(Cash, "table_ended", table_ended)
+    patch.setattr(End, "apply", end_at_once)
 
 
 def the_house_keeps_every_stack(patch):
-    patch.setattr(Cashier, "_pay", lambda cashier, _, chips: cashier._wallets.collect_rake(chips))
+    patch.setattr(Wallets, "deposit", lambda wallets, _, chips: wallets.collect_rake(chips))
 
 
 def a_repeated_move_is_made_again(patch):
-    def act(real, referee, table, *args):
-        seq, repeated = real(referee, table, *args)
-        if repeated:
-            referee.publish(table, [])
-        return seq, repeated
+    def apply(real, act, table, change):
+        real(act, table, change)
+        if change.move is None:
+            change.announce(ViewChanged(table.id))
 
-    wrap(patch, Referee, "act", act)
+    wrap(patch, Act, "apply", apply)
 
 
 def the_rake_vanishes(patch):
     patch.setattr(Wallets, "collect_rake", lambda *_: None)
 
 
-def a_returning_client_keeps_deleted_cards(patch):
-    patch.setattr(Removals, "nulls", lambda *_: {})
-
-
-def crossed_writes_are_not_repaired(patch):
-    patch.setattr(Contests, "wrote", lambda *_: None)
-
-
 BUGS = [
     (await_between_check_and_change, "spades", invariants.ONE_PER_SEAT),
     (reply_before_its_commit, "spades", invariants.NOTHING_LOST),
-    (reply_before_its_commit, "tabletop", invariants.NOTHING_LOST),
     (moves_are_not_stored, "poker", invariants.NOTHING_LOST),
     (players_are_not_stored, "poker", invariants.NOTHING_LOST),
     (private_events_go_to_everybody, "spades", invariants.NOTHING_HIDDEN_SEEN),
@@ -199,8 +205,6 @@ BUGS = [
     (nobody_moves_for_a_leaver, "spades", invariants.NOT_STUCK),
     (the_pot_is_kept_when_a_table_ends, "poker", invariants.CHIPS_CONSERVED),
     (the_rake_vanishes, "arena", invariants.CHIPS_CONSERVED),
-    (a_returning_client_keeps_deleted_cards, "tabletop", invariants.COPIES_AGREE),
-    (crossed_writes_are_not_repaired, "tabletop", invariants.COPIES_AGREE),
 ]
 
 
