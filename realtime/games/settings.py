@@ -1,7 +1,7 @@
 """The options that a table of some game is created with."""
 
 from collections.abc import Iterator
-from typing import Any, Final, NewType
+from typing import Any, ClassVar, Final, NewType
 
 import msgspec
 
@@ -14,6 +14,9 @@ PublicSettings = NewType("PublicSettings", dict[str, Any])
 
 class Settings(msgspec.Struct, kw_only=True, rename="camel", omit_defaults=True, frozen=True):
     """Subclass this, with `msgspec.Meta` constraints on the fields, to give a game options."""
+
+    # An unknown setting is refused, unless a specification says that it is dropped.
+    drops_unknown: ClassVar[bool] = False
 
     def public(self) -> PublicSettings:
         """What clients may see of these settings."""

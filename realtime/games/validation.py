@@ -6,7 +6,8 @@ order of Zod 3. Types that the walk does not know are left to `msgspec.convert`.
 
 import operator
 import re
-from collections.abc import Sized
+from collections.abc import Collection, Sized
+from difflib import get_close_matches
 from typing import Any, Final, TypeVar
 
 import msgspec
@@ -17,6 +18,7 @@ from realtime.games.settings import DECK_SEED, Settings
 MAX_EXACT_INTEGER: Final = 2**53 - 1
 MAX_ISSUES: Final = 100
 MAX_DEPTH: Final = 16
+_MAX_NAME_QUOTED: Final = 80
 
 _Path = tuple[str | int, ...]
 _SomeSettings = TypeVar("_SomeSettings", bound=Settings)
@@ -74,12 +76,12 @@ class InvalidSettings(Exception):
 def check_settings(
     settings_type: type[_SomeSettings], raw: object, *, test_mode: bool = False
 ) -> _SomeSettings:
-    """Build settings from decoded JSON (`UNSET` if there was none), dropping unknown fields."""
+    """Build settings from decoded JSON (`UNSET` if there was none)."""
     schema = inspect.type_info(settings_type)
     assert isinstance(schema, inspect.StructType)
     if raw is UNSET and not any(field.required for field in schema.fields):
         raw = {}
-    walk = _Walk()
+    walk = _Walk(refuses_unknown=not settings_type.drops_unknown)
     cleaned = walk.check(schema, raw, ())
     values = {} if walk.malformed else _convert_fields(settings_type, cleaned, walk)
     settings = None
@@ -96,6 +98,21 @@ def check_settings(
     if settings is None or walk.issues:
         raise InvalidSettings(walk.issues)
     return settings
+
+
+def setting_names(settings_type: type[Settings]) -> tuple[str, ...]:
+    return settings_type.__struct_encode_fields__
+
+
+def unknown_setting(name: str, known: Collection[str]) -> str:
+    """Say that `name` is no setting, and which was probably meant."""
+    by_spelling = {one.lower(): one for one in known if one != DECK_SEED}
+    name = name[:_MAX_NAME_QUOTED]
+    if nearest := get_close_matches(name.lower(), by_spelling, n=1):
+        return f"Unknown setting {name!r}. Did you mean {by_spelling[nearest[0]]!r}?"
+    return (
+        f"Unknown setting {name!r}. The settings are: {', '.join(by_spelling.values()) or 'none'}"
+    )
 
 
 def _convert_fields(
@@ -119,7 +136,8 @@ def _convert_fields(
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, *, refuses_unknown: bool) -> None:
+        self._refuses_unknown = refuses_unknown
         self.issues: list[Issue] = []
         # Something is missing or of the wrong kind, so rules between fields cannot run.
         self.malformed = False
@@ -176,6 +194,11 @@ class _Walk:
             name = field.encode_name
             if field.required or name in value:
                 cleaned[name] = self.check(field.type, value.get(name, UNSET), (*path, name))
+        known = [field.encode_name for field in schema.fields]
+        for name in value if self._refuses_unknown else ():
+            if name not in cleaned and len(self.issues) < MAX_ISSUES:
+                where = (*path, name[:_MAX_NAME_QUOTED])
+                self.report(where, unknown_setting(name, known), "unrecognized_keys")
         return cleaned
 
     def _union(self, schema: inspect.UnionType, value: Any, path: _Path) -> Any:

@@ -12,7 +12,6 @@ from realtime.games.arena import Arena
 from realtime.games.game import Game
 from realtime.games.poker import Poker
 from realtime.games.settings import Settings
-from realtime.games.spades import Spades
 from realtime.games.stored import Misfit, load_game, store_game
 
 SECRET = "AsKd"
@@ -144,7 +143,7 @@ def test_a_version_with_no_way_to_the_present_one_is_a_misfit():
     assert "no migration" in refusal(Dice, stored(), 0)
 
 
-@pytest.mark.parametrize("kind", [Spades, Poker, Arena, Hearts])
+@pytest.mark.parametrize("kind", [Poker, Arena, Hearts])
 def test_a_game_stored_in_format_1_opens_whole(kind):
     body = (Path(__file__).parent / "format_1" / f"{kind.name}.msgpack").read_bytes()
     kept = msgspec.msgpack.decode(store_game(load_game(kind, body, 1)))

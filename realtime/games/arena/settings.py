@@ -1,6 +1,6 @@
 """The settings of an arena table."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import UNSET, Meta, UnsetType
 
@@ -8,6 +8,8 @@ from realtime.games.cash_settings import CashSettings, Chips, Percent, Positive,
 
 
 class ArenaSettings(CashSettings, kw_only=True, frozen=True):
+    drops_unknown: ClassVar[bool] = True
+
     min_buy_in: Positive
     max_buy_in: Positive
     max_players: Annotated[int, Meta(ge=2, le=8)]

@@ -1,7 +1,7 @@
 """The settings of a poker table."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import UNSET, Meta, UnsetType
 
@@ -9,6 +9,8 @@ from realtime.games.cash_settings import CashSettings, Chips, Percent, Positive,
 
 
 class PokerSettings(CashSettings, kw_only=True, frozen=True):
+    drops_unknown: ClassVar[bool] = True
+
     small_blind: Chips
     big_blind: Positive
     ante: Chips | UnsetType = UNSET

@@ -1,5 +1,6 @@
-"""Partnership Spades, with nil, blind nil and bags, played to 250."""
+"""Spades for two teams of two, with house rules."""
 
-from realtime.games.spades.game import Spades, SpadesSettings
+from realtime.games.spades.game import Spades
+from realtime.games.spades.settings import SpadesSettings
 
 __all__ = ["Spades", "SpadesSettings"]

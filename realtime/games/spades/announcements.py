@@ -14,7 +14,8 @@ from realtime.games.spades.cards import (
     wire_cards,
     wire_plays,
 )
-from realtime.games.spades.deal import CARDS_PASSED, Deal, Trick
+from realtime.games.spades.deal import Deal, Trick
+from realtime.games.spades.rules import CARDS_PASSED
 from realtime.games.spades.scoring import HandResult, Scoreboard
 from realtime.games.spades.views import bidding_order, exchange_step
 

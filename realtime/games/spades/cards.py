@@ -1,41 +1,75 @@
 """Cards and seats as small integers, and their spellings on the wire.
 
 Cards count from 0 in the order that a hand is shown in: spades, hearts, clubs, diamonds, each from
-the ace down. So within a suit the lower number wins.
+the top down. So within a suit the lower number wins. The two of spades has two numbers, one above
+the ace and one below the three, and a deck holds only one of them.
 """
 
 from collections.abc import Iterable, Sequence
 from operator import getitem
 from typing import Final, TypeVar, get_args
 
-from realtime.games.spades.shapes import ByTeam, Card, PlayedCard, Rank, Seat, Suit, Team
+from realtime.games.spades.shapes import (
+    ByTeam,
+    Card,
+    Jokers,
+    PlainRank,
+    PlayedCard,
+    Rank,
+    Seat,
+    Suit,
+    Team,
+)
 
 _Value = TypeVar("_Value")
 
 SEATS: Final[tuple[Seat, ...]] = ("north", "east", "south", "west")
 TEAMS: Final[tuple[Team, ...]] = ("ns", "ew")
 SUITS: Final[tuple[Suit, ...]] = ("spades", "hearts", "clubs", "diamonds")
-RANKS: Final[tuple[Rank, ...]] = get_args(Rank)[::-1]
+RANKS: Final[tuple[Rank, ...]] = get_args(PlainRank)[::-1]
 
 SPADES: Final = 0
 TRICKS: Final = 13
-DECK: Final = range(52)
-SUIT_OF: Final = tuple(card // 13 for card in DECK)
+BIG_JOKER, LITTLE_JOKER, HIGH_DEUCE, ACE_OF_SPADES = range(4)
 
 # Every view, prompt and event shares these dicts: never change one.
-CARDS: Final[tuple[Card, ...]] = tuple(
-    {"suit": suit, "rank": rank} for suit in SUITS for rank in RANKS
+CARDS: Final[tuple[Card, ...]] = (
+    {"suit": "spades", "rank": "big_joker"},
+    {"suit": "spades", "rank": "little_joker"},
+    {"suit": "spades", "rank": "2"},
+    *(Card(suit=suit, rank=rank) for suit in SUITS for rank in RANKS),
 )
+SUIT_OF: Final = tuple(SUITS.index(card["suit"]) for card in CARDS)
+
+_PLAIN: Final = range(ACE_OF_SPADES, len(CARDS))
+
+
+def _without_twos(*suits: Suit) -> list[int]:
+    return [
+        card for card in _PLAIN if CARDS[card]["rank"] != "2" or CARDS[card]["suit"] not in suits
+    ]
+
+
+DECKS: Final[dict[Jokers, tuple[int, ...]]] = {
+    "none": tuple(_PLAIN),
+    "two": (BIG_JOKER, LITTLE_JOKER, *_without_twos("clubs", "diamonds")),
+    "deuce": (BIG_JOKER, LITTLE_JOKER, HIGH_DEUCE, *_without_twos("spades", "clubs", "diamonds")),
+}
+
 _PLAYS: Final[tuple[tuple[PlayedCard, ...], ...]] = tuple(
     tuple({"seat": seat, "card": card} for card in CARDS) for seat in SEATS
 )
-_NUMBERS: Final = {(card["suit"], card["rank"]): number for number, card in enumerate(CARDS)}
+_NUMBERS: Final = {
+    jokers: {(CARDS[card]["suit"], CARDS[card]["rank"]): card for card in deck}
+    for jokers, deck in DECKS.items()
+}
 _CLOCKWISE: Final = tuple(tuple((first + step) % 4 for step in range(4)) for first in range(4))
 _PLAYS_IN_TURN: Final = tuple(tuple(_PLAYS[seat] for seat in order) for order in _CLOCKWISE)
 
 
-def card_number(card: Card) -> int:
-    return _NUMBERS[card["suit"], card["rank"]]
+def card_number(card: Card, jokers: Jokers = "none") -> int:
+    """The number of a card that is in that deck."""
+    return _NUMBERS[jokers][card["suit"], card["rank"]]
 
 
 def team_of(seat: int) -> int:
@@ -64,12 +98,12 @@ def winning_place(trick: Sequence[int]) -> int:
     return trick.index(best)
 
 
-def playable(hand: list[int], trick: Sequence[int], *, first: bool, broken: bool) -> list[int]:
+def playable(hand: list[int], trick: Sequence[int], *, may_trump: bool, broken: bool) -> list[int]:
     """The cards of `hand` that may go on `trick`. This may be `hand` itself."""
     if trick:
         led = SUIT_OF[trick[0]]
         following = [card for card in hand if SUIT_OF[card] == led]
-        if following or not first:
+        if following or may_trump:
             return following or hand
     elif broken:
         return hand

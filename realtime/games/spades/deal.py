@@ -1,7 +1,6 @@
 """One deal, from the first bid to the last trick. Its methods trust that a move is legal."""
 
 from collections.abc import Sequence
-from typing import Final
 
 import msgspec
 
@@ -15,9 +14,8 @@ from realtime.games.spades.cards import (
     team_of,
     winning_place,
 )
+from realtime.games.spades.rules import Rules
 from realtime.games.spades.shapes import Bid, Phase
-
-CARDS_PASSED: Final = 2
 
 
 class Trick(msgspec.Struct, frozen=True, gc=False):
@@ -80,9 +78,10 @@ class Deal(msgspec.Struct, kw_only=True):
     def may_bid_blind(self, seat: int) -> bool:
         return self.withheld(seat) and "blind_nil" not in self.bids
 
-    def playable(self, seat: int) -> list[int]:
+    def playable(self, seat: int, rules: Rules) -> list[int]:
+        may_trump = rules.first_trick_spades or bool(self.tricks)
         return playable(
-            self.hands[seat], self.trick, first=not self.tricks, broken=self.spades_broken
+            self.hands[seat], self.trick, may_trump=may_trump, broken=self.spades_broken
         )
 
     def bid(self, seat: int, bid: Bid) -> None:
@@ -107,11 +106,11 @@ class Deal(msgspec.Struct, kw_only=True):
         self.passed = []
         self._start_play()
 
-    def play(self, seat: int, card: int) -> Trick | None:
+    def play(self, seat: int, card: int, rules: Rules) -> Trick | None:
         """Play a card, and return the trick if it completes one."""
         self.hands[seat].remove(card)
         self.trick.append(card)
-        if SUIT_OF[card] == SPADES and self.tricks:
+        if SUIT_OF[card] == SPADES and (self.tricks or rules.first_trick_spades):
             self.spades_broken = True
         self.turn = left = (seat + 1) % 4
         if left != self.leader:

@@ -2,33 +2,31 @@
 
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Annotated, Any, ClassVar
+from typing import Any, ClassVar
 
 import msgspec
 
 from realtime.games.actions import Action, IllegalAction
 from realtime.games.events import VIEW_CHANGED, Event, EventType
 from realtime.games.game import Bot, Game, Outcome, shuffled
-from realtime.games.settings import Settings
 from realtime.games.spades import announcements as announce
 from realtime.games.spades import shapes
+from realtime.games.spades.bidding import as_recorded
 from realtime.games.spades.bots import basic, search, strong
-from realtime.games.spades.cards import DECK, SEATS, card_number, team_of, wire_cards
+from realtime.games.spades.cards import DECKS, SEATS, card_number, team_of, wire_cards
 from realtime.games.spades.deal import Deal
+from realtime.games.spades.migration import from_version_1
 from realtime.games.spades.moves import legal_moves
 from realtime.games.spades.objections import objection_to
+from realtime.games.spades.rules import Rules
 from realtime.games.spades.scoring import Scoreboard
+from realtime.games.spades.settings import SpadesSettings
 from realtime.games.spades.views import history_entry, player_view, spectator_view
-
-_WEEK_SECONDS = 7 * 24 * 3600
-
-
-class SpadesSettings(Settings, kw_only=True, frozen=True):
-    turn_time_sec: Annotated[int, msgspec.Meta(ge=1, le=_WEEK_SECONDS)] | None = None
 
 
 class Spades(Game, kw_only=True):
     name: ClassVar[str] = "spades"
+    version: ClassVar[int] = 2
     bots: ClassVar[Mapping[str, Bot]] = {
         "basic": Bot(basic.choose),
         "strong": Bot(strong.choose, search.search),
@@ -40,6 +38,14 @@ class Spades(Game, kw_only=True):
     current: Deal = msgspec.field(default_factory=Deal)
     board: Scoreboard = msgspec.field(default_factory=Scoreboard)
 
+    @classmethod
+    def migrate(cls, state: dict[str, Any], version: int) -> dict[str, Any]:
+        return from_version_1(state)
+
+    @property
+    def rules(self) -> Rules:
+        return self.settings.in_force
+
     def seat_names(self) -> Sequence[str]:
         return SEATS
 
@@ -50,8 +56,10 @@ class Spades(Game, kw_only=True):
         return self.settings.turn_time_sec
 
     def deal(self, rng: Random) -> list[Event]:
-        deck = shuffled(DECK, rng)
-        self.current = Deal.from_deck(self.current.number + 1, deck, self.board.team_far_behind())
+        deck = shuffled(DECKS[self.rules.jokers], rng)
+        self.current = Deal.from_deck(
+            self.current.number + 1, deck, self.board.blind_team(self.rules)
+        )
         return self._then_next_turn([announce.hand_dealt(self.current, seat) for seat in range(4)])
 
     def to_act(self) -> Sequence[int]:
@@ -59,27 +67,27 @@ class Spades(Game, kw_only=True):
         return () if turn is None else (turn,)
 
     def legal(self, seat: int) -> list[shapes.Legal]:
-        return legal_moves(self.current, seat)
+        return legal_moves(self.current, seat, self.rules)
 
     def apply(self, seat: int, action: Action) -> list[Event]:
-        kind = action["type"]
+        kind, rules = action["type"], self.rules
         if kind == "play":
-            return self._then_next_turn(self._play(seat, card_number(action["card"])))
+            return self._then_next_turn(self._play(seat, card_number(action["card"], rules.jokers)))
         if kind == "bid":
-            return self._then_next_turn(self._bid(seat, action["bid"]))
+            return self._then_next_turn(self._bid(seat, as_recorded(action["bid"], rules)))
         if kind == "exchange":
-            cards = [card_number(card) for card in action["cards"]]
+            cards = [card_number(card, rules.jokers) for card in action["cards"]]
             return self._then_next_turn(self._pass_cards(seat, cards))
         self.current.revealed.append(seat)
         return [announce.hand_revealed(self.current, seat)]
 
     def view(self, seat: int | None) -> shapes.SpectatorView | shapes.PlayerView:
         if seat is None:
-            return spectator_view(self.current, self.board)
-        return player_view(self.current, self.board, seat)
+            return spectator_view(self.current, self.board, self.rules)
+        return player_view(self.current, self.board, self.rules, seat)
 
     def outcome(self) -> Outcome | None:
-        team = self.board.winner
+        team = self.board.winner(self.rules)
         if team is None:
             return None
         ns, ew = self.board.scores
@@ -89,7 +97,7 @@ class Spades(Game, kw_only=True):
         return history_entry(self.board.history[-1])
 
     def objection(self, seat: int, action: Action) -> IllegalAction:
-        return objection_to(self.current, seat, action)
+        return objection_to(self.current, seat, action, self.rules)
 
     def default_action(self, seat: int, rng: Random) -> Action:
         # Bid from a withheld hand at once: revealing it first would cost the table a second wait.
@@ -114,7 +122,7 @@ class Spades(Game, kw_only=True):
 
     def _play(self, seat: int, card: int) -> list[Event]:
         deal = self.current
-        trick = deal.play(seat, card)
+        trick = deal.play(seat, card, self.rules)
         events = [announce.card_played(deal, seat, trick)]
         if trick is not None:
             events.append(announce.trick_complete(deal, trick))
@@ -123,8 +131,8 @@ class Spades(Game, kw_only=True):
         return events
 
     def _score_hand(self) -> list[Event]:
-        events = [announce.hand_scored(self.board.record(self.current), self.board)]
-        if (winner := self.board.winner) is not None:
+        events = [announce.hand_scored(self.board.record(self.current, self.rules), self.board)]
+        if (winner := self.board.winner(self.rules)) is not None:
             self.current.phase = "game_over"
             events.append(announce.game_over(winner, self.board))
         return events

@@ -1,19 +1,15 @@
-"""Targets, points, bags and the end of the game."""
+"""Points, bags and the end of the game."""
 
 from collections.abc import Sequence
 from typing import Final
 
 import msgspec
 
-from realtime.games.spades.cards import clockwise_from, team_of
+from realtime.games.spades.bidding import team_targets
 from realtime.games.spades.deal import Deal, Trick
+from realtime.games.spades.rules import BAG_PENALTY, BLIND_NIL_DEFICIT, Rules
 from realtime.games.spades.shapes import Bid
 
-WINNING_SCORE: Final = 250
-BLIND_NIL_DEFICIT: Final = 100
-BAG_LIMIT: Final = 10
-BAG_PENALTY: Final = 100
-NIL_STAKES: Final[dict[Bid | None, int]] = {"nil": 50, "blind_nil": 100}
 # Players who agree to can keep a game going for ever; its state must not grow with it.
 HANDS_REMEMBERED: Final = 100
 
@@ -26,10 +22,11 @@ class TeamResult(msgspec.Struct, frozen=True, gc=False):
     new_bags: int
     score_before: int
     bags_before: int
+    bag_limit: int | None
 
     @property
     def penalties(self) -> int:
-        return (self.bags_before + self.new_bags) // BAG_LIMIT
+        return (self.bags_before + self.new_bags) // self.bag_limit if self.bag_limit else 0
 
     @property
     def score_after(self) -> int:
@@ -37,7 +34,7 @@ class TeamResult(msgspec.Struct, frozen=True, gc=False):
 
     @property
     def bags_after(self) -> int:
-        return (self.bags_before + self.new_bags) % BAG_LIMIT
+        return self.bags_before + self.new_bags - self.penalties * (self.bag_limit or 0)
 
 
 class HandResult(msgspec.Struct, frozen=True, gc=False):
@@ -48,33 +45,41 @@ class HandResult(msgspec.Struct, frozen=True, gc=False):
     teams: tuple[TeamResult, ...]
 
 
-def team_targets(bids: Sequence[Bid | None], opener: int) -> list[int | None]:
-    """The last number that each team named. None for a double nil, and until all have bid."""
-    targets: list[int | None] = [None, None]
-    if None not in bids:
-        for seat in clockwise_from(opener):
-            if isinstance(bid := bids[seat], int):
-                targets[team_of(seat)] = bid
-    return targets
-
-
 def team_points(
-    team: int, target: int | None, bids: Sequence[Bid | None], tricks_won: Sequence[int]
+    team: int,
+    target: int | None,
+    bids: Sequence[Bid | None],
+    tricks_won: Sequence[int],
+    rules: Rules,
 ) -> tuple[int, int]:
     """A team's points for a hand, before any bag penalty, and its new bags."""
-    target = target or 0
-    extra = tricks_won[team] + tricks_won[team + 2] - target
-    points = 10 * target + extra if extra >= 0 else -10 * target
+    points = bags = towards_target = 0
     for seat in (team, team + 2):
-        stake = NIL_STAKES.get(bids[seat], 0)
-        points += -stake if tricks_won[seat] else stake
-    return points, max(extra, 0)
+        bid, tricks = bids[seat], tricks_won[seat]
+        if isinstance(bid, str):
+            stake = rules.nil_points * (2 if bid == "blind_nil" else 1)
+            points += -stake if tricks else stake
+        if isinstance(bid, str) and not rules.failed_nil_counts:
+            bags += tricks
+        else:
+            towards_target += tricks
+    target = target or 0
+    if towards_target < target:
+        points -= 10 * target
+    else:
+        points += 200 if rules.ten_for_200 and target >= 10 else 10 * target
+        bags += towards_target - target
+    return points + bags, bags
 
 
-def winning_team(scores: Sequence[int]) -> int | None:
-    if scores[0] == scores[1] or max(map(abs, scores)) < WINNING_SCORE:
-        return None
-    return scores.index(max(scores))
+def winning_team(scores: Sequence[int], hands_played: int, rules: Rules) -> int | None:
+    low, high = sorted(scores)
+    over = (
+        high >= rules.target_score
+        or (rules.losing_score is not None and low <= rules.losing_score)
+        or (rules.max_hands is not None and hands_played >= rules.max_hands)
+    )
+    return scores.index(high) if over and low != high else None
 
 
 class Scoreboard(msgspec.Struct, kw_only=True):
@@ -82,21 +87,22 @@ class Scoreboard(msgspec.Struct, kw_only=True):
     bags: tuple[int, ...] = (0, 0)
     history: list[HandResult] = []
 
-    @property
-    def winner(self) -> int | None:
-        return winning_team(self.scores)
+    def winner(self, rules: Rules) -> int | None:
+        return winning_team(self.scores, self.history[-1].number if self.history else 0, rules)
 
-    def team_far_behind(self) -> int | None:
-        if abs(self.scores[0] - self.scores[1]) < BLIND_NIL_DEFICIT:
+    def blind_team(self, rules: Rules) -> int | None:
+        """The team that may bid blind nil on the next hand."""
+        if not rules.blind_nil or abs(self.scores[0] - self.scores[1]) < BLIND_NIL_DEFICIT:
             return None
         return self.scores.index(min(self.scores))
 
-    def record(self, deal: Deal) -> HandResult:
+    def record(self, deal: Deal, rules: Rules) -> HandResult:
         """Score a deal whose last trick has been taken."""
         teams = []
-        for team, target in enumerate(team_targets(deal.bids, deal.opener)):
-            points, bags = team_points(team, target, deal.bids, deal.tricks_won)
-            teams.append(TeamResult(target, points, bags, self.scores[team], self.bags[team]))
+        for team, target in enumerate(team_targets(deal.bids, deal.opener, rules)):
+            points, bags = team_points(team, target, deal.bids, deal.tricks_won, rules)
+            before = self.scores[team], self.bags[team]
+            teams.append(TeamResult(target, points, bags, *before, rules.bag_limit))
         result = HandResult(
             deal.number, tuple(deal.bids), tuple(deal.tricks_won), deal.tricks[-1], tuple(teams)
         )

@@ -9,7 +9,11 @@ from realtime.games.events import EventType
 Seat = Literal["north", "east", "south", "west"]
 Team = Literal["ns", "ew"]
 Suit = Literal["spades", "hearts", "clubs", "diamonds"]
-Rank = Literal["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
+PlainRank = Literal["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
+# A joker is a spade in every way, so that is its suit.
+Rank = Literal[PlainRank, "little_joker", "big_joker"]
+Bidding = Literal["individual", "team"]
+Jokers = Literal["none", "two", "deuce"]
 Bid = int | Literal["nil", "blind_nil"]
 Phase = Literal["bidding", "blind_nil_exchange", "playing", "game_over"]
 ExchangeStep = Literal["blind_to_partner", "partner_to_blind"]
@@ -78,7 +82,25 @@ class BlindNilExchange(TypedDict):
     cardsFromBlind: list[Card] | None
 
 
+class ShownRules(TypedDict):
+    """The rules in force, under the names of the settings. Null is no limit."""
+
+    bidding: Bidding
+    targetScore: int
+    losingScore: int | None
+    maxHands: int | None
+    nilPoints: int
+    blindNil: bool
+    failedNilCounts: bool
+    bagLimit: int | None
+    minimumBid: int | None
+    tenFor200: bool
+    firstTrickSpades: bool
+    jokers: Jokers
+
+
 class SpectatorView(TypedDict):
+    rules: ShownRules
     phase: Phase
     handNumber: int
     dealerSeat: Seat

@@ -1,6 +1,7 @@
 """What a spectator may know, and what each player knows besides."""
 
 from realtime.games.spades import shapes
+from realtime.games.spades.bidding import team_targets
 from realtime.games.spades.cards import (
     SEATS,
     TEAMS,
@@ -12,11 +13,13 @@ from realtime.games.spades.cards import (
     wire_plays,
 )
 from realtime.games.spades.deal import Deal, Trick
-from realtime.games.spades.scoring import HandResult, Scoreboard, team_targets
+from realtime.games.spades.rules import Rules, show_rules
+from realtime.games.spades.scoring import HandResult, Scoreboard
 
 
-def spectator_view(deal: Deal, board: Scoreboard) -> shapes.SpectatorView:
+def spectator_view(deal: Deal, board: Scoreboard, rules: Rules) -> shapes.SpectatorView:
     return {
+        "rules": show_rules(rules),
         "phase": deal.phase,
         "handNumber": deal.number,
         "dealerSeat": SEATS[deal.dealer],
@@ -32,11 +35,11 @@ def spectator_view(deal: Deal, board: Scoreboard) -> shapes.SpectatorView:
     }
 
 
-def player_view(deal: Deal, board: Scoreboard, seat: int) -> shapes.PlayerView:
-    winner = board.winner
-    ns, ew = team_targets(deal.bids, deal.opener)
+def player_view(deal: Deal, board: Scoreboard, rules: Rules, seat: int) -> shapes.PlayerView:
+    winner = board.winner(rules)
+    ns, ew = team_targets(deal.bids, deal.opener, rules)
     return {
-        **spectator_view(deal, board),
+        **spectator_view(deal, board, rules),
         "mySeat": SEATS[seat],
         "gameOver": winner is not None,
         "winner": None if winner is None else TEAMS[winner],
@@ -48,14 +51,14 @@ def player_view(deal: Deal, board: Scoreboard, seat: int) -> shapes.PlayerView:
         "leadSeat": seat_name(deal.leader),
         "completedTricks": [_trick(trick) for trick in deal.tricks],
         "isFirstTrick": not deal.tricks,
-        **_own_cards(deal, seat),
+        **_own_cards(deal, seat, rules),
     }
 
 
-def _own_cards(deal: Deal, seat: int) -> shapes.OwnCards:
+def _own_cards(deal: Deal, seat: int, rules: Rules) -> shapes.OwnCards:
     cards: shapes.OwnCards = {} if deal.withheld(seat) else {"myHand": wire_cards(deal.hands[seat])}
     if deal.phase == "playing" and seat == deal.turn:
-        cards["validCards"] = wire_cards(deal.playable(seat))
+        cards["validCards"] = wire_cards(deal.playable(seat, rules))
     return cards
 
 

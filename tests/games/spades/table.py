@@ -3,11 +3,13 @@
 from random import Random
 
 from realtime.games.actions import match_action
-from realtime.games.spades import Spades, SpadesSettings
+from realtime.games.sample import sample_game
+from realtime.games.spades import Spades
 from realtime.games.spades.cards import card_number
 
 NORTH, EAST, SOUTH, WEST = range(4)
 _SUITS = {"S": "spades", "H": "hearts", "C": "clubs", "D": "diamonds"}
+_JOKERS = {"BJ": "big_joker", "LJ": "little_joker"}
 
 # East bids and leads first. South has no club, and West no diamond.
 HANDS = (
@@ -19,6 +21,8 @@ HANDS = (
 
 
 def card(text):
+    if text in _JOKERS:
+        return {"suit": "spades", "rank": _JOKERS[text]}
     return {"suit": _SUITS[text[1]], "rank": text[0].replace("T", "10")}
 
 
@@ -26,15 +30,17 @@ def cards(text):
     return [card(word) for word in text.split()]
 
 
-def new_game():
-    return Spades(settings=SpadesSettings())
+def new_game(**settings):
+    return sample_game(Spades, settings)
 
 
-def dealt(hands=HANDS, scores=(0, 0), bags=(0, 0)):
-    game = new_game()
+def dealt(hands=HANDS, scores=(0, 0), bags=(0, 0), **settings):
+    game = new_game(**settings)
     game.board.scores, game.board.bags = scores, bags
     game.deal(Random(0))
-    game.current.hands = [sorted(map(card_number, cards(hand))) for hand in hands]
+    game.current.hands = [
+        sorted(card_number(one, game.rules.jokers) for one in cards(hand)) for hand in hands
+    ]
     return game
 
 

@@ -100,13 +100,14 @@ def test_strong_without_its_search_beats_basic():
 
 def test_a_bots_picture_of_the_hand_and_its_guesses_fit_the_real_one():
     for seed in range(150):
-        game, rng = new_game(), Random(seed)
+        rng = Random(seed)
+        game = new_game(firstTrickSpades=seed % 2 == 0, jokers=rng.choice(["none", "two", "deuce"]))
         game.deal(rng)
         bid(game, 3, rng.choice([3, "nil"]), 6, 6)
         while due := game.to_act():
             view, real = game.view(due[0]), list(map(card_set, game.current.hands))
             position = Position.seen_in(view)
-            assert members(position.playable()) == game.current.playable(due[0])
+            assert members(position.playable()) == game.current.playable(due[0], game.rules)
             assert position.won == game.current.tricks_won
             guess = sample_hands(position, view, rng)
             assert guess[due[0]] == real[due[0]]

@@ -77,7 +77,7 @@ def test_the_views_at_the_first_bid():
         "isFirstTrick": True,
         "handHistory": [],
     }
-    assert game.view(None) == {key: game.view(NORTH)[key] for key in SPECTATOR_KEYS}
+    assert game.view(None) == {key: game.view(NORTH)[key] for key in (*SPECTATOR_KEYS, "rules")}
 
 
 @pytest.mark.parametrize(

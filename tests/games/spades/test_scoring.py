@@ -6,6 +6,8 @@ import pytest
 from realtime.games.spades.scoring import HANDS_REMEMBERED, TeamResult, team_points, winning_team
 from tests.games.spades.table import bid, new_game, play_out
 
+RULES = new_game().rules
+
 
 @pytest.mark.parametrize(
     ("bids", "target", "tricks", "points", "bags"),
@@ -23,11 +25,13 @@ from tests.games.spades.table import bid, new_game, play_out
 )
 def test_a_teams_points(bids, target, tricks, points, bags):
     all_bids, all_tricks = (1, bids[0], 1, bids[1]), (0, tricks[0], 0, tricks[1])
-    assert team_points(1, target, all_bids, all_tricks) == (points, bags)
+    assert team_points(1, target, all_bids, all_tricks, RULES) == (points, bags)
 
 
 def test_one_hand_can_cost_two_bag_penalties():
-    result = TeamResult(target=0, points=13, new_bags=13, score_before=0, bags_before=9)
+    result = TeamResult(
+        target=0, points=13, new_bags=13, score_before=0, bags_before=9, bag_limit=10
+    )
     assert (result.penalties, result.score_after, result.bags_after) == (2, -187, 2)
 
 
@@ -44,7 +48,7 @@ def test_one_hand_can_cost_two_bag_penalties():
     ],
 )
 def test_the_end_of_the_game(scores, winner):
-    assert winning_team(scores) == winner
+    assert winning_team(scores, 1, RULES) == winner
 
 
 def test_a_game_that_never_ends_stops_growing():

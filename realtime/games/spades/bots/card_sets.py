@@ -3,27 +3,39 @@
 from collections.abc import Iterable
 from typing import Final
 
-from realtime.games.spades.cards import DECK, SPADES, SUIT_OF, beats, card_number
-from realtime.games.spades.shapes import Card
-
-ALL_CARDS: Final = (1 << 52) - 1
-SUIT_SETS: Final = tuple(0x1FFF << 13 * suit for suit in range(4))
-TRUMPS: Final = SUIT_SETS[SPADES]
-SIDE_SUITS: Final = SUIT_SETS[1:]
+from realtime.games.spades.cards import (
+    ACE_OF_SPADES,
+    CARDS,
+    DECKS,
+    SPADES,
+    SUIT_OF,
+    beats,
+    card_number,
+)
+from realtime.games.spades.shapes import Card, Jokers
 
 
 def card_set(cards: Iterable[int]) -> int:
     return sum(1 << card for card in cards)
 
 
-def from_wire(cards: Iterable[Card]) -> int:
-    return card_set(map(card_number, cards))
+def from_wire(cards: Iterable[Card], jokers: Jokers) -> int:
+    return card_set(card_number(card, jokers) for card in cards)
 
+
+_EVERY: Final = range(len(CARDS))
+ALL_CARDS: Final = card_set(_EVERY)
+DECK_SETS: Final = {jokers: card_set(deck) for jokers, deck in DECKS.items()}
+SUIT_SETS: Final = tuple(
+    card_set(card for card in _EVERY if SUIT_OF[card] == suit) for suit in range(4)
+)
+TRUMPS: Final = SUIT_SETS[SPADES]
+SIDE_SUITS: Final = SUIT_SETS[1:]
 
 # For each card: its suit, the cards that take a trick from it, and those of its suit below it.
-SUIT_WITH: Final = tuple(SUIT_SETS[SUIT_OF[card]] for card in DECK)
-BEATING: Final = tuple(card_set(other for other in DECK if beats(other, card)) for card in DECK)
-BELOW: Final = tuple(SUIT_WITH[card] & ~BEATING[card] & ~(1 << card) for card in DECK)
+SUIT_WITH: Final = tuple(SUIT_SETS[SUIT_OF[card]] for card in _EVERY)
+BEATING: Final = tuple(card_set(other for other in _EVERY if beats(other, card)) for card in _EVERY)
+BELOW: Final = tuple(SUIT_WITH[card] & ~BEATING[card] & ~(1 << card) for card in _EVERY)
 
 
 def members(cards: int) -> list[int]:
@@ -46,5 +58,6 @@ def lowest(cards: int) -> int:
 
 
 def height(card: int) -> int:
-    """0 for a two, up to 12 for an ace."""
-    return 12 - card % 13
+    """0 for a two, up to 12 for an ace, and more for the trumps above it."""
+    above_ace = ACE_OF_SPADES + 13 * SUIT_OF[card] - card
+    return 12 + above_ace

@@ -3,13 +3,22 @@
 from dataclasses import dataclass
 
 from realtime.games.game import View
-from realtime.games.spades.bots.card_sets import BEATING, SUIT_WITH, TRUMPS, from_wire
+from realtime.games.spades.bots.card_sets import (
+    ALL_CARDS,
+    BEATING,
+    DECK_SETS,
+    SUIT_WITH,
+    TRUMPS,
+    from_wire,
+)
 from realtime.games.spades.cards import SEATS, TEAMS, TRICKS, card_number
+from realtime.games.spades.rules import Rules, read_rules
 from realtime.games.spades.shapes import Bid
 
 
 @dataclass(slots=True)
 class Position:
+    rules: Rules
     hands: list[int]
     bids: list[Bid | None]
     targets: list[int]
@@ -19,7 +28,8 @@ class Position:
     on_nil: list[bool]
     # For each seat, the suits that it has failed to follow.
     lacks: list[int]
-    gone: int = 0
+    # The cards that are played, or were never in this deck.
+    gone: int
     tricks_left: int = TRICKS
     spades_broken: bool = False
     # The trick in progress: how many cards are down, the suit led, and who is winning with what.
@@ -29,28 +39,28 @@ class Position:
     best_seat: int = 0
 
     @classmethod
-    def opening(
-        cls, hands: list[int], bids: list[Bid | None], targets: list[int], leader: int
-    ) -> "Position":
-        on_nil = [isinstance(bid, str) for bid in bids]
-        return cls(hands, bids, targets, leader, [0] * 4, on_nil, [0] * 4)
-
-    @classmethod
     def seen_in(cls, view: View) -> "Position":
         """Replay the cards on the table. Only the viewer's own hand is filled in."""
-        position = cls.opening(
+        rules, bids = read_rules(view["rules"]), [view["bids"][seat] for seat in SEATS]
+        position = cls(
+            rules=rules,
             hands=[0] * 4,
-            bids=[view["bids"][seat] for seat in SEATS],
+            bids=bids,
             targets=[view["teamBids"][team] or 0 for team in TEAMS],
-            leader=SEATS.index(view["biddingOrder"][0]),
+            turn=SEATS.index(view["biddingOrder"][0]),
+            won=[0] * 4,
+            on_nil=[isinstance(bid, str) for bid in bids],
+            lacks=[0] * 4,
+            gone=ALL_CARDS & ~DECK_SETS[rules.jokers],
         )
         for _, card in cards_played(view):
             position.play(card)
-        position.hands[SEATS.index(view["mySeat"])] = from_wire(view["myHand"])
+        position.hands[SEATS.index(view["mySeat"])] = from_wire(view["myHand"], rules.jokers)
         return position
 
     def with_hands(self, hands: list[int]) -> "Position":
         return Position(
+            self.rules,
             hands[:],
             self.bids,
             self.targets,
@@ -71,7 +81,7 @@ class Position:
         hand = self.hands[self.turn]
         if self.down and hand & self.led:
             return hand & self.led
-        if self.tricks_left < TRICKS and (self.down or self.spades_broken):
+        if self.spades_broken or (self.down and self._trumping_is_open()):
             return hand
         return hand & ~TRUMPS or hand
 
@@ -80,7 +90,7 @@ class Position:
         bit = 1 << card
         self.hands[seat] &= ~bit
         self.gone |= bit
-        if bit & TRUMPS and self.tricks_left < TRICKS:
+        if bit & TRUMPS and self._trumping_is_open():
             self.spades_broken = True
         if not self.down:
             self.led = SUIT_WITH[card]
@@ -100,11 +110,14 @@ class Position:
             self.on_nil[self.best_seat] = False
             self.tricks_left -= 1
 
+    def _trumping_is_open(self) -> bool:
+        return self.tricks_left < TRICKS or self.rules.first_trick_spades
+
 
 def cards_played(view: View) -> list[tuple[int, int]]:
     """Who has played what in this hand, in order."""
     plays = [play for trick in view["completedTricks"] for play in trick["plays"]]
     return [
-        (SEATS.index(play["seat"]), card_number(play["card"]))
+        (SEATS.index(play["seat"]), card_number(play["card"], view["rules"]["jokers"]))
         for play in plays + view["currentTrick"]
     ]

@@ -15,12 +15,12 @@ def sample_hands(position: Position, view: View, rng: Random) -> list[int]:
     bidders = [seat for seat in range(4) if seat != position.turn and position.bids[seat] == "nil"]
     if not bidders:
         return deal_unseen(position, rng)
-    shown = [0] * 4
+    shown, jokers = [0] * 4, position.rules.jokers
     for seat, card in cards_played(view):
         shown[seat] |= 1 << card
     return max(
         (deal_unseen(position, rng) for _ in range(_TRIES)),
-        key=lambda hands: sum(nil_chance(hands[seat] | shown[seat]) for seat in bidders),
+        key=lambda hands: sum(nil_chance(hands[seat] | shown[seat], jokers) for seat in bidders),
     )
 
 

@@ -20,8 +20,8 @@ _CARDS_PER_MOVE = 6000
 _MOST_DEALS = 60
 # A lead of this many points is taken to win about seven games in eight.
 _POINTS_SCALE = 180
-# Bags cost nothing until the tenth, which a short game may never reach: the first weigh least.
-_BAG_WEIGHT = 0.7
+# Bags cost nothing until the limit, which a short game may never reach: the first weigh least.
+_BAG_WEIGHT = 70
 
 
 def search(view: View, legal: Sequence[Action], rng: Random) -> Action:
@@ -58,17 +58,23 @@ def _distinct_cards(position: Position, first: int) -> list[int]:
 
 def _chance_to_win(end: Position, view: View, us: int) -> float:
     """Estimate, from a hand that is played out, the chance that team `us` takes the game."""
+    rules = end.rules
     results = [
         TeamResult(
             target,
-            *team_points(team, target, end.bids, end.won),
+            *team_points(team, target, end.bids, end.won, rules),
             view["scores"][TEAMS[team]],
             view["bags"][TEAMS[team]],
+            rules.bag_limit,
         )
         for team, target in enumerate(end.targets)
     ]
-    winner = winning_team([result.score_after for result in results])
-    worth = [result.score_after - _BAG_WEIGHT * result.bags_after**2 for result in results]
+    winner = winning_team([result.score_after for result in results], view["handNumber"], rules)
+    worth = [result.score_after - _bag_burden(result) for result in results]
     chance = 0.5 + 0.5 * tanh((worth[us] - worth[1 - us]) / _POINTS_SCALE)
     # Points still break ties between lines that all win, or all lose.
     return chance if winner is None else 0.9 * (winner == us) + 0.1 * chance
+
+
+def _bag_burden(result: TeamResult) -> float:
+    return _BAG_WEIGHT * (result.bags_after / result.bag_limit) ** 2 if result.bag_limit else 0

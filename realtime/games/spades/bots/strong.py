@@ -6,17 +6,17 @@ from random import Random
 
 from realtime.games.actions import Action
 from realtime.games.game import View
-from realtime.games.spades.bots.basic import partner_bid
+from realtime.games.spades.bots.basic import nearest_number, partner_bid
 from realtime.games.spades.bots.card_sets import TRUMPS, card_set, from_wire, height, members
 from realtime.games.spades.bots.position import Position
 from realtime.games.spades.bots.tactics import pick_card
 from realtime.games.spades.bots.valuation import expected_tricks, nil_chance
-from realtime.games.spades.cards import SEATS, TEAMS, TRICKS, team_of
-from realtime.games.spades.moves import BID, BLIND_NIL, NIL, PLAY, REVEAL, exchange
+from realtime.games.spades.cards import SEATS, TEAMS, team_of
+from realtime.games.spades.moves import BLIND_NIL, NIL, PLAY, REVEAL, exchange
+from realtime.games.spades.rules import read_rules
 
 # A missed target costs far more than a bag, so the team bids below what it expects.
 _CAUTION = 0.8
-_NIL_CHANCE_NEEDED = 0.6
 _BLIND_NIL_DEFICIT = 150
 
 
@@ -26,7 +26,7 @@ def choose(view: View, legal: Sequence[Action], rng: Random) -> Action:
     if view["phase"] == "blind_nil_exchange":
         return _pass_cards(view)
     if "myHand" in view:
-        return _bid(view)
+        return _bid(view, legal)
     return BLIND_NIL if BLIND_NIL in legal and _must_gamble(view) else REVEAL
 
 
@@ -36,29 +36,31 @@ def _must_gamble(view: View) -> bool:
     return theirs - ours >= _BLIND_NIL_DEFICIT and partner_bid(view) != "nil"
 
 
-def _bid(view: View) -> Action:
-    hand = from_wire(view["myHand"])
+def _bid(view: View, legal: Sequence[Action]) -> Action:
+    rules = read_rules(view["rules"])
+    hand = from_wire(view["myHand"], rules.jokers)
     partners = partner_bid(view)
-    tricks = expected_tricks(hand)
+    tricks = expected_tricks(hand, rules.jokers)
     if isinstance(partners, str):
-        return BID[_whole(tricks)]
-    # A nil also gives up the tricks that the hand could have taken.
-    if nil_chance(hand) >= _NIL_CHANCE_NEEDED + 0.1 * max(tricks - 1, 0):
+        return nearest_number(view, legal, tricks)
+    if NIL in legal and _nil_pays(nil_chance(hand, rules.jokers), tricks, rules.nil_points):
         return NIL
-    if partners is None:
-        return BID[_whole(tricks)]
-    return BID[_whole(tricks + partners - _CAUTION)]
+    if rules.bidding == "individual":
+        return nearest_number(view, legal, tricks - _CAUTION / 2)
+    return nearest_number(view, legal, tricks if partners is None else tricks + partners - _CAUTION)
 
 
-def _whole(tricks: float) -> int:
-    return max(0, min(TRICKS, round(tricks)))
+def _nil_pays(chance: float, tricks: float, stake: int) -> bool:
+    """A nil must win more than the tricks that it gives up, of which there is always about one."""
+    return stake * (2 * chance - 1) >= 10 * max(tricks, 1)
 
 
 def _pass_cards(view: View) -> Action:
-    hand = from_wire(view["myHand"])
+    jokers = view["rules"]["jokers"]
+    hand = from_wire(view["myHand"], jokers)
     if view["blindNilExchange"]["step"] == "blind_to_partner":
         pairs = combinations(members(hand), 2)
-        return exchange(max(pairs, key=lambda pair: nil_chance(hand & ~card_set(pair))))
+        return exchange(max(pairs, key=lambda pair: nil_chance(hand & ~card_set(pair), jokers)))
     return exchange(
         sorted(members(hand), key=lambda card: (bool(TRUMPS >> card & 1), height(card)))[:2]
     )

@@ -45,7 +45,11 @@ def pick_card(position: Position) -> int:
 
 
 def _tricks_needed(position: Position, team: int) -> int:
-    return position.targets[team] - position.won[team] - position.won[team + 2]
+    needed = position.targets[team]
+    for seat in (team, team + 2):
+        if position.rules.failed_nil_counts or isinstance(position.bids[seat], int):
+            needed -= position.won[seat]
+    return needed
 
 
 def _wants_tricks(position: Position) -> bool:
