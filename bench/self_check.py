@@ -13,7 +13,8 @@ from bench.processes import BenchError, clean_up_on_signals
 from bench.servers import PEERS, TITLES, peer
 from realtime.games.actions import Action, random_action
 from realtime.games.spades import Spades, SpadesSettings
-from realtime.games.spades.cards import card_number
+from realtime.games.spades.cards import ACE_OF_SPADES, card_number
+from realtime.games.spades.shapes import Card
 
 GAMES = 100
 CHECK_SECONDS = 60
@@ -45,7 +46,7 @@ def _random_game(rng: Random) -> dict[str, Any]:
     decks, steps = [], []
     while game.outcome() is None:
         game.deal(rng)
-        decks.append([card for hand in game.current.hands for card in hand])
+        decks.append([card - ACE_OF_SPADES for hand in game.current.hands for card in hand])
         while due := game.to_act():
             legal = [game.legal(seat) for seat in range(4)]
             action = random_action(legal[due[0]], rng)
@@ -55,14 +56,19 @@ def _random_game(rng: Random) -> dict[str, Any]:
     return {"decks": decks, "steps": steps, "scores": game.board.scores}
 
 
+def _peer_card(card: Card) -> int:
+    """The peers have no jokers, and count from the ace of spades."""
+    return card_number(card) - ACE_OF_SPADES
+
+
 def _for_peer(action: Action) -> Action:
     match action["type"]:
         case "bid":
             return dict(action) | {"bid": _PEER_BIDS.get(action["bid"], action["bid"])}
         case "play":
-            return dict(action) | {"card": card_number(action["card"])}
+            return dict(action) | {"card": _peer_card(action["card"])}
         case "exchange":
-            return dict(action) | {"cards": [card_number(card) for card in action["cards"]]}
+            return dict(action) | {"cards": [_peer_card(card) for card in action["cards"]]}
     return action
 
 

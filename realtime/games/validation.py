@@ -110,9 +110,7 @@ def unknown_setting(name: str, known: Collection[str]) -> str:
     name = name[:_MAX_NAME_QUOTED]
     if nearest := get_close_matches(name.lower(), by_spelling, n=1):
         return f"Unknown setting {name!r}. Did you mean {by_spelling[nearest[0]]!r}?"
-    return (
-        f"Unknown setting {name!r}. The settings are: {', '.join(by_spelling.values()) or 'none'}"
-    )
+    return f"Unknown setting {name!r}. Known: {', '.join(by_spelling.values()) or 'none'}."
 
 
 def _convert_fields(

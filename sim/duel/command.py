@@ -13,7 +13,7 @@ from realtime.commands.options import Amount
 from realtime.games.catalogue import BadPlugin
 from realtime.games.game import Game
 from realtime.games.sample import sample_game
-from realtime.games.validation import InvalidSettings
+from realtime.games.validation import InvalidSettings, setting_names, unknown_setting
 from sim.duel.bout import Fault, PairResult
 from sim.duel.estimates import mean_of, share_of
 from sim.duel.plan import Plan, find_game, scored_in_chips
@@ -66,6 +66,10 @@ def duel(
         raise click.BadParameter(str(error), param_hint="--game") from None
     except (msgspec.DecodeError, InvalidSettings) as error:
         raise click.BadParameter(str(error), param_hint="--settings") from None
+    known = setting_names(kind.settings_type())
+    for name in changes:
+        if name not in known:
+            click.echo(f"Warning: ignored by {kind.name}. {unknown_setting(name, known)}", err=True)
     bots = _find_bot(kind, bot_a), _find_bot(kind, bot_b)
     plan = Plan(game, changes, bots, games, seed, move_seconds)
     report = _report(plan, kind, *_run(plan, workers))

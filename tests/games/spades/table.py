@@ -19,6 +19,21 @@ HANDS = (
     "8S 7S 6S 5S 5H 4H 3H 2H 6C 5C 4C 3C 2C",
 )
 
+PARTNERSHIP = {
+    "bidding": "team",
+    "targetScore": 250,
+    "losingScore": -250,
+    "maxHands": None,
+    "nilPoints": 50,
+    "blindNil": True,
+    "failedNilCounts": True,
+    "bagLimit": 10,
+    "minimumBid": None,
+    "tenFor200": False,
+    "firstTrickSpades": False,
+    "jokers": "none",
+}
+
 
 def card(text):
     if text in _JOKERS:

@@ -10,6 +10,7 @@ from tests.games.spades.table import (
     EAST,
     HANDS,
     NORTH,
+    PARTNERSHIP,
     SOUTH,
     WEST,
     act,
@@ -76,6 +77,7 @@ def test_the_views_at_the_first_bid():
         "spadesbroken": False,
         "isFirstTrick": True,
         "handHistory": [],
+        "rules": PARTNERSHIP,
     }
     assert game.view(None) == {key: game.view(NORTH)[key] for key in (*SPECTATOR_KEYS, "rules")}
 

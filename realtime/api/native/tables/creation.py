@@ -16,7 +16,13 @@ from realtime.engine.opening import RESERVED_IDS, TABLE_ID, Opening, TableOption
 from realtime.games.catalogue import DEFAULT_GAME
 from realtime.games.game import Game
 from realtime.games.settings import Settings
-from realtime.games.validation import InvalidSettings, Issue, check_settings
+from realtime.games.validation import (
+    InvalidSettings,
+    Issue,
+    check_settings,
+    setting_names,
+    unknown_setting,
+)
 from realtime.players.player import Player
 from realtime.runtime.context import Runtime
 from realtime.runtime.refusal import Refusal
@@ -31,7 +37,10 @@ _MAX_ATTRIBUTE = 200
 
 
 class NewTable(TableOptions):
-    """`turnTimeSec` is of the first form; `tableId`, `gameType` and `settings`, the second."""
+    """`tableId`, `gameType` and `settings` are of the second form.
+
+    The first takes the settings of Spades, such as `turnTimeSec`, beside the table's options.
+    """
 
     turn_time_sec: int | None = None
     table_id: str | None = None
@@ -96,7 +105,12 @@ def _create_spades(
     options = to_shape(body, TableOptions)
     for _, message in option_faults(options):
         raise Refusal(400, "INVALID_BODY", message)
-    given = {name: value for name, value in body.items() if value is not None}
+    given = {key: body[key] for key in body if key not in TableOptions.__struct_encode_fields__}
+    known = setting_names(game.settings_type())
+    for key in given:
+        if key not in known:
+            message = unknown_setting(key, known + TableOptions.__struct_encode_fields__)
+            raise Refusal(400, "INVALID_BODY", message)
     try:
         settings = check_settings(game.settings_type(), given)
     except InvalidSettings as error:
@@ -149,6 +163,13 @@ def _read_game(
         message = f"gameType must be one of: {', '.join(games)}"
         issues.append(Issue(["gameType"], message, "invalid_enum_value"))
         return None
+    if not game.settings_type().drops_unknown:
+        issues += [
+            Issue([name], f"{name} belongs inside settings", "unrecognized_keys")
+            for name in setting_names(game.settings_type())
+            if name in body
+            and name not in {*TableOptions.__struct_encode_fields__, *_SECOND_FORM_KEYS}
+        ]
     try:
         raw = body.get("settings", msgspec.UNSET)
         settings: Settings = check_settings(game.settings_type(), raw, test_mode=test_mode)
