@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 ALLOWANCE_SECONDS = 0.01
 HALF_LIFE_SECONDS = 0.5
 _NEGLIGIBLE_SECONDS = 0.0005
+# How long callers within their shares may hold the loop. Each pause costs a commit of its own.
+STEP_SECONDS = 0.015
 # Paid on being let in, so that a thousand requests do not all get in before the first is charged.
 ENTRY_SECONDS = 0.0005
 # On a loop that is never idle, the line still moves after this long or this many turns.
@@ -121,12 +123,12 @@ class TimeShares(trio.abc.Instrument):
         reading = self._now() + self._journal.promised_seconds
         if (payer := task.context.get(self.payer)) is not None:
             self.add(payer.address, reading - self._charged_until)
-        self._charged_until, self._slice_ends = reading, reading + SLICE_SECONDS
+        self._charged_until, self._slice_ends = reading, reading + STEP_SECONDS
 
     def after_io_wait(self, timeout: float) -> None:
         now = self._now()
         self._charged_until = now + self._journal.promised_seconds
-        self._slice_ends = self._charged_until + SLICE_SECONDS
+        self._slice_ends = self._charged_until + STEP_SECONDS
         if now >= self._halved_at + HALF_LIFE_SECONDS:
             kept = 0.5 ** ((now - self._halved_at) / HALF_LIFE_SECONDS)
             least = _NEGLIGIBLE_SECONDS
@@ -168,6 +170,7 @@ class TimeShares(trio.abc.Instrument):
 
     def _serve(self, address: str) -> None:
         jobs, self._serving = self._line[address], address
+        self._slice_ends = self._charged_until + SLICE_SECONDS
         while jobs:
             try:
                 jobs.popleft()()
