@@ -29,7 +29,7 @@ class EndedTable(AccessRules, kw_only=True):
 
 
 def events_for(hand: PastHand, player_id: str) -> list[dict[str, Any]]:
-    shown = (event for update in unpack(hand.pages) for event in visible(update, player_id))
+    shown = (event for update in unpack(hand.pages) for event in visible(update.events, player_id))
     return [msgspec.json.decode(event) for event in shown]
 
 

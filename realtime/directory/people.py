@@ -8,7 +8,7 @@ from realtime.players.names import distinct_names
 from realtime.players.registry import Players
 from realtime.table.access import Visitor
 from realtime.table.state import AccessRules, Table
-from realtime.table.view import Names, Person, show_table
+from realtime.table.view import Names, Person, Views
 
 _UNKNOWN = "Former player"
 
@@ -38,5 +38,8 @@ class People:
         return names | distinct_names(self._roster[id] for id in names if id in self._roster)
 
     def view(self, table: Table, player_id: str) -> View:
+        return self.views(table).whole(player_id)
+
+    def views(self, table: Table) -> Views:
         link_is_out = self._links.has_join_link(table.id)
-        return show_table(table, player_id, self.names(table.people), join_link_is_out=link_is_out)
+        return Views(table, self.names(table.people), join_link_is_out=link_is_out)

@@ -145,8 +145,7 @@ class Engine:
             self._runtime.metrics.moves += 1
         if change.leavers:
             follow_ups += self._dismiss(table, change.leavers, "left")
-        if change.update:
-            self.rooms.send(table, change.update, has_ended=change.ending is not None)
+        self.rooms.send(table, change)
         if change.ending:
             self.history.add_ended_table(table, change.ending)
             self.links.remove_all(table.id, has_ended=True)

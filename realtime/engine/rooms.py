@@ -7,11 +7,14 @@ from typing import Any, Literal
 import msgspec
 
 from realtime.directory.people import People
+from realtime.engine.lean_rooms import LeanRooms
 from realtime.runtime.context import Runtime
 from realtime.runtime.hub import Client
 from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import Connection, encode_json
 from realtime.table import access
+from realtime.table.change import Change
+from realtime.table.mirror import shorthand_for
 from realtime.table.state import Ending, Table
 from realtime.table.stream import Secret, Update, visible
 from realtime.table.view import Person
@@ -29,6 +32,7 @@ class Mode(IntEnum):
     BATCH = 1
     VIEW_WHEN_PROMPTED = 2
     VIEW_ALWAYS = 3
+    LEAN = 4
 
 
 class ShownEnding(msgspec.Struct):
@@ -47,7 +51,7 @@ class Left(msgspec.Struct, rename="camel", omit_defaults=True):
 
 
 # Looking a member up in its enum is slow, and this is asked of every socket at every move.
-_BATCH = Mode.BATCH
+_BATCH, _LEAN = Mode.BATCH, Mode.LEAN
 _UPDATE = b'{"type":"UPDATE","payload":{"tableId":"%b","seq":%d,"events":[%b]%b}}'
 
 
@@ -57,6 +61,7 @@ class Rooms:
         self._hub = runtime.hub
         self._people = people
         self._rooms: dict[str, dict[Client, Mode]] = {}
+        self.lean = LeanRooms(runtime, people)
 
     def sockets(self, table_id: str) -> dict[Client, Mode]:
         return self._rooms.get(table_id, {})
@@ -70,14 +75,17 @@ class Rooms:
 
     def enter(self, table: Table, client: Client, mode: Mode, since: int | None) -> None:
         """Add a socket, or change its mode, and bring it up to date."""
-        self._rooms.setdefault(table.id, {})[client] = mode
+        room = self._rooms.setdefault(table.id, {})
+        if room.get(client) is _LEAN:
+            self.lean.exit(table.id, client)
+        room[client] = mode
         self._hub.reply(client, "JOINED", {"tableId": table.id})
         if mode is Mode.EVENTS:
             return
         missed = [] if since is None else table.stream.after(since)
         # Past views are not kept, so a socket that wants them starts afresh.
         if mode is not Mode.BATCH or not missed:
-            self._send_snapshot(table, client, missed)
+            self._send_snapshot(table, client, mode, missed)
             return
         for update in missed:
             self._send((client.connection,), _encode_update(table, update, client.player_id))
@@ -85,8 +93,11 @@ class Rooms:
     def exit(self, table_id: str, client: Client) -> bool:
         """Take a socket out. True if it was the last that its player had in the room."""
         room = self.sockets(table_id)
-        if room.pop(client, None) is None:
+        mode = room.pop(client, None)
+        if mode is None:
             return False
+        if mode is _LEAN:
+            self.lean.exit(table_id, client)
         if not room:
             del self._rooms[table_id]
         return all(other.player_id != client.player_id for other in room)
@@ -108,18 +119,24 @@ class Rooms:
         return ShownEnding(ending.cause, by)
 
     def start_afresh(self, table: Table) -> None:
+        self.lean.start_afresh(table)
         for client, mode in self.sockets(table.id).items():
             if mode is not Mode.EVENTS:
-                self._send_snapshot(table, client, ())
+                self._send_snapshot(table, client, mode, ())
 
-    def send(self, table: Table, update: Update, *, has_ended: bool) -> None:
+    def send(self, table: Table, change: Change) -> None:
+        self.lean.send(table, change)
+        if change.update:
+            self._send_update(table, change.update, has_ended=change.ending is not None)
+
+    def _send_update(self, table: Table, update: Update, *, has_ended: bool) -> None:
         """Encode once for all whom the update does not name, and once for each that it does."""
         named: Container[str] = update.prompts
         if Secret in map(type, update.events):
             named = self._deliver_secrets(table, update)
         crowd: list[Connection] = []
         for client, mode in self.sockets(table.id).items():
-            if client.revoked:
+            if mode is _LEAN or client.revoked:
                 continue
             if mode is not _BATCH:
                 # There is no view of a table that has ended.
@@ -131,20 +148,25 @@ class Rooms:
         if crowd:
             self._send(crowd, _encode_update(table, update, None))
 
-    def _send_snapshot(self, table: Table, client: Client, missed: Sequence[Update]) -> None:
+    def _send_snapshot(
+        self, table: Table, client: Client, mode: Mode, missed: Sequence[Update]
+    ) -> None:
         view = self._people.view(table, client.player_id)
         payload = {"tableId": table.id, "seq": table.seq, "gameType": table.game_type, "view": view}
         if "prompt" in view:
             payload["prompt"] = view["prompt"]
         if missed:
-            seen = (event for update in missed for event in visible(update, client.player_id))
+            seen = visible([e for update in missed for e in update.events], client.player_id)
             payload["missed"] = list(map(msgspec.Raw, seen))
+        if mode is _LEAN:
+            payload["handle"] = self.lean.enter(table, client)
+            payload["shorthand"] = shorthand_for(table)
         self._hub.reply(client, "SNAPSHOT", payload)
 
     def _send_alone(self, table: Table, update: Update, client: Client, mode: Mode) -> None:
         player_id, to = client.player_id, (client.connection,)
         if mode is Mode.EVENTS:
-            for event in visible(update, player_id):
+            for event in visible(update.events, player_id):
                 self._send(to, event)
             return
         extra = b""
@@ -171,7 +193,7 @@ class Rooms:
 def _encode_update(table: Table, update: Update, viewer: str | None, extra: bytes = b"") -> bytes:
     if viewer in update.prompts:
         extra += b',"prompt":' + update.prompts[viewer]
-    events = b",".join(visible(update, viewer))
+    events = b",".join(visible(update.events, viewer))
     return _UPDATE % (table.id.encode(), update.seq, events, extra)
 
 

@@ -6,6 +6,7 @@ import msgspec
 
 SPECTATORS: Final = -1
 _ROOM_NOTICE: Final = -2
+PLAYERS: Final = -3
 
 _Payload = TypeVar("_Payload")
 
@@ -13,7 +14,8 @@ _Payload = TypeVar("_Payload")
 class Event(msgspec.Struct, frozen=True, gc=False):
     """One announcement, already encoded, so that a later move cannot alter it.
 
-    `to` is a seat, `SPECTATORS`, or None for everybody. Build one with `event` or `EventType`.
+    `to` is a seat, `PLAYERS`, `SPECTATORS`, or None for everybody. Build one with `event` or
+    `EventType`.
     """
 
     type: str

@@ -14,6 +14,7 @@ import msgspec
 from realtime.games.actions import Action, IllegalAction, random_action
 from realtime.games.events import Event, EventType
 from realtime.games.settings import Settings
+from realtime.games.shorthand import Shorthand
 
 View = dict[str, Any]
 # A dict, which a game may narrow to a TypedDict. mypy has no type that covers both.
@@ -69,6 +70,8 @@ class Game(msgspec.Struct, kw_only=True):
     exporters: ClassVar[Mapping[str, Exporter]] = {}
     # For /openapi.json, which also reads the annotations of `view` and `legal`. All are optional.
     event_types: ClassVar[Sequence[EventType[Any]]] = ()
+    # Optional, with the `retell` methods. Without it the table compares views after each change.
+    shorthand: ClassVar[Shorthand | None] = None
 
     settings: Settings
 
@@ -140,3 +143,15 @@ class Game(msgspec.Struct, kw_only=True):
     def time_out(self, seat: int, action: Action) -> list[Event]:
         """Carry out the default action of a seat that ran out of time."""
         return self.apply(seat, action)
+
+    def retell_deal(self, events: list[Event]) -> list[Event] | None:
+        """Steps that give a client these events and its view after the deal. None sends views."""
+        return None
+
+    def retell_move(self, seat: int, action: Action, events: list[Event]) -> list[Event] | None:
+        """The same, for a move that has just been made."""
+        return None
+
+    def retell_legal(self, seat: int) -> Event | None:
+        """A step that sets `prompt.legal` of a seat that is due. None sends the list in full."""
+        return None

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 import msgspec
 
+from realtime.games.actions import Action
 from realtime.games.events import Event, event
 from realtime.table.effects import Effect
 from realtime.table.events import TableEvent
@@ -51,6 +52,8 @@ class Change(msgspec.Struct, gc=False):
     of_hand: bool = False
     # The move that was made, if any. It is all that is stored, unless `needs_snapshot`.
     move: Move | None = None
+    action: Action | None = None
+    dealt: bool = False
     needs_snapshot: bool = False
     ending: Ending | None = None
     # Every client gets a whole view next, so new deadlines need no update of their own.

@@ -1,5 +1,7 @@
 """Deals and moves: a player's own, a bot's, and those made when time runs out."""
 
+from collections.abc import Sequence
+
 import msgspec
 
 from realtime.games.actions import Action, match_action, random_action, repeats
@@ -26,7 +28,7 @@ class Deal(Command):
                 human.has_played = True
                 change.effects.append(RecordPlayer(human.id))
         change.events += table.game.deal(change.rng)
-        change.of_hand = True
+        change.of_hand = change.dealt = True
 
 
 class Act(PlayerCommand):
@@ -34,7 +36,8 @@ class Act(PlayerCommand):
 
     is_stored = False
     turn: int
-    action: Action
+    # Or its place in the prompt's list.
+    action: Action | int
 
     def apply(self, table: Table, change: Change) -> None:
         seat = table.require_seat(self.player_id)
@@ -42,14 +45,20 @@ class Act(PlayerCommand):
         if prompt is None or prompt.turn != self.turn:
             last = table.occupant(seat).last_action
             is_last_turn = last is not None and last.turn == self.turn
-            if last and is_last_turn and repeats(self.action, msgspec.msgpack.decode(last.action)):
+            if last and is_last_turn and self._repeats(last):
                 return
             message = f"Turn {self.turn} is not a decision that is open to you."
             raise Refusal(409, "STALE_TURN", message)
-        matched = match_action(self.action, prompt.legal)
-        if matched is None:
+        if isinstance(self.action, int):
+            _make_own_move(table, change, seat, _entry_at(self.action, prompt.legal))
+        elif (matched := match_action(self.action, prompt.legal)) is not None:
+            _make_own_move(table, change, seat, matched)
+        else:
             raise Refusal(400, "ILLEGAL_ACTION", str(table.game.objection(seat, self.action)))
-        _make_own_move(table, change, seat, matched)
+
+    def _repeats(self, last: LastAction) -> bool:
+        accepted = msgspec.msgpack.decode(last.action)
+        return not isinstance(self.action, int) and repeats(self.action, accepted)
 
     def accepted_seq(self, table: Table, change: Change) -> int:
         """The `seq` of the change that made this move, now or earlier."""
@@ -145,6 +154,17 @@ class Replay(Command):
         _apply(table, change, self.move, self.action)
 
 
+def _entry_at(index: int, legal: Sequence[Action]) -> Action:
+    if not 0 <= index < len(legal):
+        message = f"The actions in your prompt are numbered from 0 to {len(legal) - 1}."
+        raise Refusal(400, "ILLEGAL_ACTION", message)
+    entry = legal[index]
+    if "min" in entry or "choose" in entry:
+        message = "That action needs an amount or cards. Send it whole, not its number."
+        raise Refusal(400, "ILLEGAL_ACTION", message)
+    return entry
+
+
 def _bot_for(table: Table, seat: int) -> Bot | None:
     occupant, game = table.occupant(seat), table.game
     if occupant.leaving or not (occupant.bot or table.format.bot_stands_in):
@@ -172,7 +192,7 @@ def _move_for(table: Table, change: Change, seat: int, action: Action, author: A
 
 def _apply(table: Table, change: Change, move: Move, action: Action) -> None:
     prompt, occupant = table.prompts.pop(move.seat, None), table.occupant(move.seat)
-    table.active_at, change.move, change.of_hand = move.at, move, True
+    table.active_at, change.move, change.action, change.of_hand = move.at, move, action, True
     if move.author is _TIME_OUT:
         occupant.missed_play = True
         change.events += table.format.time_out(table, move.seat, action)

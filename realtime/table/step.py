@@ -1,11 +1,11 @@
 """The one way in which a table changes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 
 import msgspec
 
-from realtime.games.events import SPECTATORS, VIEW_CHANGED, Event, event
+from realtime.games.events import PLAYERS, SPECTATORS, VIEW_CHANGED, Event, event
 from realtime.runtime.wire import encode_json
 from realtime.table import clocks, presence
 from realtime.table.change import Change, Command, PlayerCommand
@@ -92,24 +92,27 @@ def _prompt(table: Table, change: Change, due: Sequence[int]) -> dict[str, bytes
 
 def _number(table: Table, change: Change, prompts: dict[str, bytes]) -> Update:
     table.seq += 1
-    events = [
-        item.json if isinstance(item, Event) and item.to is None else address(table, item)
-        for item in change.events
-    ]
+    events = address(table, change.events)
     return Update(table.seq, events, prompts, change.of_hand and bool(table.dealt_to))
 
 
-def address(table: Table, item: Event | Secret) -> bytes | Secret:
+def address(table: Table, events: Iterable[Event | Secret]) -> list[bytes | Secret]:
     """Seats change hands, so an audience is kept as the players who hold them now."""
-    if isinstance(item, Secret):
-        return item
-    if item is VIEW_CHANGED:
-        return event(ViewChanged.type, ViewChanged(table.id)).json
-    if item.to == SPECTATORS:
-        return Secret(item.json, [occupant.id for _, occupant in table.humans()], except_=True)
-    assert item.to is not None
-    occupant = table.seats[item.to]
-    return Secret(item.json, [occupant.id] if occupant else [])
+    addressed: list[bytes | Secret] = []
+    for item in events:
+        if isinstance(item, Secret):
+            addressed.append(item)
+        elif item.to is None:
+            addressed.append(item.json)
+        elif item is VIEW_CHANGED:
+            addressed.append(event(ViewChanged.type, ViewChanged(table.id)).json)
+        elif item.to in (PLAYERS, SPECTATORS):
+            players = [occupant.id for occupant in table.seats if occupant and not occupant.bot]
+            addressed.append(Secret(item.json, players, except_=item.to == SPECTATORS))
+        else:
+            occupant = table.seats[item.to]
+            addressed.append(Secret(item.json, [occupant.id] if occupant else []))
+    return addressed
 
 
 def _close_hand(table: Table, change: Change, summary: bytes) -> None:

@@ -1,6 +1,7 @@
 """A table's recent changes, kept for clients that resume and for the history of the hand.
 
-One function, `visible`, decides what a viewer gets: live, on resuming and from history.
+One function, `visible`, decides what a viewer gets: live, in shorthand, on resuming and
+from history.
 """
 
 from collections.abc import Iterable, Iterator
@@ -35,10 +36,10 @@ _encoder = msgspec.msgpack.Encoder()
 _decode_page = msgspec.msgpack.Decoder(list[Update]).decode
 
 
-def visible(update: Update, viewer: str | None) -> list[bytes]:
-    """The events that a player may see. None stands for anybody whom the update does not name."""
+def visible(events: list[bytes | Secret], viewer: str | None) -> list[bytes]:
+    """The events that a player may see. None stands for anybody whom they do not name."""
     shown = []
-    for event in update.events:
+    for event in events:
         if isinstance(event, bytes):
             shown.append(event)
         elif (viewer in event.players) != event.except_:

@@ -1,7 +1,7 @@
 """What somebody is shown of a table: the game's view for their seat, and around it the people."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, NotRequired, TypedDict, cast
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 import msgspec
 from msgspec import Meta
@@ -64,7 +64,7 @@ class Departure(TypedDict):
     reason: DepartureReason
 
 
-class TableDetails(TypedDict):
+class CommonDetails(TypedDict):
     hostPlayerId: str
     status: Status
     finished: bool
@@ -72,18 +72,24 @@ class TableDetails(TypedDict):
     visibility: Visibility
     joinPolicy: JoinPolicy
     spectating: bool
-    spectatorOnly: bool
     settings: dict[str, Any]
     hands: int
-    toAct: list[DueSeat]
     away: list[SeatName]
     standIns: Annotated[list[SeatName], Meta(description="Seats that the server moves for.")]
     hostAway: bool
-    mayAddBots: bool
-    mayCallClock: bool
     ending: Annotated[bool, Meta(description="The table ends when this hand or match is over.")]
     departures: list[Departure]
+
+
+class OwnDetails(TypedDict):
+    spectatorOnly: bool
+    mayAddBots: bool
+    mayCallClock: bool
     onLeaving: Stakes | None
+
+
+class TableDetails(CommonDetails, OwnDetails):
+    toAct: list[DueSeat]
 
 
 class Frame(TypedDict):
@@ -116,22 +122,48 @@ class InPlay(Frame):
     prompt: NotRequired[Annotated[ShownPrompt, Meta(description="For a player who is due.")]]
 
 
-def show_table(table: Table, viewer: str, names: Names, *, join_link_is_out: bool) -> View:
-    seat, host_seat = table.seat_of(viewer), table.seat_of(table.host_id)
-    frame = Frame(
-        tableId=table.id,
-        gameType=table.game_type,
-        name=table.name,
-        seq=table.seq,
-        mySeat=None if seat is None else table.seat_name(seat),
-        observers=[Person(observer, names[observer]) for observer in table.observers],
-        isHost=access.is_host(table, viewer),
-        hostSeat=None if host_seat is None else table.seat_name(host_seat),
-        table=_details(table, viewer, seat, join_link_is_out),
-    )
-    if table.status == "waiting":
-        return dict(WaitingView(**frame, status="waiting", seats=show_seats(table, names)))
-    return {**table.game.view(seat), **_in_play(table, frame, seat, names)}
+class Views:
+    """A table's views at one moment. What viewers have in common is built once."""
+
+    def __init__(self, table: Table, names: Names, *, join_link_is_out: bool) -> None:
+        self.table = table
+        self._join_link_is_out = join_link_is_out
+        self._common = _common_part(table, names)
+        seats = show_seats(table, names)
+        self._for_players: View
+        self._for_spectators: View
+        if table.status == "waiting":
+            self._for_players = self._for_spectators = {"status": "waiting", "seats": seats}
+        else:
+            self._for_spectators = {"status": "spectating", "seats": seats}
+            self._for_players = {
+                "gameId": table.format.game_id,
+                "players": table.by_seat(table.seat_ids()),
+                "playerNames": seats,
+            }
+        self._of_game: dict[int | None, View] = {}
+
+    def whole(self, viewer: str) -> View:
+        table = self.table
+        common, for_role, own, of_game = self.parts(viewer, with_game=True)
+        details = {**common["table"], **own["table"], "toAct": show_due(table)}
+        view = {**of_game, **common, **for_role, **own, "seq": table.seq, "table": details}
+        if (seat := table.seat_of(viewer)) in table.prompts:
+            view["prompt"] = show_prompt(table.prompts[seat])
+        return view
+
+    def parts(self, viewer: str, *, with_game: bool) -> tuple[View, ...]:
+        """All that a viewer is shown, but for `seq` and whose turn it is. Do not change them."""
+        seat = self.table.seat_of(viewer)
+        for_role = self._for_spectators if seat is None else self._for_players
+        own = _own_part(self.table, viewer, seat, self._join_link_is_out)
+        if not with_game:
+            return self._common, for_role, own
+        if seat not in self._of_game:
+            view = {} if self.table.status == "waiting" else self.table.game.view(seat)
+            taken = {"seq", *self._common, *for_role, *own}
+            self._of_game[seat] = {key: view[key] for key in view if key not in taken}
+        return self._common, for_role, own, self._of_game[seat]
 
 
 def show_seats(table: Table, names: Names) -> Seats:
@@ -146,27 +178,49 @@ def show_occupant(player_id: str | None, names: Names) -> Seated | None:
 
 
 def show_prompt(prompt: Prompt) -> ShownPrompt:
-    deadline = None if prompt.deadline is None else iso(prompt.deadline)
-    return {"turn": prompt.turn, "legal": prompt.legal, "deadline": deadline}
+    return {"turn": prompt.turn, "legal": prompt.legal, "deadline": show_deadline(prompt)}
 
 
-def _in_play(table: Table, frame: Frame, seat: int | None, names: Names) -> InPlay:
-    shown = cast(InPlay, frame)
-    if seat is None:
-        shown["status"], shown["seats"] = "spectating", show_seats(table, names)
-        return shown
-    shown["gameId"], shown["players"] = table.format.game_id, table.by_seat(table.seat_ids())
-    shown["playerNames"] = show_seats(table, names)
-    if seat in table.prompts:
-        shown["prompt"] = show_prompt(table.prompts[seat])
-    return shown
+def show_deadline(prompt: Prompt) -> Instant | None:
+    return None if prompt.deadline is None else iso(prompt.deadline)
 
 
-def _details(table: Table, viewer: str, seat: int | None, join_link_is_out: bool) -> TableDetails:
+def show_due(table: Table) -> list[DueSeat]:
+    due = table.prompts.items()
+    return [{"seat": table.seat_name(seat), "deadline": show_deadline(p)} for seat, p in due]
+
+
+def _common_part(table: Table, names: Names) -> View:
+    host_seat = table.seat_of(table.host_id)
+    return {
+        "tableId": table.id,
+        "gameType": table.game_type,
+        "name": table.name,
+        "observers": [Person(observer, names[observer]) for observer in table.observers],
+        "hostSeat": None if host_seat is None else table.seat_name(host_seat),
+        "table": _common_details(table),
+    }
+
+
+def _own_part(table: Table, viewer: str, seat: int | None, join_link_is_out: bool) -> View:
+    callable_seats = [] if seat is None else clocks.seats_to_call_clock_on(table)
+    details: OwnDetails = {
+        "spectatorOnly": viewer in table.spectators_only,
+        "mayAddBots": access.may_add_bots(table, viewer, join_link_is_out=join_link_is_out),
+        "mayCallClock": callable_seats not in ([], [seat]),
+        "onLeaving": None if seat is None else table.format.stakes(table, seat),
+    }
+    return {
+        "mySeat": None if seat is None else table.seat_name(seat),
+        "isHost": access.is_host(table, viewer),
+        "table": details,
+    }
+
+
+def _common_details(table: Table) -> CommonDetails:
     outcome, name = table.game.outcome() if table.finished else None, table.seat_name
     away = [(other, human) for other, human in table.humans() if table.is_away(human.id)]
-    callable_seats = clocks.seats_to_call_clock_on(table) if away and seat is not None else []
-    return TableDetails(
+    return CommonDetails(
         hostPlayerId=table.host_id,
         status=table.status,
         finished=outcome is not None,
@@ -174,23 +228,15 @@ def _details(table: Table, viewer: str, seat: int | None, join_link_is_out: bool
         visibility=table.visibility,
         joinPolicy=table.join_policy,
         spectating=table.spectating,
-        spectatorOnly=viewer in table.spectators_only,
         settings=table.game.settings.public(),
         hands=table.hands,
-        toAct=[
-            DueSeat(seat=name(due), deadline=show_prompt(prompt)["deadline"])
-            for due, prompt in table.prompts.items()
-        ],
         away=[name(other) for other, _ in away],
         standIns=[name(s) for s, h in away if table.attendance(h.id) is Attendance.STOOD_IN_FOR],
         hostAway=table.is_away(table.host_id),
-        mayAddBots=access.may_add_bots(table, viewer, join_link_is_out=join_link_is_out),
-        mayCallClock=any(other != seat for other in callable_seats),
         ending=table.pending_ending is not None,
         departures=[
             Departure(seat=name(other), reason=occupant.departure)
             for other, occupant in enumerate(table.seats)
             if occupant and occupant.departure
         ],
-        onLeaving=None if seat is None else table.format.stakes(table, seat),
     )

@@ -43,6 +43,9 @@ class Snapshot(AboutTable):
     view: TableView
     missed: NotRequired[list[TableEvent]]
     prompt: NotRequired[ShownPrompt]
+    # For a lean JOIN.
+    handle: NotRequired[int]
+    shorthand: NotRequired[dict[str, Any]]
 
 
 class Update(AboutTable):

@@ -23,13 +23,19 @@ _RELAY_SOCKET = (
     "A tabletop lobby. Open it with `?lobby=` and a secret `?player=` id of your choice. "
     "With `?protocol=moves` it takes moves in place of patches."
 )
+_LEAN_CHANGE = {
+    "description": "After a lean JOIN: the table's handle, and then the steps of one change.",
+    "type": "array",
+    "prefixItems": [{"type": "integer"}],
+    "items": {"type": ["array", "object"]},
+}
 
 
 def describe_sockets(schemas: Schemas) -> dict[str, Any]:
     payloads = {payload.type: payload for payload in events.TableEvent.__subclasses__()}
     schemas.components[TableEvent.__name__]["anyOf"] = _messages(schemas, "Table", payloads)
     schemas.components["ServerMessage"] = {
-        "anyOf": [*_messages(schemas, "Server", NOTICES), schemas.of(TableEvent)]
+        "anyOf": [*_messages(schemas, "Server", NOTICES), schemas.of(TableEvent), _LEAN_CHANGE]
     }
     schemas.components["ClientMessage"] = {
         "anyOf": [schemas.of(message) for message in get_args(ClientMessage)]

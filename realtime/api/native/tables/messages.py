@@ -19,6 +19,8 @@ class JoinPayload(OfTable):
     since: int | None = None
     # Puts the view in each UPDATE, or in those that prompt the caller. Implies `batch`.
     views: bool | Literal["prompted"] = False
+    # After a snapshot, only what changes: see docs/lean-protocol.md.
+    lean: bool = False
     # With chips, the next deal waits a while for this player's READY.
     paced: bool = False
 
@@ -50,6 +52,14 @@ class Act(msgspec.Struct, tag="ACT", gc=False):
     payload: ActPayload
 
 
+class Answer(msgspec.Struct, array_like=True, forbid_unknown_fields=True, gc=False):
+    """A lean client's ACT. `action` may be its place in the prompt's `legal`, from 0."""
+
+    handle: int
+    turn: int
+    action: int | Action
+
+
 class Chat(msgspec.Struct, tag="CHAT"):
     payload: ChatPayload
 
@@ -70,4 +80,5 @@ class Ping(msgspec.Struct, tag="PING"):
     pass
 
 
-ClientMessage = Join | Leave | Act | Chat | Ready | JoinLobby | LeaveLobby | Ping
+TypedMessage = Join | Leave | Act | Chat | Ready | JoinLobby | LeaveLobby | Ping
+ClientMessage = TypedMessage | Answer

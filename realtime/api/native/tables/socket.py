@@ -9,10 +9,18 @@ import msgspec
 from realtime.api.native.players.auth import SocketIdentity
 from realtime.api.native.tables import messages
 from realtime.api.native.tables.lookups import newcomer
-from realtime.api.native.tables.messages import ActPayload, ChatPayload, ClientMessage, JoinPayload
+from realtime.api.native.tables.messages import (
+    ActPayload,
+    Answer,
+    ChatPayload,
+    ClientMessage,
+    JoinPayload,
+    TypedMessage,
+)
 from realtime.api.routing import Routes, Shape
 from realtime.engine.engine import Engine
 from realtime.engine.rooms import Left, Mode, ShownEnding
+from realtime.games.actions import Action
 from realtime.players.registry import Players
 from realtime.runtime.context import Runtime
 from realtime.runtime.hub import Client
@@ -38,7 +46,8 @@ LIMITS = SocketLimits(
 )
 _UNLIMITED_RATE = LIMITS._replace(frames_per_second=1e9, frame_burst=10**9)
 
-_decode = msgspec.json.Decoder(ClientMessage).decode
+_decode = msgspec.json.Decoder(TypedMessage).decode
+_decode_answer = msgspec.json.Decoder(Answer).decode
 
 
 class TableSockets:
@@ -94,11 +103,18 @@ class TableSocket:
     def received(self, message: bytes) -> None:
         if self._client.revoked or self._shared.runtime.stopping:
             return
-        decoded = None
+        decoded: ClientMessage | None = None
         try:
-            decoded = _decode(message.removeprefix(BOM_UTF8))
+            message = message.removeprefix(BOM_UTF8).lstrip()
+            if message[:1] == b"[":
+                decoded = _decode_answer(message)
+                table = self._shared.engine.rooms.lean.table_of(decoded.handle, self._client)
+                self._act(table, decoded.turn, decoded.action)
+                return
+            decoded = _decode(message)
             if isinstance(decoded, messages.Act):
-                self._act(decoded.payload)
+                act = decoded.payload
+                self._act(self._shared.engine.index.get(act.table_id), act.turn, act.action)
             else:
                 self._answer(decoded, None)
         except BAD_JSON as error:
@@ -108,7 +124,7 @@ class TableSocket:
 
     def _answer(self, message: ClientMessage | None, refusal: Refusal | None) -> None:
         """Everything but an accepted move counts against the rate, refusals included."""
-        about = getattr(message, "payload", None)
+        about = getattr(message, "payload", message)
         try:
             self._shared.rate.spend(self._client.player_id)
             if refusal is not None:
@@ -153,15 +169,14 @@ class TableSocket:
             case messages.Ping():
                 self._reply("PONG", {"seqs": {table.id: table.seq for table in self._joined()}})
 
-    def _act(self, payload: ActPayload) -> None:
+    def _act(self, table: Table, turn: int, action: Action | int) -> None:
         client, engine = self._client, self._shared.engine
-        table = engine.index.get(payload.table_id)
-        command = Act(client.player_id, payload.turn, payload.action)
+        command = Act(client.player_id, turn, action)
         is_in_room = client in engine.rooms.sockets(table.id)
         change = engine.execute(table, command)
         if not (change.move and is_in_room):
             seq = command.accepted_seq(table, change)
-            self._reply("ACK", {"tableId": table.id, "turn": payload.turn, "seq": seq})
+            self._reply("ACK", {"tableId": table.id, "turn": turn, "seq": seq})
 
     def _chat(self, table: Table, payload: ChatPayload) -> None:
         shared, speaker = self._shared, self._client.player_id
@@ -225,12 +240,18 @@ class TableSocket:
         payload: dict[str, object] = {}
         if isinstance(about, messages.OfTable):
             payload["tableId"] = about.table_id
-        if isinstance(about, ActPayload):
+        if isinstance(about, Answer):
+            with contextlib.suppress(Refusal):
+                lean = self._shared.engine.rooms.lean
+                payload["tableId"] = lean.table_of(about.handle, self._client).id
+        if isinstance(about, ActPayload | Answer):
             payload["turn"] = about.turn
         self._reply("ERROR", payload | {"code": refusal.code, "error": refusal.message})
 
 
 def _mode(payload: JoinPayload) -> Mode:
+    if payload.lean:
+        return Mode.LEAN
     if payload.views:
         return Mode.VIEW_ALWAYS if payload.views is True else Mode.VIEW_WHEN_PROMPTED
     return Mode.BATCH if payload.batch else Mode.EVENTS
