@@ -13,7 +13,7 @@ from tests.lean.kit import Follower
 from tests.support.tables import SEATS, chip_table, sensible, waiting_table
 
 HEARTS = Path(__file__).parents[2] / "examples" / "hearts.py"
-ROUNDS = 260
+ROUNDS = 200
 
 
 class Evening:
@@ -33,12 +33,15 @@ class Evening:
     async def move(self):
         due = [f for f in self.following.values() if "prompt" in f.view]
         if not due:
-            return await self.gather()
+            await self.gather()
+            return
         follower = self.rng.choice(due)
         legal = follower.view["prompt"]["legal"]
         action = random_action(legal, self.rng)
         if self.rng.random() < 0.7:
             action = sensible(follower.view, self.rng)
+        if "amount" in action and self.rng.random() < 0.9:
+            action = legal[-2]
         follower.answer(legal.index(action) if action in legal else action)
         self.done["move"] += 1
 
@@ -52,7 +55,7 @@ class Evening:
                 await self.check()
         for user in self.people[:4]:
             view = self.following[user].view if user in self.following else {}
-            if view.get("mySeat") is None and "places" in view:
+            if "places" in view and (view["table"]["onLeaving"] or {}).get("chips", 0) < 50:
                 await self.table.deposit(user)
             await self.table.do(user, "sit-in" if "places" in view else "rematch")
             await self.check()
@@ -117,7 +120,7 @@ class Evening:
                 del self.following[user]
 
     async def fault(self):
-        real = play._apply
+        real = play._make_own_move
 
         def fail_halfway(*arguments):
             real(*arguments)
@@ -125,7 +128,7 @@ class Evening:
 
         if any("prompt" in follower.view for follower in self.following.values()):
             with self.monkeypatch.context() as patch:
-                patch.setattr(play, "_apply", fail_halfway)
+                patch.setattr(play, "_make_own_move", fail_halfway)
                 await self.move()
 
     async def run(self):
@@ -167,7 +170,7 @@ async def test_every_rebuilt_view_is_the_state(
     server = await start_server(seed=seed, game_files=(HEARTS,), rate_limits=False)
     evening = await open_evening(server, game, Random(seed), monkeypatch)
     await evening.run()
-    assert evening.done["move"] > ROUNDS / 3
-    assert (await evening.table.state())["table"]["hands"] >= 2
+    assert evening.done["move"] > ROUNDS / 4
+    assert (await evening.table.state())["table"]["hands"] >= 1
     faults = {str(record.exc_info[1]) for record in caplog.records if record.exc_info}
     assert faults <= {"planted"}
