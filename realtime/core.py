@@ -4,7 +4,7 @@ from typing import Protocol
 
 import trio
 
-from realtime.api import tabletop as tabletop_api
+from realtime.api import table_place, two_dialects
 from realtime.api.dispatch import Api
 from realtime.api.native import admin, health
 from realtime.api.native import players as players_api
@@ -14,8 +14,10 @@ from realtime.api.native.admin.status import Monitor
 from realtime.api.native.tables import lookups
 from realtime.api.native.tables.socket import TableSockets
 from realtime.api.openapi import document
-from realtime.api.spades_server import moves
-from realtime.api.tabletop.shapes import catalogued
+from realtime.api.spades_server import listing, moves
+from realtime.api.spades_server.quirks import DEFAULT_GAME
+from realtime.api.table_creation import deposit
+from realtime.api.table_place.shapes import lobby_error
 from realtime.engine.service import Tables
 from realtime.games.catalogue import load_games
 from realtime.players.registry import Players
@@ -39,7 +41,8 @@ class Core:
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
         self.players = Players(runtime)
-        self.tables = Tables(runtime, self.players, load_games(runtime.config.game_files))
+        games = load_games(runtime.config.game_files)
+        self.tables = Tables(runtime, self.players, games, DEFAULT_GAME)
         self.lobbies = Lobbies(runtime)
         self._parts: list[Part] = [self.players, self.tables, self.lobbies]
         engine = self.tables.engine
@@ -50,9 +53,12 @@ class Core:
                 document.routes,
                 *players_api.GROUPS,
                 *tables_api.GROUPS,
-                moves.routes,
-                *tabletop_api.GROUPS,
+                *table_place.GROUPS,
                 *admin.GROUPS,
+                moves.routes,
+                listing.routes,
+                two_dialects.routes,
+                deposit.routes,
             ],
             services=[
                 *self._parts,
@@ -63,7 +69,7 @@ class Core:
                 Monitor(runtime, self.players, engine.index, self.statistics),
             ],
             providers=players_api.PROVIDERS | lookups.PROVIDERS | admin.PROVIDERS,
-            stray_errors=catalogued,
+            stray_errors=lobby_error,
         )
         self._parts_running = trio.CancelScope()
 

@@ -3,14 +3,15 @@
 import inspect
 import logging
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, get_type_hints
+from dataclasses import dataclass
+from typing import Any, get_origin, get_type_hints
 
 from werkzeug.exceptions import MethodNotAllowed, NotFound
 from werkzeug.routing import Map, Rule
 
 from realtime.api.decoding import decode_body, decode_query
-from realtime.api.errors import ErrorStyle, coded
-from realtime.api.routing import MAX_BODY_BYTES, SOCKET, Route, Routes
+from realtime.api.errors import ErrorShape, native_error
+from realtime.api.routing import MAX_BODY_BYTES, SOCKET, Json, RawBody, Route, Routes
 from realtime.runtime.context import Runtime
 from realtime.runtime.refusal import OperatorError, Refusal, body_too_large
 from realtime.runtime.tracing import in_callers_trace
@@ -31,11 +32,11 @@ class Api:
         groups: Iterable[Routes],
         services: Iterable[object],
         providers: Mapping[Any, Provider],
-        stray_errors: ErrorStyle,
+        stray_errors: ErrorShape,
     ) -> None:
         """`stray_errors` is the shape for a path that has no route and is not under /api."""
         self._stray_errors = stray_errors
-        self._runtime = runtime
+        self.runtime = runtime
         self.routes = [route for group in groups for route in group.routes]
         self.providers = providers
         self._services = {type(service): service for service in (self, runtime, *services)}
@@ -44,81 +45,34 @@ class Api:
         rules = [Rule(route.path, methods=[route.method], endpoint=route) for route in self.routes]
         self._paths = Map(rules, merge_slashes=False, strict_slashes=False).bind("")
 
-    def knows(self, method: str, path: str) -> bool:
-        return self._route(method, path) is not None
-
-    def body_limit(self, method: str, path: str) -> int:
-        route = self._route(method, path)
-        return route.group.max_body if route else MAX_BODY_BYTES
+    def find(self, method: str, path: str) -> "Endpoint":
+        """Match a request, once. Whatever then happens to it goes through the result."""
+        allowed: set[str] = set()
+        try:
+            route, path_values = self._paths.match(path, method)
+            return Endpoint(self, route, path_values, route.group.errors, route.group.max_body)
+        except MethodNotAllowed as error:
+            allowed = set() if method == SOCKET else set(error.valid_methods or ()) - {SOCKET}
+        except NotFound:
+            pass
+        errors = native_error if path.startswith("/api/") else self._stray_errors
+        return Endpoint(self, None, {}, errors, MAX_BODY_BYTES, ", ".join(sorted(allowed)))
 
     async def handle(self, request: Request) -> Reply:
-        """Build the answer first, and return it once all that it shows is durable."""
-        try:
-            with in_callers_trace(request.headers):
-                route, result = await self._run(request.method, request)
-            reply = result if isinstance(result, Reply) else Reply.json(result, route.status)
-        except Exception as error:
-            reply = self.refuse(request.method, request.path, error)
-        await self._runtime.journal.committed()
-        return reply
+        return await self.find(request.method, request.path).handle(request)
 
     async def connect(self, request: Request) -> SocketHandler | Reply:
         """Accept or refuse a socket. Call the handler's `opened` before the next checkpoint."""
+        endpoint = self.find(SOCKET, request.path)
         try:
-            handler: SocketHandler = (await self._run(SOCKET, request))[1]
+            handler: SocketHandler = await endpoint.run(request)
         except Exception as error:
-            reply = self.refuse(SOCKET, request.path, error)
-            await self._runtime.journal.committed()
+            reply = endpoint.refuse(error)
+            await self.runtime.journal.committed()
             return reply
         return handler
 
-    def refuse(self, method: str, path: str, error: Exception) -> Reply:
-        """Put an error in the shape that its route uses."""
-        route = self._route(method, path)
-        if isinstance(error, OperatorError):
-            log.error("%s", error)
-            error = Refusal(503, "UNAVAILABLE", "The server needs its operator. Its log says why.")
-        elif isinstance(error, Busy):
-            message = "The server is too busy for that. Try again in a moment."
-            error = Refusal(503, "SERVER_FULL", message, headers={"Retry-After": "5"})
-        elif not isinstance(error, Refusal):
-            # The route's pattern, since a path may hold a token.
-            log.error("%s %s failed", method, route.path if route else "?", exc_info=error)
-            error = Refusal(500, "INTERNAL_ERROR", "The server failed. Its log says why.")
-        unrouted = coded if path.startswith("/api/") else self._stray_errors
-        style = route.group.errors if route else unrouted
-        return Reply.json(style(error), error.status, error.headers)
-
-    def _route(self, method: str, path: str) -> Route | None:
-        try:
-            return self._match(method, path)[0]
-        except Refusal:
-            return None
-
-    def _match(self, method: str, path: str) -> tuple[Route, Mapping[str, str]]:
-        try:
-            return self._paths.match(path, method)
-        except MethodNotAllowed as error:
-            allowed = ", ".join(sorted(set(error.valid_methods or ()) - {SOCKET}))
-            if allowed and method != SOCKET:
-                message = f"This path takes {allowed}."
-                raise Refusal(
-                    405, "METHOD_NOT_ALLOWED", message, headers={"Allow": allowed}
-                ) from None
-        except NotFound:
-            pass
-        raise Refusal(404, "NOT_FOUND", "There is nothing at this path.")
-
-    async def _run(self, method: str, request: Request) -> tuple[Route, Any]:
-        if self._runtime.stopping:
-            raise Refusal(503, "STOPPING", "The server is restarting. Try again in a moment.")
-        route, path_values = self._match(method, request.path)
-        if len(request.body) > route.group.max_body:
-            raise body_too_large(route.group.max_body)
-        made: dict[Any, Any] = {Request: request}
-        return route, await self._call(route.handler, request, path_values, made)
-
-    async def _call(
+    async def call(
         self,
         function: Provider,
         request: Request,
@@ -129,6 +83,8 @@ class Api:
         for name, kind in self.parameters[function].items():
             if name in path_values:
                 arguments.append(path_values[name])
+            elif name == "body" and get_origin(kind) is RawBody:
+                arguments.append(RawBody(request.body))
             elif name == "body":
                 arguments.append(decode_body(request.body, kind))
             elif name == "query":
@@ -137,10 +93,66 @@ class Api:
                 arguments.append(self._services[kind])
             else:
                 if kind not in made:
-                    made[kind] = await self._call(self.providers[kind], request, path_values, made)
+                    made[kind] = await self.call(self.providers[kind], request, path_values, made)
                 arguments.append(made[kind])
         result = function(*arguments)
         return await result if inspect.iscoroutine(result) else result
+
+
+@dataclass(slots=True)
+class Endpoint:
+    """What a method and a path lead to. With no `route`, that is a 404 or a 405."""
+
+    api: Api
+    route: Route | None
+    path_values: Mapping[str, str]
+    errors: ErrorShape
+    max_body: int
+    other_methods: str = ""
+
+    @property
+    def exists(self) -> bool:
+        return self.route is not None
+
+    async def handle(self, request: Request) -> Reply:
+        """Build the answer first, and return it once all that it shows is durable."""
+        try:
+            with in_callers_trace(request.headers):
+                result = await self.run(request)
+            assert self.route is not None
+            reply = result if isinstance(result, Reply) else Json.of(result, self.route.status)
+        except Exception as error:
+            reply = self.refuse(error)
+        await self.api.runtime.journal.committed()
+        return reply
+
+    async def run(self, request: Request) -> Any:
+        if self.api.runtime.stopping:
+            raise Refusal(503, "STOPPING", "The server is restarting. Try again in a moment.")
+        if self.other_methods:
+            message = f"This path takes {self.other_methods}."
+            raise Refusal(405, "METHOD_NOT_ALLOWED", message, headers={"Allow": self.other_methods})
+        if self.route is None:
+            raise Refusal(404, "NOT_FOUND", "There is nothing at this path.")
+        if len(request.body) > self.max_body:
+            raise body_too_large(self.max_body)
+        made = {Request: request}
+        return await self.api.call(self.route.handler, request, self.path_values, made)
+
+    def refuse(self, error: Exception) -> Reply:
+        """Put an error in the shape that the route uses."""
+        if isinstance(error, OperatorError):
+            log.error("%s", error)
+            error = Refusal(503, "UNAVAILABLE", "The server needs its operator. Its log says why.")
+        elif isinstance(error, Busy):
+            message = "The server is too busy for that. Try again in a moment."
+            error = Refusal(503, "SERVER_FULL", message, headers={"Retry-After": "5"})
+        elif not isinstance(error, Refusal):
+            # The route's pattern, since a path may hold a token.
+            where = f"{self.route.method} {self.route.path}" if self.route else "A request"
+            log.error("%s failed", where, exc_info=error)
+            error = Refusal(500, "INTERNAL_ERROR", "The server failed. Its log says why.")
+        return Json.of(self.errors(error), error.status, error.headers)
 
 
 def _parameters(function: Provider) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The shapes in which a refusal goes on the wire. Each family of routes keeps to its own."""
+"""How a refusal goes on the wire."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,28 +8,17 @@ import msgspec
 from realtime.games.validation import Issue
 from realtime.runtime.refusal import Refusal
 
-# Its return annotation is the shape that the OpenAPI document gives.
-ErrorStyle = Callable[[Refusal], Any]
-
-_SPADES_CODES = frozenset({"JOIN_LINK_GONE", "INVITE_GONE", "DUPLICATE_INVITE"})
+# A dialect may have a shape of its own. The return annotation is what OpenAPI gives.
+ErrorShape = Callable[[Refusal], Any]
 
 
 class Error(msgspec.Struct, omit_defaults=True):
+    """`error` is a sentence for people, and `code` an UPPER_CASE name for programs."""
+
     error: str
-    code: str | None = None
+    code: str
     issues: list[Issue] | None = None
 
 
-def coded(refusal: Refusal) -> Error:
-    """Tableside's own routes: a sentence and a code."""
-    return Error(refusal.message, refusal.code)
-
-
-def plain(refusal: Refusal) -> Error:
-    """The Spades routes: a sentence, and a code in three cases only."""
-    return Error(refusal.message, refusal.code if refusal.code in _SPADES_CODES else None)
-
-
-def terse(refusal: Refusal) -> Error:
-    """Table creation and deposits: the code alone, in lower case, with any issues."""
-    return Error(refusal.code.lower(), issues=refusal.details)
+def native_error(refusal: Refusal) -> Error:
+    return Error(refusal.message, refusal.code, refusal.details)

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from realtime.players.player import Player
 from realtime.runtime.context import Runtime
 from realtime.runtime.instants import DAY
 from realtime.runtime.records import Records
@@ -23,28 +24,32 @@ class Receipt(msgspec.Struct):
     expires_at: float
 
 
-def only_once(
-    runtime: Runtime,
-    request: Request,
-    player_id: str,
-    asked: list[Any],
-    answer_type: type[Answer],
-    do: Callable[[], Answer],
-) -> Answer:
-    """`asked` is what makes two requests the same."""
-    if not (given_key := request.headers.get("idempotency-key")):
-        return do()
-    receipts = Records(runtime.journal, "receipt", Receipt)
-    key, now = _digest([player_id, given_key]), runtime.clock.now()
-    receipt = receipts.get(key)
-    if receipt is None or receipt.expires_at <= now:
-        answer = do()
-        receipt = Receipt(_digest(asked), answer, now + RECEIPT_SECONDS)
-        receipts.put(key, receipt, expires=receipt.expires_at)
-        return answer
-    if receipt.request != _digest(asked):
-        raise Refusal(409, "IDEMPOTENCY_KEY_REUSED", "That key was used for another request.")
-    return msgspec.convert(receipt.reply, answer_type)
+class Receipts:
+    """The caller's. A handler that takes this accepts the header."""
+
+    def __init__(self, player: Player, request: Request, runtime: Runtime) -> None:
+        self._stored = Records(runtime.journal, "receipt", Receipt)
+        self._clock = runtime.clock
+        given = request.headers.get("idempotency-key")
+        self._key = _digest([player.id, given]) if given else None
+
+    def once(self, asked: list[Any], answer_type: type[Answer], do: Callable[[], Answer]) -> Answer:
+        """`asked` is what makes two requests the same."""
+        if self._key is None:
+            return do()
+        receipt, now = self._stored.get(self._key), self._clock.now()
+        if receipt is None or receipt.expires_at <= now:
+            answer = do()
+            receipt = Receipt(_digest(asked), answer, now + RECEIPT_SECONDS)
+            self._stored.put(self._key, receipt, expires=receipt.expires_at)
+            return answer
+        if receipt.request != _digest(asked):
+            raise Refusal(409, "IDEMPOTENCY_KEY_REUSED", "That key was used for another request.")
+        return msgspec.convert(receipt.reply, answer_type)
+
+
+def receipts(player: Player, request: Request, runtime: Runtime) -> Receipts:
+    return Receipts(player, request, runtime)
 
 
 def _digest(values: list[Any]) -> str:

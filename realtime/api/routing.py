@@ -7,18 +7,21 @@ gives the order of its refusals:
 - `body` or `query`, decoded as its annotation;
 - anything else by its annotation: the `Request`, a service, or what a provider makes.
 
-It returns a Struct, which goes out as JSON, or a `Reply`.
+It returns a value that goes out as JSON, or a `Json` or `Text` reply. OpenAPI is made from these
+annotations.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from realtime.api.errors import ErrorStyle, coded
+from realtime.api.errors import ErrorShape, native_error
+from realtime.runtime.wire import Reply, encode_json
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
+Value = TypeVar("Value")
 
 MAX_BODY_BYTES = 64 * 1024
 SOCKET = "SOCKET"
@@ -32,6 +35,28 @@ class Message(Shape):
     message: str
 
 
+@dataclass
+class RawBody(Generic[Value]):
+    """A `body` that should be a `Value`, for a handler that reports its faults in its own way."""
+
+    data: bytes
+
+
+class Json(Reply, Generic[Value]):
+    """A `Value` that is already encoded, or that needs a status or headers of its own."""
+
+    @classmethod
+    def of(
+        cls, value: Value, status: int = 200, headers: Mapping[str, str] | None = None
+    ) -> "Json[Value]":
+        return cls(status, encode_json(value), headers=headers or {})
+
+
+class Text(Reply):
+    def __init__(self, text: str, content_type: str = "text/plain; charset=utf-8") -> None:
+        super().__init__(body=text.encode(), content_type=content_type)
+
+
 @dataclass(frozen=True, eq=False)
 class Route:
     group: "Routes"
@@ -40,10 +65,8 @@ class Route:
     path: str
     handler: Callable[..., Any]
     status: int
-    # For the OpenAPI document: the handler's own refusals, and shapes that annotations miss.
+    # The statuses of the handler's own refusals, for OpenAPI.
     refusals: Sequence[int]
-    takes: Any
-    gives: Any
     documented: bool
 
 
@@ -51,7 +74,7 @@ class Routes:
     """A family of routes that share a heading, a shape of error and a limit on bodies."""
 
     def __init__(
-        self, title: str, *, errors: ErrorStyle = coded, max_body: int = MAX_BODY_BYTES
+        self, title: str, *, errors: ErrorShape = native_error, max_body: int = MAX_BODY_BYTES
     ) -> None:
         self.title = title
         self.errors = errors
@@ -65,12 +88,10 @@ class Routes:
         *,
         status: int = 200,
         refusals: Sequence[int] = (),
-        takes: Any = None,
-        gives: Any = None,
         documented: bool = True,
     ) -> Callable[[Handler], Handler]:
         def register(handler: Handler) -> Handler:
-            route = Route(self, method, path, handler, status, refusals, takes, gives, documented)
+            route = Route(self, method, path, handler, status, refusals, documented)
             self.routes.append(route)
             return handler
 

@@ -125,7 +125,7 @@ class _Player:
             if not (self._view["pot"] and mine["dealtIn"]):
                 await self._top_up(mine["stack"] + mine["topUp"], self._place.buy_in)
         except Refused as error:
-            if error.reason == "insufficient_funds":
+            if error.code == "INSUFFICIENT_FUNDS":
                 log.info("The wallet cannot pay for more chips.")
                 return False
             # These mean that the stack has grown, or the seat has gone, since this view.
@@ -138,8 +138,8 @@ class _Player:
         # Once a hand, since views from before a deposit may still be waiting to be read.
         if chips < table["settings"]["minBuyIn"] and self._topped_up_after != table["hands"]:
             self._topped_up_after = table["hands"]
-            body = {"tableId": self._place.table_id, "amount": buy_in - chips}
-            await self._session.post("/api/deposit", body, once_as=secrets.token_hex())
+            path = f"{table_path(self._place.table_id)}/buy-in"
+            await self._session.post(path, {"amount": buy_in - chips}, once_as=secrets.token_hex())
 
 
 async def _send(socket: WebSocketConnection, type: str, payload: object) -> None:

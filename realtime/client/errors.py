@@ -13,7 +13,7 @@ class Unreachable(ClientError):
 
 class _Body(msgspec.Struct):
     error: str
-    message: str | None = None
+    code: str = ""
 
 
 class Refused(ClientError):
@@ -25,5 +25,6 @@ class Refused(ClientError):
         except (msgspec.DecodeError, UnicodeDecodeError):
             parsed = _Body("The answer is not a Tableside server's.")
         self.status = status
-        self.reason = parsed.message or parsed.error
+        self.code = parsed.code
+        self.reason = parsed.error
         super().__init__(f"{self.reason} ({status})")

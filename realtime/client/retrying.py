@@ -7,7 +7,7 @@ from realtime.client.errors import ClientError, Refused, Unreachable
 FIRST_WAIT_SECONDS = 0.1
 LONGEST_WAIT_SECONDS = 2.0
 # What a server that is stopping, or a proxy in front of one, answers.
-_PASSING_STATUSES = (502, 503, 504)
+_TEMPORARY_STATUSES = (502, 503, 504)
 
 
 class Backoff:
@@ -26,12 +26,12 @@ class Backoff:
         return self._give_up_at is None
 
     async def wait_or_raise(self, error: ClientError) -> None:
-        passing = isinstance(error, Unreachable) or (
-            isinstance(error, Refused) and error.status in _PASSING_STATUSES
+        is_temporary = isinstance(error, Unreachable) or (
+            isinstance(error, Refused) and error.status in _TEMPORARY_STATUSES
         )
         if self._give_up_at is None:
             self._give_up_at = trio.current_time() + self._patience
-        if not passing or trio.current_time() >= self._give_up_at:
+        if not is_temporary or trio.current_time() >= self._give_up_at:
             raise error
         await trio.sleep(self._wait)
         self._wait = min(2 * self._wait, LONGEST_WAIT_SECONDS)

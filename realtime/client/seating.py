@@ -78,8 +78,8 @@ async def take_seat(
 async def sit(session: Session, place: Place, token: str | None, key: str) -> None:
     """Take one particular seat, or raise `Refused`. `key` must be new for each call."""
     if place.buy_in is not None:
-        body = {"tableId": place.table_id, "seat": place.seat, "amount": place.buy_in}
-        await session.post("/api/deposit", body | {"token": token}, once_as=key)
+        body = {"seat": place.seat, "amount": place.buy_in, "token": token}
+        await session.post(f"{table_path(place.table_id)}/buy-in", body, once_as=key)
         return
     path = f"/api/tables/join-link/{token}" if token else f"{table_path(place.table_id)}/sit"
     try:

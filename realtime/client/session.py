@@ -17,7 +17,7 @@ class Session:
     """Sends JSON, returns JSON, and raises `Refused` for an error status.
 
     A request that gets no answer is sent again for `patience` seconds, so it may be carried out
-    twice. Moves and seats take that in their stride; a deposit needs an `Idempotency-Key`.
+    twice. Moves and seats take that in their stride; a buy-in needs an `Idempotency-Key`.
     """
 
     def __init__(

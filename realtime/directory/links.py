@@ -10,6 +10,7 @@ from realtime.runtime.context import Runtime
 from realtime.runtime.instants import HOUR, MINUTE
 from realtime.runtime.rate_limit import Tally
 from realtime.runtime.records import Records
+from realtime.runtime.wire import ServerMessage
 
 INVITE_SECONDS = 10 * MINUTE
 # For this long after its table ends, a link says so, and is not merely unknown.
@@ -36,9 +37,10 @@ class Link(msgspec.Struct, omit_defaults=True, gc=False):
     invite: Invite | None = None
 
 
-class InviteWithdrawn(msgspec.Struct, rename="camel"):
+class InviteWithdrawn(ServerMessage):
     """The invite has been used, declined or cancelled, or has expired."""
 
+    type = "INVITE_WITHDRAWN"
     invite_id: str
     table_id: str
 
@@ -121,7 +123,7 @@ class Links:
             del self._by_invite[link.invite.id]
             _unfile(self._by_invitee, link.invite.invitee_id, link.table_id)
             withdrawn = InviteWithdrawn(link.invite.id, link.table_id)
-            self._runtime.hub.tell(link.invite.invitee_id, "INVITE_WITHDRAWN", withdrawn)
+            self._runtime.hub.tell(link.invite.invitee_id, withdrawn)
         return link
 
     def remove_all(self, table_id: str, *, has_ended: bool) -> None:

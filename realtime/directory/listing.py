@@ -8,36 +8,56 @@ import msgspec
 
 from realtime.directory.index import TableIndex
 from realtime.directory.people import People
-from realtime.games.catalogue import DEFAULT_GAME
 from realtime.players.names import fold
 from realtime.players.registry import Players
 from realtime.runtime.context import Runtime
 from realtime.runtime.hub import Client
 from realtime.runtime.refusal import Refusal
-from realtime.runtime.wire import Connection, encode_message
+from realtime.runtime.wire import Connection, ServerMessage, encode_message
 from realtime.table import access
-from realtime.table.state import JoinPolicy, Table, Visibility
-from realtime.table.view import Seats, show_seats
+from realtime.table.state import JoinPolicy, Status, Table, Visibility
+from realtime.table.view import SeatIds, Seats, show_seats
 
 ALL_GAMES = "all"
 
 
-class Row(msgspec.Struct, rename="camel", omit_defaults=True):
+class _Listed(msgspec.Struct, rename="camel", kw_only=True):
     table_id: str
+    game_type: str
     name: str | None
     host_player_id: str
     host_username: str
-    seats: Seats
     seats_available: int
     observer_count: int
     join_policy: JoinPolicy
     visibility: Visibility
-    ruleset: str
     spectating: bool
     can_join: bool
-    # Left out of a Spades row that was not asked for by `gameType`.
-    game_type: str | None = None
-    settings: dict[str, object] | None = None
+    settings: dict[str, object]
+
+
+class Row(_Listed, kw_only=True):
+    seats: Seats
+
+
+class TableListed(_Listed, ServerMessage, kw_only=True):
+    """A new row for the lobby."""
+
+    type = "TABLE_CREATED"
+    seats: SeatIds
+    host: str
+    status: Status
+
+
+class TableRelisted(TableListed):
+    """A row of the lobby has changed."""
+
+    type = "TABLE_UPDATED"
+
+
+class TableUnlisted(ServerMessage):
+    type = "TABLE_REMOVED"
+    table_id: str
 
 
 class _Entry(NamedTuple):
@@ -49,9 +69,7 @@ class _Entry(NamedTuple):
 
 
 class GameFilter(NamedTuple):
-    """A client that names no game knows only Spades."""
-
-    name: str = DEFAULT_GAME
+    name: str
 
     def takes(self, table: Table) -> bool:
         return self.name in (ALL_GAMES, table.game_type)
@@ -63,10 +81,13 @@ class Listing:
         runtime: Runtime,
         players: Players,
         games: Iterable[str],
+        default_game: str,
         index: TableIndex,
         people: People,
     ) -> None:
         self._filters = (*games, ALL_GAMES)
+        # For a client that names no game.
+        self._default = GameFilter(default_game)
         self._runtime = runtime
         self._friends = players.friends
         self._index = index
@@ -76,7 +97,7 @@ class Listing:
         self.sockets: dict[Client, GameFilter] = {}
 
     def game_filter(self, game_type: str | None) -> GameFilter:
-        name = (game_type or DEFAULT_GAME).strip().lower()
+        name = (game_type or self._default.name).strip().lower()
         if name not in self._filters:
             message = f"gameType must be one of: {', '.join(self._filters)}."
             raise Refusal(400, "UNKNOWN_GAME", message)
@@ -98,23 +119,22 @@ class Listing:
             ):
                 yield table
 
-    def row(self, table: Table, player_id: str | None, *, typed: bool) -> Row:
+    def row(self, table: Table, player_id: str | None) -> Row:
         names = self._people.names(table.people)
         return Row(
-            table.id,
-            table.name,
-            table.host_id,
-            names[table.host_id],
-            show_seats(table, names),
-            table.seats.count(None),
-            len(table.observers),
-            table.join_policy,
-            table.visibility,
-            "Standard",
-            table.spectating,
-            self._can_join(table, player_id),
-            table.game_type if typed else None,
-            table.game.settings.public() if typed else None,
+            table_id=table.id,
+            game_type=table.game_type,
+            name=table.name,
+            host_player_id=table.host_id,
+            host_username=names[table.host_id],
+            seats=show_seats(table, names),
+            seats_available=table.seats.count(None),
+            observer_count=len(table.observers),
+            join_policy=table.join_policy,
+            visibility=table.visibility,
+            spectating=table.spectating,
+            can_join=self._can_join(table, player_id),
+            settings=table.game.settings.public(),
         )
 
     def refresh(self, table: Table, *, renamed: bool = False) -> None:
@@ -133,8 +153,8 @@ class Listing:
         same = old is not None and old.visibility == new.visibility
         kept = {client: None for client in after if same and client in before}
         self._tell_removed(table, (client for client in before if client not in kept))
-        self._tell(table, "TABLE_CREATED", (client for client in after if client not in kept))
-        self._tell(table, "TABLE_UPDATED", kept)
+        self._tell(table, TableListed, (client for client in after if client not in kept))
+        self._tell(table, TableRelisted, kept)
 
     def remove(self, table: Table) -> None:
         self._open.pop(table.id, None)
@@ -149,7 +169,7 @@ class Listing:
             for table in self._for_friends_of(host_id):
                 sockets = self._sockets_of(table, (friend_id,))
                 if are_friends:
-                    self._tell(table, "TABLE_CREATED", sockets)
+                    self._tell(table, TableListed, sockets)
                 else:
                     self._tell_removed(table, sockets)
 
@@ -176,10 +196,10 @@ class Listing:
     def _sockets_of(self, table: Table, player_ids: Iterable[str]) -> Iterator[Client]:
         for player_id in player_ids:
             for client in self._runtime.hub.clients_of(player_id):
-                if self.sockets.get(client, GameFilter()).takes(table):
+                if self.sockets.get(client, self._default).takes(table):
                     yield client
 
-    def _tell(self, table: Table, type: str, clients: Iterable[Client]) -> None:
+    def _tell(self, table: Table, kind: type[TableListed], clients: Iterable[Client]) -> None:
         # Recipients differ only in `canJoin`, so there are two messages at most.
         groups: dict[bool, list[Connection]] = {}
         personal = table.join_policy == "friends-only" or table.kicked
@@ -188,15 +208,12 @@ class Listing:
             can_join = self._can_join(table, client.player_id) if personal else anyone
             groups.setdefault(can_join, []).append(client.connection)
         for can_join, connections in groups.items():
-            payload = msgspec.to_builtins(self.row(table, None, typed=True)) | {
-                "host": table.host_id,
-                "seats": table.by_seat(table.seat_ids()),
-                "status": table.status,
-                "canJoin": can_join,
-            }
-            self._runtime.journal.send(connections, encode_message(type, payload))
+            fields = msgspec.structs.asdict(self.row(table, None))
+            fields.update(seats=table.by_seat(table.seat_ids()), can_join=can_join)
+            message = kind(**fields, host=table.host_id, status=table.status)
+            self._runtime.journal.send(connections, encode_message(message))
 
     def _tell_removed(self, table: Table, clients: Iterable[Client]) -> None:
         if connections := [client.connection for client in clients]:
-            message = encode_message("TABLE_REMOVED", {"tableId": table.id})
+            message = encode_message(TableUnlisted(table.id))
             self._runtime.journal.send(connections, message)

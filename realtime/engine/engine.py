@@ -13,7 +13,8 @@ from realtime.directory.listing import Listing
 from realtime.directory.people import People
 from realtime.engine.bots import BotTurns
 from realtime.engine.effects import Effects
-from realtime.engine.rooms import Left, LeftReason, Rooms
+from realtime.engine.messages import Kicked, Left, LeftReason
+from realtime.engine.rooms import Rooms
 from realtime.engine.storage import Storage
 from realtime.engine.uptime import Uptime
 from realtime.games.game import Game
@@ -41,14 +42,16 @@ READ_MARGIN_SECONDS = 0.01
 
 
 class Engine:
-    def __init__(self, runtime: Runtime, players: Players, games: Mapping[str, type[Game]]) -> None:
+    def __init__(
+        self, runtime: Runtime, players: Players, games: Mapping[str, type[Game]], default_game: str
+    ) -> None:
         self._runtime = runtime
         self.games = games
         self.index = TableIndex()
         self.links = Links(runtime)
         self.history = History(runtime)
         self.people = People(players, self.links)
-        self.listing = Listing(runtime, players, games, self.index, self.people)
+        self.listing = Listing(runtime, players, games, default_game, self.index, self.people)
         self.rooms = Rooms(runtime, self.people)
         self.bots = BotTurns(runtime.workers)
         self.uptime = Uptime(runtime)
@@ -154,7 +157,7 @@ class Engine:
         if change.timer:
             if change.kicked:
                 follow_ups += self._dismiss(table, [change.kicked], "kicked")
-                self._runtime.hub.tell(change.kicked, "KICKED_FROM_TABLE", {"tableId": table.id})
+                self._runtime.hub.tell(change.kicked, Kicked(table.id))
             if outsiders := [id for id in table.connected if not self._may_stay(table, id)]:
                 follow_ups += self._dismiss(table, outsiders, "not_at_table")
             self.index.file(table)

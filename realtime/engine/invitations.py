@@ -9,6 +9,7 @@ from realtime.runtime.context import Runtime, as_uuid
 from realtime.runtime.expiry import Deadlines
 from realtime.runtime.instants import MINUTE, iso
 from realtime.runtime.refusal import Refusal
+from realtime.runtime.wire import ServerMessage
 from realtime.table import access
 from realtime.table.hosting import NoteInviteGone, NoteLink
 from realtime.table.state import Table
@@ -26,11 +27,13 @@ class InviteNotice(msgspec.Struct, rename="camel"):
     expires_at: str
 
 
-class InviteReceived(InviteNotice):
+class InviteReceived(InviteNotice, ServerMessage):
+    type = "INVITE_RECEIVED"
     token: str
 
 
-class InviteDeclined(msgspec.Struct, rename="camel"):
+class InviteDeclined(ServerMessage):
+    type = "INVITE_DECLINED"
     invite_id: str
     table_id: str
     declined_by: Person
@@ -70,7 +73,7 @@ class Invitations:
         self.reaper.set(link.key, link.invite.expires_at)
         self._engine.execute(table, NoteLink(invitee.id))
         notice = msgspec.structs.asdict(self._describe(table, link))
-        self._hub.tell(invitee.id, "INVITE_RECEIVED", InviteReceived(**notice, token=token))
+        self._hub.tell(invitee.id, InviteReceived(**notice, token=token))
         return token, link.invite
 
     def open_for(self, player_id: str) -> list[InviteNotice]:
@@ -87,7 +90,7 @@ class Invitations:
         declined = InviteDeclined(
             link.invite.id, link.table_id, self._engine.people.person(player_id)
         )
-        self._hub.tell(link.maker_id, "INVITE_DECLINED", declined)
+        self._hub.tell(link.maker_id, declined)
         return link.invite.id
 
     def withdraw_between(self, one: str, other: str) -> None:

@@ -1,6 +1,5 @@
 """Creating a table."""
 
-import re
 from collections.abc import Iterator
 
 import msgspec
@@ -18,9 +17,6 @@ from realtime.table.stream import Stream
 
 MAX_NAME_CHARACTERS = 50
 CREATION_RATE = (300, 5 * MINUTE)
-TABLE_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
-# These stand where a table's id would in a path.
-RESERVED_IDS = ("join-link", "spectator-link")
 
 
 class TableOptions(msgspec.Struct, rename="camel", kw_only=True):

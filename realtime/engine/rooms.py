@@ -2,27 +2,27 @@
 
 from collections.abc import Container, Sequence
 from enum import IntEnum
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
+from msgspec import UNSET, Raw, UnsetType
 
 from realtime.directory.people import People
 from realtime.engine.lean_rooms import LeanRooms
+from realtime.engine.messages import Joined, Left, LeftReason, ShownEnding, TableUpdate, WholeTable
 from realtime.runtime.context import Runtime
 from realtime.runtime.hub import Client
 from realtime.runtime.refusal import Refusal
-from realtime.runtime.wire import Connection, encode_json
+from realtime.runtime.wire import Connection, encode_json, encode_message
 from realtime.table import access
 from realtime.table.change import Change
 from realtime.table.mirror import shorthand_for
 from realtime.table.state import Ending, Table
 from realtime.table.stream import Secret, Update, visible
-from realtime.table.view import Person
+from realtime.table.view import TableView
 
 # Those who sit or observe are limited already. This is for those who look at a table's free seats.
 ONLOOKERS_PER_ROOM = 200
-
-LeftReason = Literal["left", "kicked", "ended", "set_aside", "not_at_table"]
 
 
 class Mode(IntEnum):
@@ -35,24 +35,8 @@ class Mode(IntEnum):
     LEAN = 4
 
 
-class ShownEnding(msgspec.Struct):
-    """What ended a table, and who, if it was a player."""
-
-    cause: Literal["host", "operator", "idle", "last_player_left"]
-    by: Person | None
-
-
-class Left(msgspec.Struct, rename="camel", omit_defaults=True):
-    """There is a `reason` unless this answers a LEAVE."""
-
-    table_id: str
-    reason: LeftReason | None = None
-    ending: ShownEnding | None = None
-
-
 # Looking a member up in its enum is slow, and this is asked of every socket at every move.
 _BATCH, _LEAN = Mode.BATCH, Mode.LEAN
-_UPDATE = b'{"type":"UPDATE","payload":{"tableId":"%b","seq":%d,"events":[%b]%b}}'
 
 
 class Rooms:
@@ -79,7 +63,7 @@ class Rooms:
         if room.get(client) is _LEAN:
             self.lean.exit(table.id, client)
         room[client] = mode
-        self._hub.reply(client, "JOINED", {"tableId": table.id})
+        self._hub.reply(client, Joined(table.id))
         if mode is Mode.EVENTS:
             return
         missed = [] if since is None else table.stream.after(since)
@@ -107,7 +91,7 @@ class Rooms:
             if client.player_id in players:
                 self.exit(table.id, client)
                 if mode is not Mode.EVENTS:
-                    self._hub.reply(client, "LEFT", left)
+                    self._hub.reply(client, left)
 
     def close(self, table: Table, reason: LeftReason, ending: Ending | None) -> None:
         everybody = {client.player_id for client in self.sockets(table.id)}
@@ -152,16 +136,14 @@ class Rooms:
         self, table: Table, client: Client, mode: Mode, missed: Sequence[Update]
     ) -> None:
         view = self._people.view(table, client.player_id)
-        payload = {"tableId": table.id, "seq": table.seq, "gameType": table.game_type, "view": view}
-        if "prompt" in view:
-            payload["prompt"] = view["prompt"]
+        whole = WholeTable(table.id, table.seq, table.game_type, view, view.get("prompt", UNSET))
         if missed:
             seen = visible([e for update in missed for e in update.events], client.player_id)
-            payload["missed"] = list(map(msgspec.Raw, seen))
+            whole.missed = list(map(Raw, seen))
         if mode is _LEAN:
-            payload["handle"] = self.lean.enter(table, client)
-            payload["shorthand"] = shorthand_for(table)
-        self._hub.reply(client, "SNAPSHOT", payload)
+            whole.handle = self.lean.enter(table, client)
+            whole.shorthand = shorthand_for(table)
+        self._hub.reply(client, whole)
 
     def _send_alone(self, table: Table, update: Update, client: Client, mode: Mode) -> None:
         player_id, to = client.player_id, (client.connection,)
@@ -169,11 +151,10 @@ class Rooms:
             for event in visible(update.events, player_id):
                 self._send(to, event)
             return
-        extra = b""
         prompted = mode is Mode.VIEW_WHEN_PROMPTED and player_id in update.prompts
-        if prompted or mode is Mode.VIEW_ALWAYS:
-            extra = b',"view":' + encode_json(self._people.view(table, player_id))
-        self._send(to, _encode_update(table, update, player_id, extra))
+        with_view = prompted or mode is Mode.VIEW_ALWAYS
+        view = self._people.view(table, player_id) if with_view else UNSET
+        self._send(to, _encode_update(table, update, player_id, view))
 
     def _deliver_secrets(self, table: Table, update: Update) -> set[str]:
         """Send players' own events to their sockets outside the room. Returns all who are named."""
@@ -190,11 +171,12 @@ class Rooms:
         return named
 
 
-def _encode_update(table: Table, update: Update, viewer: str | None, extra: bytes = b"") -> bytes:
-    if viewer in update.prompts:
-        extra += b',"prompt":' + update.prompts[viewer]
-    events = b",".join(visible(update.events, viewer))
-    return _UPDATE % (table.id.encode(), update.seq, events, extra)
+def _encode_update(
+    table: Table, update: Update, viewer: str | None, view: TableView | UnsetType = UNSET
+) -> bytes:
+    events = list(map(Raw, visible(update.events, viewer)))
+    prompt = Raw(update.prompts[viewer]) if viewer in update.prompts else UNSET
+    return encode_message(TableUpdate(table.id, update.seq, events, view, prompt))
 
 
 def _naming_its_table(table: Table, event: bytes) -> bytes:

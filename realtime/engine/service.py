@@ -24,8 +24,10 @@ from realtime.table.timers import Tick
 
 
 class Tables:
-    def __init__(self, runtime: Runtime, players: Players, games: Mapping[str, type[Game]]) -> None:
-        engine = self.engine = Engine(runtime, players, games)
+    def __init__(
+        self, runtime: Runtime, players: Players, games: Mapping[str, type[Game]], default_game: str
+    ) -> None:
+        engine = self.engine = Engine(runtime, players, games, default_game)
         self._invitations = Invitations(runtime, players, engine)
         players.notices.listeners.append(self._hear)
         players.keep_if.append(engine.index.has_player)

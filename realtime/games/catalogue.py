@@ -13,8 +13,6 @@ from realtime.games.game import Game
 from realtime.games.poker import Poker
 from realtime.games.spades import Spades
 
-# What a request that names no game means.
-DEFAULT_GAME = Spades.name
 ENTRY_POINT_GROUP = "tableside.games"
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,31}")
 _BUILT_IN: tuple[type[Game], ...] = (Spades, Poker, Arena)

@@ -8,11 +8,22 @@ from realtime.players.relation import Relation
 from realtime.runtime.context import Runtime
 from realtime.runtime.instants import MINUTE
 from realtime.runtime.refusal import Refusal
+from realtime.runtime.wire import ServerMessage
 
 MAX_FRIENDS = 500
 MAX_REQUESTS = 200
 MAX_BLOCKS = 1000
 REQUESTS_PER_PLAYER = (100, 15 * MINUTE)
+
+
+class FriendRequestReceived(ServerMessage):
+    type = "FRIEND_REQUEST_RECEIVED"
+    from_player_id: str
+    from_username: str
+
+
+class FriendRequestAccepted(FriendRequestReceived):
+    type = "FRIEND_REQUEST_ACCEPTED"
 
 
 class Friends:
@@ -68,7 +79,7 @@ class Friends:
         _check_room(self.pending_for(other.id), MAX_REQUESTS, "requests waiting for one player")
         self._rate.spend(player.id)
         self._requests.add(player.id, other.id, self._runtime.clock.now())
-        self._tell(other, "FRIEND_REQUEST_RECEIVED", player)
+        self._tell(other, FriendRequestReceived, player)
 
     def accept(self, player: Player, requester: Player) -> None:
         self._check_approach(player, requester)
@@ -79,7 +90,7 @@ class Friends:
         self._requests.discard(requester.id, player.id)
         self._friends.add(player.id, requester.id, now)
         self._friends.add(requester.id, player.id, now)
-        self._tell(requester, "FRIEND_REQUEST_ACCEPTED", player)
+        self._tell(requester, FriendRequestAccepted, player)
         self._changed(player.id, requester.id)
 
     def decline(self, player: Player, requester: Player) -> None:
@@ -132,9 +143,8 @@ class Friends:
     def _changed(self, a: str, b: str) -> None:
         self._notices.tell(FriendshipChanged(a, b, self.are_friends(a, b)))
 
-    def _tell(self, hearer: Player, type: str, sender: Player) -> None:
-        payload = {"fromPlayerId": sender.id, "fromUsername": sender.username}
-        self._runtime.hub.tell(hearer.id, type, payload)
+    def _tell(self, hearer: Player, kind: type[FriendRequestReceived], sender: Player) -> None:
+        self._runtime.hub.tell(hearer.id, kind(sender.id, sender.username))
 
 
 def _check_distinct(player: Player, other: Player) -> None:

@@ -1,10 +1,9 @@
 """Who is connected, and how to reach them."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from realtime.runtime.journal import Journal
-from realtime.runtime.wire import Connection, encode_message
+from realtime.runtime.wire import Connection, ServerMessage, encode_message
 
 SIGNED_OUT = 4001
 
@@ -42,14 +41,14 @@ class Hub:
     def clients_of(self, player_id: str) -> Sequence[Client]:
         return self._clients.get(player_id, ())
 
-    def tell(self, player_id: str, type: str, payload: Any) -> None:
+    def tell(self, player_id: str, message: ServerMessage) -> None:
         """Send an event to every socket of one player."""
         if clients := self.clients_of(player_id):
             connections = [client.connection for client in clients]
-            self._journal.send(connections, encode_message(type, payload))
+            self._journal.send(connections, encode_message(message))
 
-    def reply(self, client: Client, type: str, payload: Any) -> None:
-        self._journal.send((client.connection,), encode_message(type, payload))
+    def reply(self, client: Client, message: ServerMessage) -> None:
+        self._journal.send((client.connection,), encode_message(message))
 
     def revoke(self, player_id: str, credential: str) -> None:
         """Close the sockets of a session that has ended. They hear and do nothing further."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 import msgspec
 
@@ -12,8 +12,19 @@ encode_json = msgspec.json.Encoder().encode
 BAD_JSON = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
-def encode_message(type: str, payload: Any) -> bytes:
-    return encode_json({"type": type, "payload": payload})
+class ServerMessage(msgspec.Struct, rename="camel", omit_defaults=True, gc=False):
+    """The payload of a message to a socket. A subclass is also its entry in OpenAPI."""
+
+    type: ClassVar[str]
+
+
+class _Envelope(msgspec.Struct, gc=False):
+    type: str
+    payload: ServerMessage
+
+
+def encode_message(message: ServerMessage) -> bytes:
+    return encode_json(_Envelope(message.type, message))
 
 
 @dataclass(slots=True)
@@ -37,12 +48,6 @@ class Reply:
     body: bytes = b""
     content_type: str = "application/json"
     headers: Mapping[str, str] = field(default_factory=dict)
-
-    @classmethod
-    def json(
-        cls, value: Any, status: int = 200, headers: Mapping[str, str] | None = None
-    ) -> "Reply":
-        return cls(status, encode_json(value), headers=headers or {})
 
 
 class Connection(Protocol):

@@ -25,6 +25,8 @@ from realtime.table.state import (
 Instant = Annotated[str, Meta(extra_json_schema={"format": "date-time"})]
 # What each person at a table is called there, by id.
 Names = Mapping[str, str]
+# OpenAPI finds this by its title, and puts there the views of the games that a server offers.
+TableView = Annotated[View, Meta(title="TableView")]
 
 
 class Person(msgspec.Struct, rename="camel", gc=False):

@@ -23,7 +23,13 @@ from realtime.runtime.context import Runtime
 from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import Reply, Request
 from realtime.transport.gateway import Gateway
-from realtime.transport.http import COMMON_HEADERS, REQUEST_KEY, build_http_app, holding_body
+from realtime.transport.http import (
+    COMMON_HEADERS,
+    ENDPOINT_KEY,
+    REQUEST_KEY,
+    build_http_app,
+    holding_body,
+)
 from realtime.transport.http1 import Http1Server
 from realtime.transport.http_stream import KEEP_ALIVE_SECONDS, LINGER_SECONDS, HttpStream
 from realtime.transport.requests import request_from, upgrade_scope
@@ -50,7 +56,7 @@ class Handover:
         self._time = runtime.time
         self._buffers = runtime.buffers
         self.sockets = SocketLoop(runtime)
-        self._http = build_http_app(gateway, runtime)
+        self._http = build_http_app(runtime)
         self._handshakes = ServerProtocol()
         self._hypercorn = HypercornConfig()
         self._hypercorn.keep_alive_timeout = KEEP_ALIVE_SECONDS
@@ -98,16 +104,21 @@ class Handover:
 
     async def _asgi(self, scope: Any, receive: Channel, send: Channel) -> None:
         stream = _current_stream.get()
+        endpoint = None
         with stream.serving():
             try:
                 request = scope[REQUEST_KEY] = request_from(scope, self._config)
                 stream.address = request.address
                 if scope["type"] == "http":
-                    await self._serve_http(scope, request, stream, receive, send)
+                    endpoint = self._gateway.find(request.method, request.path)
+                    scope[ENDPOINT_KEY] = endpoint
+                    async with holding_body(request, receive, endpoint.max_body, self._buffers):
+                        await self._serve_http(scope, stream, receive, send)
                     return
                 reply = await self._upgrade(scope, request, stream)
             except Refusal as refusal:
-                reply = self._gateway.refuse(scope.get("method", "GET"), scope["path"], refusal)
+                endpoint = endpoint or self._gateway.find(scope.get("method", "GET"), scope["path"])
+                reply = endpoint.refuse(refusal)
             if reply is not None:
                 async with trio.open_nursery() as nursery:
                     # Hypercorn blocks if what it has received is not taken.
@@ -124,16 +135,14 @@ class Handover:
                 await _discard_input(receive)
 
     async def _serve_http(
-        self, scope: Any, request: Request, stream: HttpStream, receive: Channel, send: Channel
+        self, scope: Any, stream: HttpStream, receive: Channel, send: Channel
     ) -> None:
-        limit = self._gateway.body_limit(request.method, request.path)
-        async with holding_body(request, receive, limit, self._buffers):
-            try:
-                await self._http(scope, receive, send)
-            except Exception:
-                # Quart 0.23 raises when a client leaves before its answer, which is no fault.
-                if not stream.ended:
-                    raise
+        try:
+            await self._http(scope, receive, send)
+        except Exception:
+            # Quart 0.23 raises when a client leaves before its answer, which is no fault.
+            if not stream.ended:
+                raise
 
     async def _upgrade(self, scope: Any, request: Request, stream: HttpStream) -> Reply | None:
         if scope["http_version"] != "1.1":

@@ -13,12 +13,13 @@ from realtime.runtime.context import Runtime
 from realtime.runtime.pool import Pool
 from realtime.runtime.refusal import Refusal, body_too_large
 from realtime.runtime.wire import Reply, Request
-from realtime.transport.gateway import Gateway
+from realtime.transport.gateway import Endpoint
 from realtime.transport.pages import Pages
 
 BODY_SECONDS = 10
-# The key under which the listener leaves the parsed head in the ASGI scope.
+# The keys under which the listener leaves the parsed head and its endpoint in the ASGI scope.
 REQUEST_KEY = "tableside.request"
+ENDPOINT_KEY = "tableside.endpoint"
 
 # No credential is a cookie, so any origin may call.
 COMMON_HEADERS = {
@@ -72,7 +73,7 @@ async def holding_body(
         buffers.remove(request.address, held)
 
 
-def build_http_app(gateway: Gateway, runtime: Runtime) -> QuartTrio:
+def build_http_app(runtime: Runtime) -> QuartTrio:
     app = QuartTrio(__name__, static_folder=None)
     pages = Pages(runtime.config)
 
@@ -81,15 +82,17 @@ def build_http_app(gateway: Gateway, runtime: Runtime) -> QuartTrio:
     async def answer() -> Response:
         # Quart found no route, and its exception's traceback would hold the request in a cycle.
         current.routing_exception = None
-        request: Request = cast("dict[str, Any]", current.scope)[REQUEST_KEY]
+        scope = cast("dict[str, Any]", current.scope)
+        request: Request = scope[REQUEST_KEY]
+        endpoint: Endpoint = scope[ENDPOINT_KEY]
         await runtime.time.turn(request.address)
         if request.method == "OPTIONS":
             return _response(_PREFLIGHT)
-        if request.method in ("GET", "HEAD") and not gateway.knows(request.method, request.path):
+        if request.method in ("GET", "HEAD") and not endpoint.exists:
             page = await pages.find(request)
             if page is not None:
                 return page
-        return _response(await gateway.handle(request))
+        return _response(await endpoint.handle(request))
 
     return app
 

@@ -17,7 +17,7 @@ def poker_table(table_id: str) -> Json:
     stakes = {"smallBlind": 1, "bigBlind": 2, "minBuyIn": 50, "maxBuyIn": 200}
     rake = {"rakePercent": 0, "rakeCap": 0, "rakeMinPot": 0, "rakeRequiresFlop": True}
     rest = {"maxPlayers": AGENTS_PER_TABLE, "turnTimeSec": 30, "turnTimerEnabled": False}
-    return {"tableId": table_id, "gameType": "poker", "settings": stakes | rake | rest}
+    return {"tableId": table_id, "settings": stakes | rake | rest}
 
 
 def lobby(packs: int, cards: int, ref_length: int) -> Json:

@@ -107,7 +107,7 @@ async def lobby_lists(neighbour: Neighbour) -> None:
     """500 callers ask for a list of 500 tables."""
     guests = await neighbour.guests(5)
     for guest in guests * 100:
-        await guest.post("/api/tables")
+        await guest.post("/api/games/spades/tables")
     for guest in guests * 100:
         neighbour.keep(neighbour.network.request, "GET", "/api/lobby/tables", guest.headers, b"")
 
@@ -126,7 +126,7 @@ async def empty_tables(neighbour: Neighbour) -> None:
         await (await neighbour.table_socket(guest)).send_all(watch)
 
     async def create(guest: Session) -> None:
-        await guest.post("/api/tables", bodies.poker_table(f"t{next(numbers)}"))
+        await guest.post("/api/games/poker/tables", bodies.poker_table(f"t{next(numbers)}"))
 
     for guest in guests:
         neighbour.keep(create, guest)
@@ -136,7 +136,7 @@ async def bot_tables(neighbour: Neighbour) -> None:
     """30 guests fill 330 poker tables with agents, and read their history."""
 
     async def host(guest: Session, table_id: str) -> None:
-        await guest.post("/api/tables", bodies.poker_table(table_id))
+        await guest.post("/api/games/poker/tables", bodies.poker_table(table_id))
         with suppress(Refused):
             for _ in range(bodies.AGENTS_PER_TABLE):
                 await guest.post(f"/api/tables/{table_id}/add-bot")
@@ -163,7 +163,7 @@ async def searching_bots(neighbour: Neighbour) -> None:
 async def chat(neighbour: Neighbour) -> None:
     """100 hosts, with ten sockets each, say all that they may and keep replaying it."""
     for guest in await neighbour.guests(100):
-        about = {"tableId": (await guest.post("/api/tables"))["tableId"]}
+        about = {"tableId": (await guest.post("/api/games/spades/tables"))["tableId"]}
         join = frame({"type": "JOIN", "payload": about | {"batch": True, "since": 0}})
         say = frame({"type": "CHAT", "payload": about | {"text": "x" + "\x01" * 499}})
         sockets = [await neighbour.table_socket(guest) for _ in range(10)]
@@ -187,7 +187,7 @@ async def connections(neighbour: Neighbour) -> None:
 async def every_route(neighbour: Neighbour) -> None:
     """Every route that the API lists is called at once, those with a body at its largest."""
     [guest] = await neighbour.guests(1)
-    await guest.post("/api/tables", bodies.poker_table("mine"))
+    await guest.post("/api/games/poker/tables", bodies.poker_table("mine"))
     body = json.dumps({"username": "\ufdfa" * 2000, "x": [[]] * 12 * KIB}).encode()
     for template, methods in (await guest.get("/openapi.json"))["paths"].items():
         path = re.sub(r"{.*?}", "mine", template) + "?username=g"

@@ -57,7 +57,7 @@ class Players:
     async def play(self) -> NoReturn:
         people = [await Session.guest(self._network, patience=0) for _ in range(4)]
         while True:
-            table_id = (await people[0].post("/api/tables"))["tableId"]
+            table_id = (await people[0].post("/api/games/spades/tables"))["tableId"]
             for person, seat in zip(people[1:], ("east", "south", "west"), strict=True):
                 await person.post(f"/api/tables/{table_id}/sit", {"seat": seat})
             sockets = [_Socket() for _ in people]
@@ -99,7 +99,7 @@ class Newcomer:
         await self._timed(self._anybody.post("/api/auth/login", bodies.account("newcomer")))
         guest = await self._timed(Session.guest(self._network, patience=0))
         await self._timed(guest.get("/api/lobby/tables"))
-        await self._timed(guest.post("/api/tables", bodies.poker_table("newcomer")))
+        await self._timed(guest.post("/api/games/poker/tables", bodies.poker_table("newcomer")))
         await self._timed(guest.post("/api/tables/newcomer/add-bot"))
         made = await self._timed(guest.post("/v1/lobbies", bodies.lobby(4, 52, 60)))
         socket = _Socket()

@@ -12,7 +12,7 @@ from random import Random
 from realtime.api.openapi.operations import openapi_path
 from tests.operations.described import daring, validator
 from tests.players.people import PASSWORD, log_in, register
-from tests.support.tables import befriend, chip_table, spades_table, waiting_table
+from tests.support.tables import POKER, befriend, chip_table, spades_table, waiting_table
 from tests.tabletop.kit import duel, join
 
 SPADES_ROUTES = {"reveal": "reveal-hand", "exchange": "blind-nil-exchange"}
@@ -97,6 +97,8 @@ async def play_for_chips(server):
     assert await table.step(lambda view, rng: {"type": "fold"})
     await read(player, "/api/wallet", f"{table.path}/hands/1", f"{table.path}/hands/1.phh")
     await read(player, f"{table.path}/buy-in")
+    (await table.do(player, "buy-in", amount=50)).ok()
+    (await player.post("/api/games/poker/tables", {"settings": POKER})).ok()
     for action in ("sit-out", "sit-in", "post-blind", "stay"):
         (await table.do(player, action)).ok()
     frozen = await chip_table(server, players=2, id="frozen")
@@ -132,7 +134,7 @@ def record_successes(server):
     async def recording(method, target, *rest):
         answer = await exchange(method, target, *rest)
         if answer.status < 400:
-            path = openapi_path(server.core.api._route(method, target.partition("?")[0]))
+            path = openapi_path(server.core.api.find(method, target.partition("?")[0]).route)
             media = "text/plain" if answer.json is None else "application/json"
             body = answer.body.decode() if answer.json is None else answer.json
             seen[method.lower(), path, str(answer.status), media].append(body)

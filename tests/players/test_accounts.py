@@ -61,7 +61,7 @@ async def test_d22_fifty_people_behind_one_address_get_in(server):
 async def test_a_bad_registration_names_its_fault_and_changes_nothing(server, change, cause):
     before = await holdings(server)
     answer = await server.post("/api/auth/register", form("Ann") | change)
-    assert (answer.status, list(answer.json)) == (400, ["error"])
+    assert (answer.status, list(answer.json)) == (400, ["error", "code"])
     assert cause in answer.json["error"]
     assert await holdings(server) == before
 

@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 from realtime.api.native.tables import listing
 from realtime.directory import index
 from tests.support.tables import befriend, chip_table, spades_table, waiting_table
@@ -37,6 +39,8 @@ async def test_the_list_has_public_waiting_spades_tables(server):
         "joinPolicy": "open",
         "visibility": "public",
         "ruleset": "Standard",
+        "gameType": "spades",
+        "settings": ANY,
         "spectating": True,
         "canJoin": True,
     }

@@ -60,7 +60,7 @@ async def test_the_creator_hosts_from_north(server):
 )
 async def test_a_bad_table_is_refused_with_only_a_sentence(server, body):
     answer = await (await server.guest()).post("/api/tables", body)
-    assert (answer.status, list(answer.json)) == (400, ["error"])
+    assert (answer.status, list(answer.json)) == (400, ["error", "code"])
     assert server.core.statistics()["tables"] == 0
 
 

@@ -352,6 +352,6 @@ async def test_a_bug_is_an_internal_error_that_tells_nothing(server, monkeypatch
 
 async def test_refusals_from_the_layers_below_take_our_shape(server):
     slow = Refusal(408, "TIMEOUT", "Too slow.")
-    assert is_error(Answer.of(server.core.api.refuse("POST", "/v1/lobbies", slow)), "timeout")
+    assert is_error(Answer.of(server.core.api.find("POST", "/v1/lobbies").refuse(slow)), "timeout")
     await server.core.stop()
     assert is_error(await refusal(server, duel()), "stopping")

@@ -1,6 +1,6 @@
 import pytest
 
-from realtime.api.tabletop.links import play_link
+from realtime.api.table_place.links import play_link
 from tests.tabletop.kit import duel
 
 STOCK = "https://client.example"

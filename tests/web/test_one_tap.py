@@ -80,7 +80,7 @@ def test_a_host_is_asked_for_a_name_and_lost_replies_repeat_nothing(site, visit)
     # The first table is given up for one of another game, and that one is asked for twice.
     for game in ("Spades", "Poker"):
         button(dialog(page), game).click()
-        lose_next_reply(page, "**/api/tables")
+        lose_next_reply(page, "**/api/games/*/tables")
         button(page, "Create").click()
         expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
     button(page, "Create").click()
@@ -88,7 +88,7 @@ def test_a_host_is_asked_for_a_name_and_lost_replies_repeat_nothing(site, visit)
     assert [row["gameType"] for row in own_tables(site, guest)] == ["poker"]
 
     dialog(page).get_by_label("Chips to bring", exact=True).fill("60")
-    lose_next_reply(page, "**/api/deposit")
+    lose_next_reply(page, "**/api/tables/*/buy-in")
     dialog(page).locator("button.primary").click()
     expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
     dialog(page).locator("button.primary").click()

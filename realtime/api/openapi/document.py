@@ -6,15 +6,13 @@ from typing import Any
 
 from realtime.api.dispatch import Api
 from realtime.api.openapi.games import finish_with_games
-from realtime.api.openapi.messages import TableEvent
 from realtime.api.openapi.operations import describe_operation, openapi_path
 from realtime.api.openapi.schemas import Schemas
 from realtime.api.openapi.security import SCHEMES
 from realtime.api.openapi.sockets import describe_sockets
-from realtime.api.openapi.views import TableView
-from realtime.api.routing import Routes
+from realtime.api.routing import Json, Routes
 from realtime.games.game import Game
-from realtime.runtime.wire import Reply, encode_json
+from realtime.runtime.wire import encode_json
 
 routes = Routes("Server")
 
@@ -37,7 +35,7 @@ class Document:
         return self._json
 
     def _build(self, api: Api) -> dict[str, Any]:
-        schemas = Schemas([TableView, TableEvent])
+        schemas = Schemas()
         documented = [route for route in api.routes if route.documented]
         paths: dict[str, dict[str, Any]] = {}
         for route in documented:
@@ -60,7 +58,7 @@ class Document:
         }
 
 
-@routes.get("/openapi.json", gives=dict[str, Any])
-def openapi_document(document: Document, api: Api) -> Reply:
+@routes.get("/openapi.json")
+def openapi_document(document: Document, api: Api) -> Json[dict[str, Any]]:
     """This description of the API. /api-docs shows it."""
-    return Reply(body=document.json(api))
+    return Json(body=document.json(api))

@@ -5,18 +5,15 @@ import re
 from collections.abc import Iterator
 from http import HTTPStatus
 from types import UnionType
-from typing import Any, get_args, get_type_hints
+from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
 import msgspec
 
 from realtime.api.dispatch import Api, Provider
-from realtime.api.native.tables import chips
 from realtime.api.openapi.schemas import Schema, Schemas, inline
 from realtime.api.openapi.security import requirements
-from realtime.api.openapi.views import TableView
-from realtime.api.routing import Route
-from realtime.games.game import View
-from realtime.runtime.wire import Reply
+from realtime.api.receipts import Receipts
+from realtime.api.routing import Json, RawBody, Route, Text
 
 _PATH_NAME = re.compile(r"<(\w+)>")
 # A bad Host, a slow or large body, a rate, a fault of ours, a restart.
@@ -26,7 +23,6 @@ _LANDING_PAGE = {
     "description": "The page that a client gets if it follows the redirect.",
     "content": {"text/html": {}},
 }
-_OWN_HEADERS: dict[Any, tuple[str, ...]] = {chips.deposit: ("Idempotency-Key",)}
 
 
 def openapi_path(route: Route) -> str:
@@ -53,10 +49,14 @@ def describe_operation(api: Api, route: Route, schemas: Schemas) -> dict[str, An
         "parameters": [
             *(_text_parameter(_camel(name), "path") for name in path_names),
             *_query_parameters(query),
-            *(_text_parameter(name, "header") for name in _OWN_HEADERS.get(route.handler, ())),
+            *(
+                _text_parameter("Idempotency-Key", "header")
+                for _, kind in inputs
+                if kind is Receipts
+            ),
         ],
-        "requestBody": _body(route.takes or named.get("body"), schemas),
-        "responses": _successes(route, schemas) | _refusals(route, sorted(refusals), schemas),
+        "requestBody": _body(named.get("body"), schemas),
+        "responses": _responses(route, refusals, schemas),
     }
     return {key: value for key, value in operation.items() if value} | {"security": security}
 
@@ -83,40 +83,42 @@ def _query_parameters(query: Schema) -> Iterator[dict[str, Any]]:
 def _body(kind: Any, schemas: Schemas) -> dict[str, Any] | None:
     if kind is None:
         return None
+    if get_origin(kind) is RawBody:
+        [kind] = get_args(kind)
     # An empty body counts as `{}`.
     required = any(field.required for field in msgspec.structs.fields(kind))
-    return {"required": required, "content": _content(kind, schemas)}
+    return {"required": required, "content": _content([kind], schemas)}
 
 
-def _successes(route: Route, schemas: Schemas) -> dict[str, Any]:
-    gives = route.gives or get_type_hints(route.handler)["return"]
-    # By identity, since a view is equal to any other dict[str, Any].
-    if route.handler.__annotations__["return"] is View:
-        gives = TableView
-    by_status = gives if isinstance(gives, dict) else {route.status: gives}
-    responses = {str(code): _response(code, kind, schemas) for code, kind in by_status.items()}
+def _responses(route: Route, refusals: set[int], schemas: Schemas) -> dict[str, Any]:
+    by_status = {status: [get_type_hints(route.group.errors)["return"]] for status in refusals}
+    for status, kind in _answers(route):
+        by_status.setdefault(status, []).append(kind)
+    responses: dict[str, Any] = {
+        str(status): {"description": HTTPStatus(status).phrase, "content": _content(kinds, schemas)}
+        for status, kinds in sorted(by_status.items())
+    }
+    responses["429"]["headers"] = _RETRY_AFTER
     return responses | {"200": _LANDING_PAGE} if "302" in responses else responses
 
 
-def _refusals(route: Route, statuses: list[int], schemas: Schemas) -> dict[str, Any]:
-    kind = get_type_hints(route.group.errors)["return"]
-    responses = {str(status): _response(status, kind, schemas) for status in statuses}
-    responses["429"]["headers"] = _RETRY_AFTER
-    return responses
+def _answers(route: Route) -> Iterator[tuple[int, Any]]:
+    """Each type that the handler returns. `Annotated[Json[X], 201]` has a status of its own."""
+    returned = get_type_hints(route.handler, include_extras=True)["return"]
+    for kind in get_args(returned) if get_origin(returned) in (Union, UnionType) else [returned]:
+        statuses = [route.status]
+        if get_origin(kind) is Annotated and get_origin(get_args(kind)[0]) is Json:
+            kind, *statuses = get_args(kind)
+        for status in statuses:
+            yield status, get_args(kind)[0] if get_origin(kind) is Json else kind
 
 
-def _response(status: int, kind: Any, schemas: Schemas) -> dict[str, Any]:
-    return {"description": HTTPStatus(status).phrase, "content": _content(kind, schemas)}
-
-
-def _content(kind: Any, schemas: Schemas) -> dict[str, Any]:
-    """`str` stands for plain text, alone or as one side of a union."""
-    if kind is Reply:
-        return {"*/*": {}}
-    return {
-        "text/plain" if option is str else "application/json": {"schema": schemas.of(option)}
-        for option in (get_args(kind) if isinstance(kind, UnionType) else (kind,))
-    }
+def _content(kinds: list[Any], schemas: Schemas) -> dict[str, Any]:
+    content = {"text/plain": {"schema": schemas.of(str)}} if Text in kinds else {}
+    if options := [schemas.of(kind) for kind in kinds if kind is not Text]:
+        schema = options[0] if len(options) == 1 else {"anyOf": options}
+        content["application/json"] = {"schema": schema}
+    return content
 
 
 def _camel(name: str) -> str:

@@ -1,8 +1,6 @@
 """From Python types to the document's JSON Schemas."""
 
-import inspect
-from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import Any
 
 import msgspec
 
@@ -10,12 +8,12 @@ Schema = dict[str, Any]
 
 REF_PREFIX = "#/components/schemas/"
 ANY_OBJECT: Schema = {"type": "object", "additionalProperties": True}
-
-
-class AnyOf:
-    """Subclass this for a choice among objects with no tag, which msgspec cannot put in a union."""
-
-    options: ClassVar[tuple[Any, ...]]
+# What depends on the games that a server offers. A type with one of these titles refers to it.
+BY_GAME = {
+    "TableView": "A table, as the caller may see it.",
+    "TableEvent": "Something that happened at a table. Each watcher gets those that it may see.",
+    "Action": "An entry of a prompt's `legal`, with its `amount` or `cards` filled in.",
+}
 
 
 def ref(name: str) -> Schema:
@@ -30,28 +28,43 @@ def message_schema(type: str, payload: Schema) -> Schema:
     }
 
 
-def open_objects(part: Any) -> None:
-    """Spell out that a plain dict takes any key. openapi-typescript would allow it none."""
-    if isinstance(part, dict):
-        if part.get("type") == "object" and "properties" not in part:
-            part.setdefault("additionalProperties", True)
-        part = list(part.values())
+def adapt(part: Any, named: dict[str, Schema]) -> None:
+    """Rewrite msgspec's schemas, in place, so that code generators read them as they are meant."""
     if isinstance(part, list | tuple):
         for item in part:
-            open_objects(item)
+            adapt(item, named)
+    if not isinstance(part, dict):
+        return
+    if (title := part.get("title")) in (*BY_GAME, "ShownPrompt") and "properties" not in part:
+        part.clear()
+        part.update(ref(title))
+    if "$ref" in part and "additionalProperties" in part:
+        named[name_of(part)]["additionalProperties"] = part.pop("additionalProperties")
+    # Otherwise openapi-typescript allows a plain dict no key at all.
+    if part.get("type") == "object" and "properties" not in part:
+        part.setdefault("additionalProperties", True)
+    for field in part.get("properties", {}).values():
+        # And it makes a field that has a `default` compulsory.
+        if "default" in field:
+            field["x-default"] = field.pop("default")
+        adapt(field, named)
+    adapt(
+        [part.get(key) for key in ("anyOf", "items", "prefixItems", "additionalProperties")], named
+    )
+
+
+def name_of(reference: Schema) -> str:
+    return str(reference["$ref"]).removeprefix(REF_PREFIX)
 
 
 class Schemas:
     """Gathers types, then describes them in one pass, so that each has one name."""
 
-    def __init__(self, choices: Iterable[type[AnyOf]]) -> None:
-        self.components: dict[str, Schema] = {}
+    def __init__(self) -> None:
+        self.components: dict[str, Schema] = {
+            name: {"description": text, "anyOf": []} for name, text in BY_GAME.items()
+        }
         self._wanted: list[tuple[Any, Schema]] = []
-        for choice in choices:
-            self.components[choice.__name__] = {
-                "description": inspect.getdoc(choice),
-                "anyOf": [self.of(option) for option in choice.options],
-            }
 
     def of(self, kind: Any) -> Schema:
         """An empty schema, which `finish` fills in."""
@@ -62,7 +75,7 @@ class Schemas:
     def finish(self) -> dict[str, Schema]:
         kinds = [kind for kind, _ in self._wanted]
         found, named = _describe(kinds)
-        open_objects([found, named])
+        adapt([found, list(named.values())], named)
         for (_, schema), filled in zip(self._wanted, found, strict=True):
             schema.update(filled)
         return named | self.components
@@ -80,8 +93,6 @@ def _describe(kinds: list[Any]) -> tuple[tuple[Schema, ...], dict[str, Schema]]:
 
 
 def _describe_custom(kind: type) -> Schema:
-    if issubclass(kind, AnyOf):
-        return ref(kind.__name__)
     if kind is object:
         return {"description": "Any value."}
     raise NotImplementedError

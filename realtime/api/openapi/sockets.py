@@ -1,19 +1,17 @@
 """The `x-sockets` part of the document, since OpenAPI has no words for a WebSocket."""
 
-from collections.abc import Mapping
 from typing import Any, get_args
 
 from realtime.api.native.tables.messages import ClientMessage
-from realtime.api.openapi.messages import (
-    NOTICES,
+from realtime.api.openapi.schemas import Schema, Schemas, message_schema, ref
+from realtime.api.table_place.messages import (
     MoveMessage,
     MoveRequest,
     RelayMessage,
     RelayRequest,
-    TableEvent,
 )
-from realtime.api.openapi.schemas import Schema, Schemas, message_schema, ref
-from realtime.table import events
+from realtime.runtime.wire import ServerMessage
+from realtime.table.events import TableEvent
 
 _TABLES_SOCKET = (
     "Every refereed game. Sign in with `?sessionId=`, `?token=` or a Bearer header. "
@@ -32,10 +30,9 @@ _LEAN_CHANGE = {
 
 
 def describe_sockets(schemas: Schemas) -> dict[str, Any]:
-    payloads = {payload.type: payload for payload in events.TableEvent.__subclasses__()}
-    schemas.components[TableEvent.__name__]["anyOf"] = _messages(schemas, "Table", payloads)
+    schemas.components["TableEvent"]["anyOf"] += _messages(schemas, "Table", TableEvent)
     schemas.components["ServerMessage"] = {
-        "anyOf": [*_messages(schemas, "Server", NOTICES), schemas.of(TableEvent), _LEAN_CHANGE]
+        "anyOf": [*_messages(schemas, "Server", ServerMessage), ref("TableEvent"), _LEAN_CHANGE]
     }
     schemas.components["ClientMessage"] = {
         "anyOf": [schemas.of(message) for message in get_args(ClientMessage)]
@@ -54,7 +51,12 @@ def describe_sockets(schemas: Schemas) -> dict[str, Any]:
     }
 
 
-def _messages(schemas: Schemas, family: str, payloads: Mapping[str, Any]) -> list[Schema]:
-    for type, payload in payloads.items():
-        schemas.components[f"{family}.{type}"] = message_schema(type, schemas.of(payload))
-    return [ref(f"{family}.{type}") for type in payloads]
+def _messages(schemas: Schemas, family: str, base: type) -> list[Schema]:
+    """One for each class that descends from `base`."""
+    found = []
+    kind: Any
+    for kind in base.__subclasses__():
+        name = f"{family}.{kind.type}"
+        schemas.components[name] = message_schema(kind.type, schemas.of(kind))
+        found += [ref(name), *_messages(schemas, family, kind)]
+    return found

@@ -108,9 +108,10 @@ function spell(schema = {}) {
 
 function limits(schema) {
   const bounds = Object.entries(BOUNDS).filter(([key]) => key in schema);
+  const usual = schema.default ?? schema["x-default"];
   return [
     ...bounds.map(([key, words]) => `${words} ${schema[key]}`),
     schema.pattern && `matches ${schema.pattern}`,
-    schema.default != null && `default ${JSON.stringify(schema.default)}`,
+    usual != null && `default ${JSON.stringify(usual)}`,
   ];
 }

@@ -29,7 +29,7 @@ export class ApiError extends Error {
     this.status = status;
     // Whether asking again would get the same refusal.
     this.final = status >= 400 && status < 500 && status !== 429;
-    this.code = body?.code ?? body?.error;
+    this.code = body?.code;
     this.issues = body?.issues ?? [];
   }
 }

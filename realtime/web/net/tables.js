@@ -1,27 +1,6 @@
 // Making a table, and bringing chips to one.
 
-import { ApiError, post, randomId, unless } from "./api.js";
-
-// These two routes answer with a bare code.
-const SENTENCES = {
-  table_not_found: "This table has ended.",
-  invalid_amount: "That amount is outside this table's limits.",
-  hosted_only: "Only bots sit at this table.",
-  forbidden: "You need a fresh link or an invite to sit here.",
-  table_full: "Every seat is taken.",
-  seat_taken: "That seat is taken, or your old one is held until its hand ends.",
-  insufficient_funds: "Your wallet does not hold that many chips.",
-  table_ending: "The host is ending this table.",
-  validation_failed: "Some settings need another look.",
-};
-
-function spellOut(error) {
-  if (error instanceof ApiError && !error.message.includes(" ")) {
-    error.message =
-      SENTENCES[error.code] ?? `The server refused: ${error.code.replaceAll("_", " ")}.`;
-  }
-  throw error;
-}
+import { post, randomId, unless } from "./api.js";
 
 /**
  * Wraps `send(request, id)`. A request whose reply was lost may have been carried out, so it keeps
@@ -41,22 +20,22 @@ function repeatable(send, abandon) {
       return answer;
     } catch (error) {
       if (error.final) unanswered = null;
-      return spellOut(error);
+      throw error;
     }
   };
 }
 
 /** Takes `{gameType, settings}` and the table's options, and gives its id. */
 export const createTable = repeatable(
-  async (request, tableId) => {
-    await post("/tables", { tableId, ...request }).catch(unless("table_exists"));
+  async ({ gameType, ...request }, tableId) => {
+    await post(`/games/${gameType}/tables`, { tableId, ...request }).catch(unless("TABLE_EXISTS"));
     return tableId;
   },
   (tableId) => post(`/tables/${tableId}/terminate`).catch(unless(404)),
 );
 
-export const deposit = repeatable((request, id) =>
-  post("/deposit", request, { "Idempotency-Key": id }),
+export const deposit = repeatable(({ tableId, ...request }, id) =>
+  post(`/tables/${tableId}/buy-in`, request, { "Idempotency-Key": id }),
 );
 
 /** Adds the best bot that the game has. */

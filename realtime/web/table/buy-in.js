@@ -57,7 +57,7 @@ export function useBuyIn({ tableId, settings, token, seat, fromBot }, wanted = t
     try {
       await deposit({ tableId, seat, token, amount });
     } catch (error) {
-      if (!fromBot || !["seat_taken", "table_full"].includes(error.code)) throw error;
+      if (!fromBot || !["SEAT_TAKEN", "TABLE_FULL"].includes(error.code)) throw error;
       setWaiting(true);
       await new Promise((resolve) => setTimeout(resolve, BOT_SEAT_RETRY_MS));
       await depositWhenFree(amount);

@@ -15,11 +15,10 @@ from prometheus_client.registry import Collector
 
 from realtime.api.native.admin.auth import Operator
 from realtime.api.native.admin.status import Monitor, Status, StatusQuery
-from realtime.api.routing import Routes
+from realtime.api.routing import Routes, Text
 from realtime.runtime.context import Runtime
 from realtime.runtime.metrics import Metrics
 from realtime.runtime.timing import BOUNDS, Timing
-from realtime.runtime.wire import Reply
 
 routes = Routes("Operator")
 
@@ -63,11 +62,11 @@ class _Figures(Collector):
         yield GaugeMetricFamily("process_max_fds", "Limit on descriptors", used.descriptor_limit)
 
 
-@routes.get("/metrics", gives=str)
-def prometheus_metrics(operator: Operator, monitor: Monitor, runtime: Runtime) -> Reply:
+@routes.get("/metrics")
+def prometheus_metrics(operator: Operator, monitor: Monitor, runtime: Runtime) -> Text:
     """The figures of /api/admin/status, in Prometheus's text format."""
     figures = _Figures(monitor.status(StatusQuery(window=_WORST_OF_SECONDS)), runtime.metrics)
-    return Reply(body=generate_latest(figures), content_type=_CONTENT_TYPE)
+    return Text(generate_latest(figures).decode(), _CONTENT_TYPE)
 
 
 def _gauge(name: str, help: str, value: float) -> Metric:

@@ -9,7 +9,7 @@ import msgspec
 
 from realtime.api.native.admin.auth import Operator
 from realtime.api.routing import Message, Routes, Shape
-from realtime.api.tabletop.links import play_link
+from realtime.api.table_place.links import play_link
 from realtime.engine.engine import Engine
 from realtime.players.names import fold
 from realtime.runtime.context import Runtime

@@ -2,16 +2,15 @@
 
 from contextlib import suppress
 
-from realtime.api.errors import plain
 from realtime.api.native.players.auth import bearer_token, caller, session_handle
 from realtime.api.native.players.identity import NewSession
-from realtime.api.routing import Message, Routes, Shape
+from realtime.api.routing import Json, Message, Routes, Shape
 from realtime.players.player import Player
 from realtime.players.registry import Players
 from realtime.runtime.refusal import Refusal
-from realtime.runtime.wire import Reply, Request
+from realtime.runtime.wire import Request
 
-routes = Routes("Accounts", errors=plain)
+routes = Routes("Accounts")
 
 
 class NewAccount(Shape):
@@ -83,12 +82,12 @@ async def log_out(body: Logout, request: Request, players: Players) -> Message:
     return Message("You are signed out.")
 
 
-@routes.get("/api/auth/verify-email", status=302, gives=Message)
-def verify_email(query: MailedToken, request: Request, players: Players) -> Reply:
+@routes.get("/api/auth/verify-email", status=302)
+def verify_email(query: MailedToken, request: Request, players: Players) -> Json[Message]:
     """Confirm an email address, and go to the page that says how that went."""
     outcome = players.registration.verify(query.token, look_only=request.method == "HEAD")
     page = f"/#/verify-email-{outcome}"
-    return Reply.json(Message(f"See {page}"), 302, {"Location": page})
+    return Json.of(Message(f"See {page}"), 302, {"Location": page})
 
 
 @routes.post("/api/auth/resend-verification", refusals=(400, 429, 503))

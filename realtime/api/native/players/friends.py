@@ -1,12 +1,11 @@
 """Making and ending friendships, and blocking."""
 
-from realtime.api.errors import plain
 from realtime.api.routing import Message, Routes, Shape
 from realtime.players.player import Player
 from realtime.players.registry import Players
 from realtime.runtime.instants import iso
 
-routes = Routes("Friends", errors=plain)
+routes = Routes("Friends")
 
 
 class OtherPlayer(Shape):

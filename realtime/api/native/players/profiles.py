@@ -4,14 +4,13 @@ from typing import Annotated, NotRequired, TypedDict, cast
 
 import msgspec
 
-from realtime.api.errors import plain
 from realtime.api.routing import Routes, Shape
 from realtime.players.player import MAX_NAME_LENGTH, Player
 from realtime.players.registry import Players
 from realtime.players.results import Result
 from realtime.runtime.instants import iso
 
-routes = Routes("Players", errors=plain)
+routes = Routes("Players")
 
 
 class Search(Shape):

@@ -22,7 +22,6 @@ GROUPS = [
     friends.routes,
     play.routes,
     chips.routes,
-    chips.deposit_routes,
     history.routes,
     socket.routes,
 ]

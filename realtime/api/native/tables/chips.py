@@ -1,27 +1,24 @@
-"""Wallets, deposits and sitting out."""
+"""Wallets, buying in and sitting out."""
 
-from functools import partial
-from typing import Any
+from typing import Annotated
 
-from realtime.api.errors import terse
+import msgspec
+
 from realtime.api.native.tables.lookups import AtTable, newcomer
-from realtime.api.receipts import only_once
+from realtime.api.receipts import Receipts
 from realtime.api.routing import Message, Routes, Shape
 from realtime.directory.index import TableIndex
 from realtime.engine.engine import Engine
 from realtime.engine.invitations import Invitations
 from realtime.players.player import Player
 from realtime.players.registry import Players
-from realtime.runtime.context import Runtime
 from realtime.runtime.refusal import Refusal
-from realtime.runtime.wire import Request
 from realtime.table import access
 from realtime.table.chips import BuyIn, PostBlind, SitOut, buy_in_range
 from realtime.table.formats.cash import cash_format, chip_game
 from realtime.table.state import Table
 
 routes = Routes("Chips")
-deposit_routes = Routes("Chips", errors=terse)
 
 
 class Wallet(Shape):
@@ -41,23 +38,15 @@ class BuyInRange(Shape):
     balance: int
 
 
-class Deposit(Shape):
-    table_id: str
-    amount: int
+class Chips(Shape):
+    """With no `seat`, any free one. `token` is a join link's."""
+
+    amount: Annotated[int, msgspec.Meta(ge=1)]
     seat: int | None = None
     token: str | None = None
 
 
-class LooseDeposit(Shape):
-    """Each field has a refusal of its own, so they are checked by hand."""
-
-    table_id: Any = None
-    amount: Any = None
-    seat: Any = None
-    token: Any = None
-
-
-class Deposited(AtTable):
+class Stack(AtTable):
     seat: int
     stack: int
 
@@ -93,20 +82,22 @@ def buy_in_limits(
     return BuyInRange(*buy_in_range(table, player.id, balance, engine.uptime.now()), balance)
 
 
-@deposit_routes.post("/api/deposit", refusals=(400, 403, 404, 409), takes=Deposit)
-def deposit(
+@routes.post("/api/tables/<table_id>/buy-in", refusals=(400, 403, 404, 409))
+def buy_in(
     player: Player,
-    request: Request,
-    runtime: Runtime,
+    receipts: Receipts,
     players: Players,
     engine: Engine,
     invitations: Invitations,
-    body: LooseDeposit,
-) -> Deposited:
+    table_id: str,
+    body: Chips,
+) -> Stack:
     """Sit down with chips, or top up. An `Idempotency-Key` header makes a retry safe."""
-    asked = [body.table_id, body.amount, body.seat]
-    bring = partial(_deposit, player, players, engine, invitations, body)
-    return only_once(runtime, request, player.id, asked, Deposited, bring)
+    return receipts.once(
+        [table_id, body.amount, body.seat],
+        Stack,
+        lambda: bring_chips(player, players, engine, invitations, engine.index.get(table_id), body),
+    )
 
 
 @routes.post("/api/tables/<table_id>/sit-out", refusals=(403, 404, 409))
@@ -130,21 +121,20 @@ def post_blind(player: Player, table: Table, engine: Engine) -> Message:
     return Message("You are in from the next hand.")
 
 
-def _deposit(
-    player: Player, players: Players, engine: Engine, invitations: Invitations, body: LooseDeposit
-) -> Deposited:
-    if not isinstance(body.table_id, str):
-        raise Refusal(400, "MISSING_TABLE_ID", "tableId must be a string.")
-    table = engine.index.get(body.table_id)
+def bring_chips(
+    player: Player,
+    players: Players,
+    engine: Engine,
+    invitations: Invitations,
+    table: Table,
+    chips: Chips,
+) -> Stack:
     cash_format(table)
-    amount = int(body.amount) if type(body.amount) in (int, float) else 0
-    if amount <= 0 or amount != body.amount:
-        raise Refusal(400, "INVALID_AMOUNT", "amount must be a whole number above 0.")
-    wanted = None if body.seat is None else table.seat_named(body.seat)
-    link = invitations.join_link_to(table, body.token)
-    if body.token is not None and link is None and table.seat_of(player.id) is None:
+    wanted = None if chips.seat is None else table.seat_named(chips.seat)
+    link = invitations.join_link_to(table, chips.token)
+    if chips.token is not None and link is None and table.seat_of(player.id) is None:
         raise Refusal(403, "FORBIDDEN", "That link has been used or has expired.")
     visitor, balance = newcomer(engine, table, player, link), players.wallets.balance(player.id)
-    engine.execute(table, BuyIn(player.id, visitor, amount, wanted, balance))
+    engine.execute(table, BuyIn(player.id, visitor, chips.amount, wanted, balance))
     seat = table.require_seat(player.id)
-    return Deposited(table.id, seat, chip_game(table).stack(seat))
+    return Stack(table.id, seat, chip_game(table).stack(seat))

@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from realtime.api.errors import plain
 from realtime.api.native.tables.lookups import AtTable, newcomer
 from realtime.api.routing import Routes, Shape
 from realtime.engine.engine import Engine
@@ -16,7 +15,7 @@ from realtime.table.observers import Arrive
 from realtime.table.state import Table, Visibility
 from realtime.table.view import Person
 
-routes = Routes("Friends", errors=plain)
+routes = Routes("Friends")
 
 
 class TableInfo(Shape):

@@ -1,20 +1,19 @@
 """Finished hands."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, NotRequired, TypedDict, cast
 
 import msgspec
 
-from realtime.api.routing import Routes, Shape
+from realtime.api.routing import Routes, Shape, Text
 from realtime.directory.history import EndedTable, events_for
 from realtime.engine.engine import Engine
 from realtime.players.player import Player
 from realtime.runtime.instants import iso
 from realtime.runtime.refusal import Refusal
-from realtime.runtime.wire import Reply
 from realtime.table import access
 from realtime.table.effects import PastHand
-from realtime.table.state import Table
-from realtime.table.view import show_occupant
+from realtime.table.state import SeatName, Table
+from realtime.table.view import Instant, Seated, show_occupant
 
 routes = Routes("History")
 
@@ -27,8 +26,26 @@ class Page(Shape):
     limit: Annotated[int, msgspec.Meta(ge=1)] = MAX_HANDS
 
 
+class DealtIn(Seated):
+    seat: SeatName
+
+
+class HandSummary(TypedDict):
+    """The game adds a summary of its own. `events` is there when one hand is asked for."""
+
+    number: int
+    gameType: str
+    gameId: str | None
+    endedAt: Instant
+    dealtIn: list[DealtIn]
+    events: NotRequired[list[Annotated[dict[str, Any], msgspec.Meta(title="TableEvent")]]]
+
+
+Hand = Annotated[HandSummary, msgspec.Meta(extra_json_schema={"additionalProperties": True})]
+
+
 class Hands(Shape):
-    hands: list[dict[str, Any]]
+    hands: list[Hand]
 
 
 @routes.get("/api/tables/<table_id>/hands", refusals=(400, 403, 404))
@@ -40,10 +57,8 @@ def list_hands(player: Player, engine: Engine, table_id: str, query: Page) -> Ha
     return Hands([_describe(engine, table, hand) for hand in shown])
 
 
-@routes.get(
-    "/api/tables/<table_id>/hands/<number>", refusals=(403, 404), gives=dict[str, Any] | str
-)
-def show_hand(player: Player, engine: Engine, table_id: str, number: str) -> Reply:
+@routes.get("/api/tables/<table_id>/hands/<number>", refusals=(403, 404))
+def show_hand(player: Player, engine: Engine, table_id: str, number: str) -> Hand | Text:
     """A hand's events, as the caller was allowed to see them. Add `.phh` for a poker file."""
     table = _readable(engine, table_id, player.id)
     digits, dot, extension = number.partition(".")
@@ -55,12 +70,11 @@ def show_hand(player: Player, engine: Engine, table_id: str, number: str) -> Rep
         raise Refusal(403, "FORBIDDEN", "You were removed, and can read only your own hands here.")
     events = events_for(hand, player.id)
     if not dot:
-        return Reply.json(_describe(engine, table, hand) | {"events": events})
+        return {**_describe(engine, table, hand), "events": events}
     game = engine.games.get(table.game_type)
     if game is None or extension not in game.exporters:
         raise Refusal(404, "FORMAT_NOT_FOUND", "This game's hands do not come in that format.")
-    text = game.exporters[extension](msgspec.json.decode(hand.summary), events)
-    return Reply(body=text.encode(), content_type="text/plain; charset=utf-8")
+    return Text(game.exporters[extension](msgspec.json.decode(hand.summary), events))
 
 
 def _readable(engine: Engine, table_id: str, player_id: str) -> Table | EndedTable:
@@ -83,17 +97,18 @@ def _may_read(engine: Engine, table: Table | EndedTable, hand: PastHand, player_
     return not access.is_barred(table, engine.people.visitor(table, player_id))
 
 
-def _describe(engine: Engine, table: Table | EndedTable, hand: PastHand) -> dict[str, Any]:
-    summary: dict[str, Any] = msgspec.json.decode(hand.summary)
+def _describe(engine: Engine, table: Table | EndedTable, hand: PastHand) -> Hand:
     names = engine.people.names(filter(None, hand.players))
-    return summary | {
-        "number": hand.number,
-        "gameType": table.game_type,
-        "gameId": hand.game_id,
-        "endedAt": iso(hand.ended_at),
-        "dealtIn": [
-            {"seat": seat, **msgspec.to_builtins(show_occupant(player_id, names))}
-            for seat, player_id in zip(hand.seat_names, hand.players, strict=True)
-            if player_id is not None
-        ],
-    }
+    dealt_in = [
+        DealtIn(who.player_id, who.username, who.is_bot, seat)
+        for seat, player_id in zip(hand.seat_names, hand.players, strict=True)
+        if (who := show_occupant(player_id, names))
+    ]
+    common = HandSummary(
+        number=hand.number,
+        gameType=table.game_type,
+        gameId=hand.game_id,
+        endedAt=iso(hand.ended_at),
+        dealtIn=dealt_in,
+    )
+    return cast(Hand, msgspec.json.decode(hand.summary) | common)

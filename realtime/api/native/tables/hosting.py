@@ -1,6 +1,5 @@
 """The host's controls."""
 
-from realtime.api.errors import plain
 from realtime.api.native.tables.lookups import AtSeat, AtTable, HostedTable, SeatChoice
 from realtime.api.native.tables.seats import Outcome
 from realtime.api.routing import Routes, Shape
@@ -16,7 +15,7 @@ from realtime.table.seats import AddBot, ChangeSeat, free_seat
 from realtime.table.state import JoinPolicy, SeatName, Table, Visibility
 from realtime.table.view import SeatIds
 
-routes = Routes("Hosting", errors=plain)
+routes = Routes("Hosting")
 
 
 class BotChoice(SeatChoice):

@@ -1,6 +1,5 @@
 """Join links, spectator links and invites."""
 
-from realtime.api.errors import plain
 from realtime.api.native.tables.hosting import PlayerChoice
 from realtime.api.native.tables.lookups import (
     AtSeat,
@@ -23,7 +22,7 @@ from realtime.table.observers import ArriveBySpectatorLink
 from realtime.table.seats import Sit
 from realtime.table.view import Seats, show_seats
 
-routes = Routes("Links and invites", errors=plain)
+routes = Routes("Links and invites")
 
 
 class NewJoinLink(Shape):

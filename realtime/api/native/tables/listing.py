@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import msgspec
 
-from realtime.api.errors import plain
 from realtime.api.routing import Routes, Shape
+from realtime.api.spades_server.quirks import RowWithRuleset
 from realtime.directory.index import TableIndex
 from realtime.directory.listing import Listing, Row
 from realtime.engine.engine import Engine
@@ -16,7 +16,7 @@ from realtime.players.player import Player
 from realtime.table import access
 from realtime.table.state import SeatName, Table
 
-routes = Routes("Lobby", errors=plain)
+routes = Routes("Tables")
 
 MAX_ROWS = 500
 
@@ -39,12 +39,8 @@ class LobbyQuery(PageQuery):
 
 
 class TableList(Shape, omit_defaults=True):
-    tables: list[Row]
+    tables: list[RowWithRuleset]
     more: bool = False
-
-
-class CurrentTable(Shape):
-    table_id: str | None
 
 
 class OwnTable(Row, kw_only=True):
@@ -75,26 +71,7 @@ def lobby_tables(player: Player, listing: Listing, query: LobbyQuery) -> TableLi
     """Public tables that can be joined, newest first."""
     games, friend_id = listing.game_filter(query.game_type), player.id if query.friends else None
     found = listing.open_tables(games, query.has_seats, query.search, friend_id)
-    return _page(listing, found, query, player.id)
-
-
-@routes.get("/api/tables", refusals=(400,))
-def all_tables(player: Player, listing: Listing, query: PageQuery) -> TableList:
-    """The same with no filter, and with a `canJoin` that ignores friendship."""
-    found = listing.open_tables(listing.game_filter(query.game_type), False, "")
-    return _page(listing, found, query, None)
-
-
-@routes.get("/api/player/table", refusals=(400,))
-def current_table(
-    player: Player, index: TableIndex, listing: Listing, query: GameQuery
-) -> CurrentTable:
-    """Where the caller sits or observes, unless that game is over."""
-    wanted = listing.game_filter(query.game_type)
-    for table in index.of(player.id):
-        if wanted.takes(table) and table.holds(player.id) and not table.finished:
-            return CurrentTable(table.id)
-    return CurrentTable(None)
+    return page_of(listing, found, query, player.id)
 
 
 @routes.get("/api/player/tables")
@@ -105,7 +82,7 @@ def own_tables(player: Player, index: TableIndex, listing: Listing) -> OwnTables
         seat = table.seat_of(player.id)
         if access.belongs(table, player.id):
             row = OwnTable(
-                **msgspec.structs.asdict(listing.row(table, player.id, typed=True)),
+                **msgspec.structs.asdict(listing.row(table, player.id)),
                 status=table.status,
                 finished=table.finished,
                 my_seat=None if seat is None else table.seat_name(seat),
@@ -132,10 +109,12 @@ def games(engine: Engine) -> Games:
     )
 
 
-def _page(
+def page_of(
     listing: Listing, found: Iterator[Table], query: PageQuery, player_id: str | None
 ) -> TableList:
     page = list(islice(found, query.offset, query.offset + query.limit + 1))
-    typed = bool(query.game_type)
-    rows = [listing.row(table, player_id, typed=typed) for table in page[: query.limit]]
+    rows = [
+        RowWithRuleset(**msgspec.structs.asdict(listing.row(table, player_id)), ruleset="Standard")
+        for table in page[: query.limit]
+    ]
     return TableList(rows, more=len(page) > query.limit)

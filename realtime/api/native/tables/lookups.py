@@ -3,6 +3,7 @@
 from typing import Annotated, Any, NamedTuple
 
 from realtime.api.dispatch import Provider
+from realtime.api.receipts import Receipts, receipts
 from realtime.api.routing import Shape
 from realtime.directory.index import TableIndex
 from realtime.directory.links import Link
@@ -53,6 +54,7 @@ def join_link(invitations: Invitations, token: str) -> JoinLink:
 
 
 PROVIDERS: dict[Any, Provider] = {
+    Receipts: receipts,
     Table: named_table,
     HostedTable: hosted_table,
     JoinLink: join_link,

@@ -1,13 +1,17 @@
-"""What a client may send on the socket."""
+"""What a client may send on the socket, and the answers that are not about a table's changes."""
 
 from typing import Annotated, Literal
 
 import msgspec
 
 from realtime.api.routing import Shape
+from realtime.engine.messages import ShownEnding
 from realtime.games.actions import Action
+from realtime.runtime.wire import ServerMessage
 
 TableId = Annotated[str, msgspec.Meta(max_length=100)]
+# OpenAPI finds this by its title, and puts there the actions of the games that a server offers.
+ChosenAction = Annotated[Action, msgspec.Meta(title="Action")]
 
 
 class OfTable(Shape, gc=False):
@@ -27,7 +31,7 @@ class JoinPayload(OfTable):
 
 class ActPayload(OfTable):
     turn: int
-    action: Action
+    action: ChosenAction
 
 
 class ChatPayload(OfTable):
@@ -82,3 +86,46 @@ class Ping(msgspec.Struct, tag="PING"):
 
 TypedMessage = Join | Leave | Act | Chat | Ready | JoinLobby | LeaveLobby | Ping
 ClientMessage = TypedMessage | Answer
+
+
+class JoinDenied(ServerMessage):
+    """`ending` is for those who were at a table that has lately ended, or could watch it."""
+
+    type = "JOIN_DENIED"
+    table_id: str
+    reason: Literal["table_not_found", "not_seated_or_observing", "error"]
+    ending: ShownEnding | None = None
+
+
+class Acknowledgement(ServerMessage):
+    """Answers an ACT that brings this socket no UPDATE: a retry, or one from outside the room."""
+
+    type = "ACK"
+    table_id: str
+    turn: int
+    seq: int
+
+
+class SocketError(ServerMessage):
+    """The socket stays open."""
+
+    type = "ERROR"
+    error: str
+    code: str
+    table_id: str | None = None
+    turn: int | None = None
+
+
+class JoinedLobby(ServerMessage):
+    type = "JOINED_LOBBY"
+
+
+class LeftLobby(ServerMessage):
+    type = "LEFT_LOBBY"
+
+
+class Pong(ServerMessage):
+    """The latest `seq` of each table that this socket has joined."""
+
+    type = "PONG"
+    seqs: dict[str, int]

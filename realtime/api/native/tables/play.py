@@ -1,8 +1,8 @@
 """Acting over HTTP, in any game."""
 
+from realtime.api.native.tables.messages import ChosenAction
 from realtime.api.routing import Message, Routes, Shape
 from realtime.engine.engine import Engine
-from realtime.games.actions import Action
 from realtime.players.player import Player
 from realtime.table.play import Act, CallClock
 from realtime.table.state import Table
@@ -12,7 +12,7 @@ routes = Routes("Play")
 
 class Answer(Shape):
     turn: int
-    action: Action
+    action: ChosenAction
 
 
 class Accepted(Shape):

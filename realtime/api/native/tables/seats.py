@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from realtime.api.errors import plain
 from realtime.api.native.tables.lookups import AtSeat, AtTable, SeatChoice, newcomer
 from realtime.api.routing import Message, Routes, Shape
+from realtime.api.spades_server.quirks import LAST_PERSON_LEFT
 from realtime.engine.engine import Engine
 from realtime.engine.invitations import Invitations
-from realtime.games.game import View
 from realtime.players.player import Player
 from realtime.runtime.refusal import Refusal
 from realtime.table import access
@@ -15,8 +14,9 @@ from realtime.table.leaving import Leave, Stay
 from realtime.table.observers import Arrive, Look
 from realtime.table.seats import ChangeSeat, Sit, Stand
 from realtime.table.state import SeatName, Table
+from realtime.table.view import TableView
 
-routes = Routes("Seats", errors=plain)
+routes = Routes("Seats")
 
 
 class Arrival(Shape):
@@ -47,7 +47,7 @@ class Outcome(Message, omit_defaults=True):
 
 
 @routes.get("/api/tables/<table_id>/state", refusals=(403, 404))
-def state(player: Player, table: Table, engine: Engine) -> View:
+def state(player: Player, table: Table, engine: Engine) -> TableView:
     """The table as the caller may see it."""
     if not access.may_view(table, engine.people.visitor(table, player.id)):
         raise Refusal(403, "NOT_AT_TABLE", "You are neither seated nor observing here.")
@@ -107,7 +107,7 @@ def leave(player: Player, table: Table, engine: Engine, body: Leaving) -> Outcom
     if table.holds(player.id):
         return Outcome("You will leave when this hand is over.", pending=True)
     if change.ending and table.status == "playing":
-        return Outcome("Left game. No human players remain — table terminated.")
+        return Outcome(LAST_PERSON_LEFT)
     return Outcome("You have left the table.")
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 from codecs import BOM_UTF8
-from typing import Literal
 
 import msgspec
 
@@ -14,18 +13,20 @@ from realtime.api.native.tables.messages import (
     Answer,
     ChatPayload,
     ClientMessage,
+    JoinDenied,
     JoinPayload,
     TypedMessage,
 )
 from realtime.api.routing import Routes, Shape
 from realtime.engine.engine import Engine
-from realtime.engine.rooms import Left, Mode, ShownEnding
+from realtime.engine.messages import Left, ShownEnding
+from realtime.engine.rooms import Mode
 from realtime.games.actions import Action
 from realtime.players.registry import Players
 from realtime.runtime.context import Runtime
 from realtime.runtime.hub import Client
 from realtime.runtime.refusal import Refusal
-from realtime.runtime.wire import BAD_JSON, Connection, SocketLimits
+from realtime.runtime.wire import BAD_JSON, Connection, ServerMessage, SocketLimits
 from realtime.table import access
 from realtime.table.chat import Say, within_earshot
 from realtime.table.chips import Ready
@@ -63,16 +64,8 @@ class TableSockets:
         self.rate = runtime.rate_limit(*MESSAGE_RATE, "messages")
 
 
-class Opening(Shape):
+class SocketQuery(Shape):
     table_id: str | None = None
-
-
-class JoinDenied(Shape, omit_defaults=True):
-    """`ending` is for those who were at a table that has lately ended, or could watch it."""
-
-    table_id: str
-    reason: Literal["table_not_found", "not_seated_or_observing", "error"]
-    ending: ShownEnding | None = None
 
 
 class TableSocket:
@@ -152,7 +145,7 @@ class TableSocket:
             case messages.Leave(payload):
                 if table := engine.index.find(payload.table_id):
                     self._exit(table)
-                self._reply("LEFT", Left(payload.table_id))
+                self._reply(Left(payload.table_id))
             case messages.Chat(payload):
                 self._chat(engine.index.get(payload.table_id), payload)
             case messages.Ready(payload):
@@ -162,12 +155,12 @@ class TableSocket:
             case messages.JoinLobby(payload):
                 wanted = engine.listing.game_filter(payload.game_type if payload else None)
                 engine.listing.sockets[self._client] = wanted
-                self._reply("JOINED_LOBBY", {})
+                self._reply(messages.JoinedLobby())
             case messages.LeaveLobby():
                 engine.listing.sockets.pop(self._client, None)
-                self._reply("LEFT_LOBBY", {})
+                self._reply(messages.LeftLobby())
             case messages.Ping():
-                self._reply("PONG", {"seqs": {table.id: table.seq for table in self._joined()}})
+                self._reply(messages.Pong({table.id: table.seq for table in self._joined()}))
 
     def _act(self, table: Table, turn: int, action: Action | int) -> None:
         client, engine = self._client, self._shared.engine
@@ -176,7 +169,7 @@ class TableSocket:
         change = engine.execute(table, command)
         if not (change.move and is_in_room):
             seq = command.accepted_seq(table, change)
-            self._reply("ACK", {"tableId": table.id, "turn": turn, "seq": seq})
+            self._reply(messages.Acknowledgement(table.id, turn, seq))
 
     def _chat(self, table: Table, payload: ChatPayload) -> None:
         shared, speaker = self._shared, self._client.player_id
@@ -201,7 +194,7 @@ class TableSocket:
         except Refusal as refusal:
             self._refuse(refusal, payload)
             denial = JoinDenied(table_id, "error")
-        self._reply("JOIN_DENIED", denial)
+        self._reply(denial)
 
     def _ending_of(self, table_id: str) -> ShownEnding | None:
         engine, player_id = self._shared.engine, self._client.player_id
@@ -233,20 +226,16 @@ class TableSocket:
         joined = (id for id in self._rooms if self._client in engine.rooms.sockets(id))
         return [engine.index.by_id[table_id] for table_id in joined]
 
-    def _reply(self, type: str, payload: object) -> None:
-        self._shared.hub.reply(self._client, type, payload)
+    def _reply(self, message: ServerMessage) -> None:
+        self._shared.hub.reply(self._client, message)
 
     def _refuse(self, refusal: Refusal, about: object) -> None:
-        payload: dict[str, object] = {}
-        if isinstance(about, messages.OfTable):
-            payload["tableId"] = about.table_id
+        table_id = about.table_id if isinstance(about, messages.OfTable) else None
         if isinstance(about, Answer):
             with contextlib.suppress(Refusal):
-                lean = self._shared.engine.rooms.lean
-                payload["tableId"] = lean.table_of(about.handle, self._client).id
-        if isinstance(about, ActPayload | Answer):
-            payload["turn"] = about.turn
-        self._reply("ERROR", payload | {"code": refusal.code, "error": refusal.message})
+                table_id = self._shared.engine.rooms.lean.table_of(about.handle, self._client).id
+        turn = about.turn if isinstance(about, ActPayload | Answer) else None
+        self._reply(messages.SocketError(refusal.message, refusal.code, table_id, turn))
 
 
 def _mode(payload: JoinPayload) -> Mode:
@@ -258,7 +247,7 @@ def _mode(payload: JoinPayload) -> Mode:
 
 
 @routes.socket("/")
-def open_socket(who: SocketIdentity, shared: TableSockets, query: Opening) -> TableSocket:
+def open_socket(who: SocketIdentity, shared: TableSockets, query: SocketQuery) -> TableSocket:
     player_id, engine = who.player.id, shared.engine
     crowded = len(shared.hub.clients_of(player_id)) >= SOCKETS_PER_PLAYER
     if crowded and shared.runtime.config.rate_limits:

@@ -15,7 +15,7 @@ class LobbyError(Struct, omit_defaults=True):
     details: dict[str, Any] | None = None
 
 
-def catalogued(refusal: Refusal) -> LobbyError:
+def lobby_error(refusal: Refusal) -> LobbyError:
     details = refusal.details
     if wait := refusal.headers.get("Retry-After"):
         details = {"retry_after_seconds": int(wait)}

@@ -2,13 +2,19 @@
 
 from typing import Any, NoReturn
 
-from realtime.api.routing import Routes
-from realtime.api.tabletop.guide import guide
-from realtime.api.tabletop.links import play_link
-from realtime.api.tabletop.shapes import LayoutList, LayoutReport, NewLobby, SeatLink, catalogued
+from realtime.api.routing import Json, RawBody, Routes, Text
+from realtime.api.table_place.guide import guide
+from realtime.api.table_place.links import play_link
+from realtime.api.table_place.shapes import (
+    LayoutList,
+    LayoutReport,
+    NewLobby,
+    SeatLink,
+    lobby_error,
+)
 from realtime.runtime.context import Runtime
 from realtime.runtime.instants import iso
-from realtime.runtime.wire import Reply, Request, SocketHandler
+from realtime.runtime.wire import Request, SocketHandler
 from realtime.tabletop import limits
 from realtime.tabletop.documents import DryRun, Manifest
 from realtime.tabletop.errors import Fault
@@ -18,7 +24,7 @@ from realtime.tabletop.packs import pack_schema
 from realtime.tabletop.request import LobbyRequest
 from realtime.tabletop.room import Caller
 
-routes = Routes("Tabletop", errors=catalogued, max_body=limits.BODY_BYTES)
+routes = Routes("Tabletop", errors=lobby_error, max_body=limits.BODY_BYTES)
 
 _POST_REFUSALS = (400, 413, 429, 503)
 
@@ -30,34 +36,38 @@ def list_layouts(request: Request, lobbies: Lobbies) -> LayoutList:
     return LayoutList([LayoutReport.of(layout) for layout in LAYOUTS.values()])
 
 
-@routes.post("/v1/lobbies", status=201, refusals=_POST_REFUSALS, takes=LobbyRequest)
-async def provision_lobby(request: Request, lobbies: Lobbies, runtime: Runtime) -> NewLobby:
+@routes.post("/v1/lobbies", status=201, refusals=_POST_REFUSALS)
+async def provision_lobby(
+    request: Request, lobbies: Lobbies, runtime: Runtime, body: RawBody[LobbyRequest]
+) -> NewLobby:
     """Lay out a table from packs, and get a link for each seat."""
     lobbies.requests.spend(request.address)
-    lobby = await lobbies.provision(request.body)
+    lobby = await lobbies.provision(body.data)
     where = (request.base_url, runtime.config.tabletop_client_url, lobby.name)
     seats = [SeatLink(seat, play_link(*where, seat)) for seat in range(lobby.seats)]
     return NewLobby(lobby.name, play_link(*where), seats, iso(lobby.expires_at))
 
 
-@routes.post("/v1/lobbies/validate", refusals=_POST_REFUSALS, takes=LobbyRequest, gives=DryRun)
-async def validate_lobby(request: Request, lobbies: Lobbies) -> Reply:
+@routes.post("/v1/lobbies/validate", refusals=_POST_REFUSALS)
+async def validate_lobby(
+    request: Request, lobbies: Lobbies, body: RawBody[LobbyRequest]
+) -> Json[DryRun]:
     """The dry run: check and compose the same body, and create nothing."""
     lobbies.requests.spend(request.address)
-    return Reply(body=(await lobbies.dry_run(request.body)).report)
+    return Json(body=(await lobbies.dry_run(body.data)).report)
 
 
-@routes.get("/v1/lobbies/<lobby>/scenario", refusals=(404, 410, 429), gives=Manifest)
-def lobby_scenario(lobby: str, request: Request, lobbies: Lobbies) -> Reply:
+@routes.get("/v1/lobbies/<lobby>/scenario", refusals=(404, 410, 429))
+def lobby_scenario(lobby: str, request: Request, lobbies: Lobbies) -> Json[Manifest]:
     """All that is needed to provision the same table again."""
     lobbies.requests.spend(request.address)
-    return Reply(body=lobbies.manifest(lobby))
+    return Json(body=lobbies.manifest(lobby))
 
 
-@routes.get("/llms.txt", gives=str)
-def read_guide(request: Request) -> Reply:
+@routes.get("/llms.txt")
+def read_guide(request: Request) -> Text:
     """This API and the pack format in one document, as plain text."""
-    return Reply(body=guide(request.base_url).encode(), content_type="text/plain; charset=utf-8")
+    return Text(guide(request.base_url))
 
 
 @routes.get("/pack.schema.json")

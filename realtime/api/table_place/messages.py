@@ -1,0 +1,39 @@
+"""The relay's messages."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+
+class RelayRequest(TypedDict):
+    """`value` is a patch of the table's state for `update`, and any object for `camera`."""
+
+    type: Literal["update", "camera", "sync", "connect"]
+    timestamp: NotRequired[int]
+    value: NotRequired[dict[str, Any]]
+
+
+class RelayMessage(TypedDict):
+    """`value` is the player's view for `sync`, a patch for `update`, and a sentence for `error`."""
+
+    type: Literal["sync", "update", "camera", "error"]
+    playerId: str
+    timestamp: int
+    value: dict[str, Any] | str
+
+
+class MoveRequest(TypedDict):
+    """With `protocol=moves`. `value` is the move, named by its `do`, and `n` marks its answer."""
+
+    type: Literal["move", "sync", "ping"]
+    n: NotRequired[int]
+    value: NotRequired[dict[str, Any]]
+
+
+class MoveMessage(TypedDict):
+    """With `protocol=moves`. In an `update`, `value` has the whole of each thing that changed."""
+
+    type: Literal["sync", "update", "error", "pong"]
+    you: NotRequired[str]
+    now: NotRequired[int]
+    expiresAt: NotRequired[int | None]
+    value: NotRequired[dict[str, Any] | str]
+    answers: NotRequired[list[dict[str, Any]]]
