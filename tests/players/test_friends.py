@@ -20,7 +20,7 @@ async def act(user, verb, other_id):
         answer = await user.request(method, f"/api/players/{other_id}/block")
     else:
         answer = await user.post(f"/api/friends/{verb}", {"playerId": other_id})
-    assert list(answer.json) == ["message" if answer.status < 300 else "error"]
+    assert list(answer.json) == (["message"] if answer.status < 300 else ["error", "code"])
     return answer.status
 
 

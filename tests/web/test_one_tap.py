@@ -21,11 +21,15 @@ from tests.web.steps import (
 
 
 def lose_next_reply(page, address):
-    def carry_out_and_drop(route):
-        route.fetch()
-        route.abort()
+    lost = []
 
-    page.route(address, carry_out_and_drop, times=1)
+    def carry_out_and_drop(route):
+        if lost or route.request.method != "POST":
+            return route.fallback()
+        lost.append(route.fetch())
+        return route.abort()
+
+    page.route(address, carry_out_and_drop)
 
 
 def test_a_double_tap_makes_one_move(site, visit):
