@@ -41,7 +41,7 @@ class Row(_Listed, kw_only=True):
 
 
 class TableListed(_Listed, ServerMessage, kw_only=True):
-    """A new row for the lobby."""
+    """A new row for the listing."""
 
     type = "TABLE_CREATED"
     seats: SeatIds
@@ -50,7 +50,7 @@ class TableListed(_Listed, ServerMessage, kw_only=True):
 
 
 class TableRelisted(TableListed):
-    """A row of the lobby has changed."""
+    """A row of the listing has changed."""
 
     type = "TABLE_UPDATED"
 

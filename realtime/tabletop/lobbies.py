@@ -33,7 +33,7 @@ class Lobbies:
         self._runtime = runtime
         self._offload = Offload(runtime.workers)
         self._registry = Registry(runtime, self._offload)
-        self._archive = self._registry.archive
+        self._lobby_store = self._registry.lobby_store
         self.relay = Relay(runtime, self._registry, self._offload)
         self.requests = runtime.rate_limit(limits.REQUESTS_PER_MINUTE, MINUTE, "requests")
         self._provisions = runtime.rate_limit(limits.LOBBIES_PER_HOUR, HOUR, "new lobbies")
@@ -46,19 +46,19 @@ class Lobbies:
     def statistics(self) -> dict[str, int]:
         return {
             "lobbies": len(self._registry.tables),
-            "lobbies_stored": len(self._archive.entries),
-            "relay_sockets": sum(len(room.outlets) for room in self.relay.rooms.values()),
+            "lobbies_stored": len(self._lobby_store.entries),
+            "relay_sockets": sum(len(live.outlets) for live in self.relay.live_lobbies.values()),
         }
 
     async def checkpoint(self) -> None:
-        await self._registry.history.checkpoint()
+        await self._registry.lobby_log.checkpoint()
 
     def in_memory(self) -> list[LobbySummary]:
-        rooms, entries = self.relay.rooms, self._archive.entries
+        live_lobbies, entries = self.relay.live_lobbies, self._lobby_store.entries
         return [
             LobbySummary(
                 name=name,
-                sockets=len(rooms[name].outlets) if name in rooms else 0,
+                sockets=len(live_lobbies[name].outlets) if name in live_lobbies else 0,
                 size=table.size,
                 expires_at=entries[name].expires_at,
             )
@@ -86,25 +86,25 @@ class Lobbies:
     async def provision(self, body: bytes) -> Prepared:
         """The table goes straight to disk, and stays there until somebody joins."""
         prepared = await self.dry_run(body)
-        self._archive.check_room(len(prepared.snapshot) + len(prepared.manifest))
+        self._lobby_store.check_room(len(prepared.snapshot) + len(prepared.manifest))
         self._provisions.check(EVERYBODY)
-        staged = self._archive.blobs.staged
+        staged = self._lobby_store.blobs.staged
         async with staged(prepared.snapshot) as table, staged(prepared.manifest) as manifest:
             # A large table takes several commits to write, so the name may have gone meanwhile.
             self._check_free(prepared.name)
             self._provisions.spend(EVERYBODY)
-            self._archive.create(prepared.name, table, manifest, prepared.expires_at)
+            self._lobby_store.create(prepared.name, table, manifest, prepared.expires_at)
         return prepared
 
     def manifest(self, name: str) -> bytes:
-        return self._archive.manifest(name.strip().lower())
+        return self._lobby_store.manifest(name.strip().lower())
 
     def _check_free(self, name: str) -> None:
-        if self._archive.open_table(name):
+        if self._lobby_store.open_table(name):
             message = f"`lobby` {name!r} is in use. Choose another, or omit it."
             raise Fault("lobby_taken", message, {"lobby": name})
 
     def _spare_name(self) -> str:
         """A random name that is free, or an empty one."""
         names = (roll_name(self._runtime.rng) for _ in range(NAME_ROLLS))
-        return next((name for name in names if name not in self._archive.entries), "")
+        return next((name for name in names if name not in self._lobby_store.entries), "")

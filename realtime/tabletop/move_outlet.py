@@ -8,7 +8,7 @@ from realtime.tabletop.messages import Incoming
 from realtime.tabletop.outlet import Outlet, Shared, Visit
 from realtime.tabletop.rules.moves import AnyMove, Refused
 from realtime.tabletop.rules.play import play
-from realtime.tabletop.rules.table import Key
+from realtime.tabletop.rules.tabletop import Key
 from realtime.tabletop.rules.turn import Turn
 from realtime.tabletop.rules.views import SHOWN_MAPS, view
 
@@ -62,7 +62,7 @@ class MoveOutlet(Outlet):
             name: {id: view(table, (name, id), player) for id in table.maps[name]}
             for name in SHOWN_MAPS
         }
-        expires_at = self._shared.registry.archive.entries[self._visit.lobby].expires_at
+        expires_at = self._shared.registry.lobby_store.entries[self._visit.lobby].expires_at
         times = {
             "now": self._shared.timestamp(),
             "expiresAt": expires_at and round(expires_at * 1000),

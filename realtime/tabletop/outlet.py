@@ -13,7 +13,7 @@ from realtime.tabletop import limits
 from realtime.tabletop.allowance import Allowance
 from realtime.tabletop.messages import Incoming
 from realtime.tabletop.registry import Registry
-from realtime.tabletop.rules.table import Key, Table
+from realtime.tabletop.rules.tabletop import Key, Tabletop
 from realtime.tabletop.rules.turn import Turn
 
 # Making one thing's view takes about as long as sending so many bytes.
@@ -21,7 +21,7 @@ VIEW_BYTES = 256
 
 
 class Shared(NamedTuple):
-    """What all of the relay's rooms and sockets use."""
+    """What all of the relay's lobbies and sockets use."""
 
     runtime: Runtime
     registry: Registry
@@ -38,7 +38,7 @@ class Visit(NamedTuple):
     """Where a socket is, and whose it is."""
 
     lobby: str
-    table: Table
+    table: Tabletop
     connection: Connection
     player: str
     secret: str
@@ -83,12 +83,12 @@ class Outlet(ABC):
     def owe_sync(self) -> None:
         self._owes_sync = True
 
-    def pay(self) -> None:
+    def send_owed(self) -> None:
         """Send what is owed, now or as soon as the pace allows."""
         size = self._table.size if self._owes_sync else len(self._owed) * VIEW_BYTES
         bulk_wait = self._shared.bulk.wait() if size > limits.SMALL_BYTES else 0
         if wait := max(self._allowance.wait(), bulk_wait):
-            self._shared.timers.set(self.pay, trio.current_time() + wait)
+            self._shared.timers.set(self.send_owed, trio.current_time() + wait)
             return
         owed, self._owed = self._owed, {}
         self._send_update(owed)
@@ -101,7 +101,7 @@ class Outlet(ABC):
         return 0
 
     def stop(self) -> None:
-        self._shared.timers.cancel(self.pay)
+        self._shared.timers.cancel(self.send_owed)
 
     def _send(self, message: dict[str, Any], views: int = 0) -> None:
         text = encode_json(message)

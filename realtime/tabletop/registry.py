@@ -6,11 +6,11 @@ from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
 from realtime.runtime.wire import encode_json
 from realtime.tabletop import limits
-from realtime.tabletop.archive import Archive, expired
 from realtime.tabletop.errors import Fault
-from realtime.tabletop.history import History
+from realtime.tabletop.lobby_log import LobbyLog
+from realtime.tabletop.lobby_store import LobbyStore, expired
 from realtime.tabletop.offload import Offload
-from realtime.tabletop.rules.table import Change, Table
+from realtime.tabletop.rules.tabletop import Change, Tabletop
 from realtime.tabletop.snapshots import first_snapshot, restore
 
 EMPTY = first_snapshot(b'{"players":{}}')
@@ -19,10 +19,10 @@ EMPTY = first_snapshot(b'{"players":{}}')
 class Registry:
     def __init__(self, runtime: Runtime, offload: Offload) -> None:
         self._offload = offload
-        self.tables: dict[str, Table] = {}
+        self.tables: dict[str, Tabletop] = {}
         self.size = 0
-        self.archive = Archive(runtime, self._forget)
-        self.history = History(runtime.journal, self.archive, self.tables)
+        self.lobby_store = LobbyStore(runtime, self._forget)
+        self.lobby_log = LobbyLog(runtime.journal, self.lobby_store, self.tables)
         # Tables that nobody has open, the longest unused first.
         self._idle: dict[str, None] = {}
         self._unloader: Deadlines[str] = Deadlines(trio.current_time, self._unload)
@@ -30,64 +30,69 @@ class Registry:
 
     async def run(self) -> None:
         async with trio.open_nursery() as nursery:
-            for part in (self.archive.reaper, self.archive.blobs, self.history, self._unloader):
+            for part in (
+                self.lobby_store.reaper,
+                self.lobby_store.blobs,
+                self.lobby_log,
+                self._unloader,
+            ):
                 nursery.start_soon(part.run)
 
-    async def load(self, name: str) -> Table | None:
+    async def load(self, name: str) -> Tabletop | None:
         """The lobby's table, or None if there is room to make one. No checkpoint follows."""
-        archive = self.archive
-        while (blob := archive.open_table(name)) and name not in self.tables:
+        lobby_store = self.lobby_store
+        while (blob := lobby_store.open_table(name)) and name not in self.tables:
             if blob.size <= limits.SMALL_BYTES:
-                self._admit(name, restore(archive.blobs.read(blob), blob.id))
+                self._admit(name, restore(lobby_store.blobs.read(blob), blob.id))
                 continue
             async with self._loading:
-                if archive.open_table(name) == blob and name not in self.tables:
+                if lobby_store.open_table(name) == blob and name not in self.tables:
                     table = await self._offload.run(
-                        True, restore, archive.blobs.read(blob), blob.id
+                        True, restore, lobby_store.blobs.read(blob), blob.id
                     )
-                    if archive.open_table(name) == blob:
+                    if lobby_store.open_table(name) == blob:
                         self._admit(name, table)
         if blob:
             return self.tables[name]
-        if name in archive.entries and archive.entries[name].expires_at is not None:
+        if name in lobby_store.entries and lobby_store.entries[name].expires_at is not None:
             raise expired()
-        archive.check_room(len(EMPTY))
+        lobby_store.check_room(len(EMPTY))
         self._make_room_for_a_table(0)
         return None
 
-    def occupy(self, name: str, table: Table | None) -> Table:
+    def occupy(self, name: str, table: Tabletop | None) -> Tabletop:
         """Hold in memory what `load` has just given, until `vacate`."""
         if table is None:
-            self.archive.create(name, self.archive.blobs.write(EMPTY))
-            table = Table()
+            self.lobby_store.create(name, self.lobby_store.blobs.write(EMPTY))
+            table = Tabletop()
             self._hold(name, table)
-        self.archive.occupy(name)
+        self.lobby_store.occupy(name)
         del self._idle[name]
         self._unloader.cancel(name)
         return table
 
     def vacate(self, name: str, left_at: float) -> None:
         self._rest(name)
-        self.archive.vacate(name, left_at)
+        self.lobby_store.vacate(name, left_at)
 
-    def fits(self, table: Table, growth: int) -> bool:
+    def fits(self, table: Tabletop, growth: int) -> bool:
         """Whether an occupied table may grow by so much."""
         return growth <= 0 or (
             table.size + growth <= limits.TABLE_BYTES
-            and self.archive.has_room(growth)
+            and self.lobby_store.has_room(growth)
             and self._make_room(0, growth)
         )
 
     def record(self, name: str, changes: list[Change], growth: int) -> None:
         """Journal a batch of changes that a table has just made."""
         self.size += growth
-        self.history.record(name, encode_json(changes))
+        self.lobby_log.record(name, encode_json(changes))
 
-    def _admit(self, name: str, table: Table) -> None:
+    def _admit(self, name: str, table: Tabletop) -> None:
         self._make_room_for_a_table(table.size)
         self._hold(name, table)
 
-    def _hold(self, name: str, table: Table) -> None:
+    def _hold(self, name: str, table: Tabletop) -> None:
         self.tables[name] = table
         self.size += table.size
         self._rest(name)
@@ -111,7 +116,7 @@ class Registry:
         return True
 
     def _unload(self, name: str) -> None:
-        self.history.save(name)
+        self.lobby_log.save(name)
         self._forget(name)
 
     def _forget(self, name: str) -> None:
@@ -119,4 +124,4 @@ class Registry:
             self.size -= table.size
             del self._idle[name]
             self._unloader.cancel(name)
-            self.history.forget(name)
+            self.lobby_log.forget(name)

@@ -17,13 +17,13 @@ from realtime.runtime.wire import Connection, SocketLimits
 from realtime.tabletop import limits
 from realtime.tabletop.allowance import Allowance
 from realtime.tabletop.errors import Fault
+from realtime.tabletop.live_lobby import Caller, LiveLobby
 from realtime.tabletop.messages import CLIENT_TYPES, BadMessage, Incoming, read_message
 from realtime.tabletop.offload import Offload
 from realtime.tabletop.outlet import Outlet, Shared
 from realtime.tabletop.registry import Registry
-from realtime.tabletop.room import Caller, Room
 from realtime.tabletop.rules.seats import player_with
-from realtime.tabletop.rules.table import SEATS, Table
+from realtime.tabletop.rules.tabletop import SEATS, Tabletop
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ class Relay:
         timers = Deadlines[Callable[[], object]](trio.current_time, operator.call)
         self.shared = Shared(runtime, registry, timers, Allowance(limits.BULK_BYTES_PER_SECOND, 0))
         self.offload = offload
-        self.rooms: dict[str, Room] = {}
+        self.live_lobbies: dict[str, LiveLobby] = {}
         self.unread_bytes = 0
         self.per_address = Tally(
             limits.SOCKETS_PER_ADDRESS, "sockets from one address", enabled=config.rate_limits
@@ -77,18 +77,21 @@ class Relay:
                 break
             await trio.sleep(wait)
         self.per_address.check(address)
-        if name in self.rooms and len(self.rooms[name].outlets) >= limits.SOCKETS_PER_LOBBY:
+        if (
+            name in self.live_lobbies
+            and len(self.live_lobbies[name].outlets) >= limits.SOCKETS_PER_LOBBY
+        ):
             message = f"A lobby takes {limits.SOCKETS_PER_LOBBY} sockets. Wait for one to close."
             raise Fault("limit_reached", message)
         if table and table.size > limits.TABLE_BYTES and not player_with(table, player):
             raise Fault("limit_reached", "The table is too full to take another player.")
         return RelaySocket(self, name, table, caller, address)
 
-    def room(self, name: str, table: Table | None) -> Room:
-        if name not in self.rooms:
+    def live(self, name: str, table: Tabletop | None) -> LiveLobby:
+        if name not in self.live_lobbies:
             table = self.shared.registry.occupy(name, table)
-            self.rooms[name] = Room(self.shared, name, table, self.rooms.pop)
-        return self.rooms[name]
+            self.live_lobbies[name] = LiveLobby(self.shared, name, table, self.live_lobbies.pop)
+        return self.live_lobbies[name]
 
 
 class RelaySocket:
@@ -96,11 +99,11 @@ class RelaySocket:
     flood for its allowance, and whatever follows waits behind it.
     """
 
-    _room: Room
+    _live: LiveLobby
     _outlet: Outlet
 
     def __init__(
-        self, relay: Relay, name: str, table: Table | None, caller: Caller, address: str
+        self, relay: Relay, name: str, table: Tabletop | None, caller: Caller, address: str
     ) -> None:
         self._relay = relay
         self._journal = relay.shared.runtime.journal
@@ -114,8 +117,8 @@ class RelaySocket:
 
     def opened(self, connection: Connection) -> None:
         self._relay.per_address.add(self._address)
-        self._room = self._relay.room(self._name, self._table)
-        self._outlet = self._room.join(connection, self._caller)
+        self._live = self._relay.live(self._name, self._table)
+        self._outlet = self._live.join(connection, self._caller)
 
     def received(self, message: bytes) -> None:
         if not self._listening or self._relay.shared.runtime.stopping:
@@ -163,7 +166,7 @@ class RelaySocket:
         return max(self._allowance.wait(), self._outlet.wait())
 
     def _hear(self, message: Incoming) -> None:
-        work = self._room.hear(self._outlet, message)
+        work = self._live.hear(self._outlet, message)
         self._allowance.spend(message.keys * limits.KEY_BYTES + work)
 
     def _queue(self, message: bytes) -> None:
@@ -190,4 +193,4 @@ class RelaySocket:
     def _leave_if_done(self) -> None:
         if self._closed and not self._unread:
             self._relay.per_address.remove(self._address)
-            self._room.leave(self._outlet)
+            self._live.leave(self._outlet)

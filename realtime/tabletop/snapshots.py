@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from realtime.tabletop.rules.importing import Importer
-from realtime.tabletop.rules.table import SEATS, Table
+from realtime.tabletop.rules.tabletop import SEATS, Tabletop
 from realtime.tabletop.rules.tree import merged
 
 
@@ -27,7 +27,7 @@ def first_snapshot(state: bytes) -> bytes:
     return msgspec.msgpack.encode(Snapshot(state))
 
 
-def snapshot(table: Table) -> bytes:
+def snapshot(table: Tabletop) -> bytes:
     return msgspec.msgpack.encode(Snapshot(table=table.encoded(), seq=table.seq))
 
 
@@ -35,14 +35,14 @@ def seq_of(stored: bytes) -> int:
     return msgspec.msgpack.decode(stored, type=Snapshot).seq
 
 
-def restore(stored: bytes, seed: str, patches: Iterable[tuple[int, str, bytes]] = ()) -> Table:
+def restore(stored: bytes, seed: str, patches: Iterable[tuple[int, str, bytes]] = ()) -> Tabletop:
     """`seed` is secret, and the same for each reading, since later changes name the ids it gives.
 
     `patches` are those that format 1 logged since: for each, its `seq`, its player and its JSON.
     """
     found = msgspec.msgpack.decode(stored, type=Snapshot)
     if found.table:
-        return Table.decoded(found.table, found.seq)
+        return Tabletop.decoded(found.table, found.seq)
     state, seq = msgspec.json.decode(found.state), found.seq
     for number, player, text in patches:
         patch, seq = msgspec.json.decode(text), number

@@ -204,8 +204,8 @@ async def provision(server, body=None):
 async def table_of(server, body):
     """The state that a request composes, with every face in the open. It must open, too."""
     lobby = await provision(server, body)
-    archive = server.core.lobbies.relay.shared.registry.archive
-    stored = archive.blobs.read(archive.open_table(lobby))
+    lobby_store = server.core.lobbies.relay.shared.registry.lobby_store
+    stored = lobby_store.blobs.read(lobby_store.open_table(lobby))
     (visitor,) = await join(server, lobby, "visitor")
     await visitor.socket.close()
     state = json.loads(msgspec.msgpack.decode(stored)["state"])

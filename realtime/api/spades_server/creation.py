@@ -7,7 +7,7 @@ from realtime.api.decoding import to_shape
 from realtime.api.native.tables.lookups import AtTable
 from realtime.engine.opening import TableOptions, option_faults
 from realtime.games.spades import Spades
-from realtime.games.spades.game import SpadesSettings
+from realtime.games.spades.settings import SpadesSettings
 from realtime.games.validation import (
     InvalidSettings,
     check_settings,

@@ -19,10 +19,10 @@ from realtime.tabletop import limits
 from realtime.tabletop.documents import DryRun, Manifest
 from realtime.tabletop.errors import Fault
 from realtime.tabletop.layouts import LAYOUTS
+from realtime.tabletop.live_lobby import Caller
 from realtime.tabletop.lobbies import Lobbies
 from realtime.tabletop.packs import pack_schema
 from realtime.tabletop.request import LobbyRequest
-from realtime.tabletop.room import Caller
 
 routes = Routes("Tabletop", errors=lobby_error, max_body=limits.BODY_BYTES)
 

@@ -11,7 +11,7 @@ from realtime.tabletop.composing import RADII
 from realtime.tabletop.rules import moves
 from realtime.tabletop.rules.importing import lies_face_up, number, piece_item, text
 from realtime.tabletop.rules.moves import Point, Ref, Refused, Results
-from realtime.tabletop.rules.table import SEATS, Add, Carry, Edit, Item, Key, Label, Reorder
+from realtime.tabletop.rules.tabletop import SEATS, Add, Carry, Edit, Item, Key, Label, Reorder
 from realtime.tabletop.rules.tree import array, to_tree
 from realtime.tabletop.rules.turn import Turn, new_card_id, ref_of
 from realtime.tabletop.rules.views import faces

@@ -10,7 +10,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from realtime.players.digest import digest
-from realtime.tabletop.rules.table import EXTRAS, ON_THE_FELT, SEATS, Edit, Item, Key, Table, Thing
+from realtime.tabletop.rules.tabletop import (
+    EXTRAS,
+    ON_THE_FELT,
+    SEATS,
+    Edit,
+    Item,
+    Key,
+    Tabletop,
+    Thing,
+)
 from realtime.tabletop.rules.tree import Tree, array, encode, merged, to_tree, without
 from realtime.tabletop.rules.turn import new_card_id
 
@@ -97,7 +106,7 @@ class Importer:
     """`claims` gives the player who claimed each seat. A player's id becomes their secret."""
 
     def __init__(self, state: Tree, claims: dict[str, str], seq: int, rng: Random) -> None:
-        self.table = Table(seq)
+        self.table = Tabletop(seq)
         self._rng = rng
         maps = {name: _entities(state, name) for name in ("players", *ON_THE_FELT)}
         rows = maps.pop("players")

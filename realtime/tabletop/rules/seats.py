@@ -9,17 +9,17 @@ from realtime.tabletop import limits
 from realtime.tabletop.rules import moves
 from realtime.tabletop.rules.cards import shuffle_back
 from realtime.tabletop.rules.moves import Refused, Results
-from realtime.tabletop.rules.table import SEATS, Carry, Table
+from realtime.tabletop.rules.tabletop import SEATS, Carry, Tabletop
 from realtime.tabletop.rules.tree import array
 from realtime.tabletop.rules.turn import Turn, has_seats, new_card_id, seat_of
 
 
-def player_with(table: Table, secret: str, kind: str = "key") -> str | None:
+def player_with(table: Tabletop, secret: str, kind: str = "key") -> str | None:
     wanted, secrets = digest(secret), table.maps["secrets"]
     return next((id for id in secrets if secrets[id].fields.get(kind) == wanted), None)
 
 
-def next_player(table: Table) -> str:
+def next_player(table: Tabletop) -> str:
     last = next(reversed(table.maps["secrets"]), "Player 0")
     return f"Player {int(last.split()[1]) + 1}"
 
@@ -44,7 +44,7 @@ def depart(turn: Turn) -> None:
     turn.edit(turn.hand, connected=False, awaySince=turn.now)
 
 
-def not_known_to_be_away(table: Table) -> list[str]:
+def not_known_to_be_away(table: Tabletop) -> list[str]:
     """Those who were at the table when the server last stopped."""
     return [id for id in table.maps["secrets"] if table.field(("players", id), "awaySince") is None]
 
@@ -83,7 +83,7 @@ def link(turn: Turn, move: moves.Link) -> Results:
     return {"token": token}
 
 
-def linked_player(table: Table, token: str, secret: str, now: int) -> str:
+def linked_player(table: Tabletop, token: str, secret: str, now: int) -> str:
     """Whom a device link lets the holder of `secret` become."""
     player, before = player_with(table, token.strip().lower(), "link"), player_with(table, secret)
     if player is None or now >= table.field(("secrets", player), "linkUntil"):
@@ -124,5 +124,5 @@ def free(turn: Turn, move: moves.Free) -> Results:
     return {}
 
 
-def _has_a_stake(table: Table, player: str) -> bool:
+def _has_a_stake(table: Tabletop, player: str) -> bool:
     return bool(seat_of(table, player) or table["players", player].items)

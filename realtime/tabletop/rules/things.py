@@ -6,7 +6,7 @@ from realtime.tabletop import limits
 from realtime.tabletop.rules import moves
 from realtime.tabletop.rules.importing import RESERVED, lies_face_up, number, thing_of
 from realtime.tabletop.rules.moves import Refused, Results
-from realtime.tabletop.rules.table import ON_THE_FELT, Add, Edit, Key, Reorder
+from realtime.tabletop.rules.tabletop import ON_THE_FELT, Add, Edit, Key, Reorder
 from realtime.tabletop.rules.tree import Tree, array, count_keys, growth, merged, size_of, without
 from realtime.tabletop.rules.turn import Turn, new_card_id
 

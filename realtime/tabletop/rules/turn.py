@@ -7,7 +7,7 @@ from typing import Any
 
 from realtime.tabletop import limits
 from realtime.tabletop.rules.moves import Ref, Refused
-from realtime.tabletop.rules.table import ON_THE_FELT, SEATS, Edit, Key, Table
+from realtime.tabletop.rules.tabletop import ON_THE_FELT, SEATS, Edit, Key, Tabletop
 from realtime.tabletop.rules.tree import Tree, to_tree
 
 # In every card id that the server makes, so that a stale one is never taken for a new card.
@@ -27,21 +27,21 @@ def ref_of(key: Key) -> Ref:
     return "/".join(key)
 
 
-def seat_of(table: Table, player: str) -> str | None:
+def seat_of(table: Tabletop, player: str) -> str | None:
     return next((seat for seat in SEATS if table.field(("seats", seat), "player") == player), None)
 
 
-def has_seats(table: Table) -> bool:
+def has_seats(table: Tabletop) -> bool:
     return bool(table.maps["seats"]) or _has_a_free_seat(table)
 
 
-def _has_a_free_seat(table: Table) -> bool:
+def _has_a_free_seat(table: Tabletop) -> bool:
     return any(seat in table.maps["players"] for seat in SEATS)
 
 
 @dataclass
 class Turn:
-    table: Table
+    table: Tabletop
     player: str
     rng: Random
     # In milliseconds.

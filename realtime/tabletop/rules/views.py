@@ -2,13 +2,13 @@
 
 import msgspec
 
-from realtime.tabletop.rules.table import ON_THE_FELT, Item, Key, Table
+from realtime.tabletop.rules.tabletop import ON_THE_FELT, Item, Key, Tabletop
 from realtime.tabletop.rules.tree import Tree, to_tree
 
 SHOWN_MAPS = ("players", *ON_THE_FELT, "log")
 
 
-def view(table: Table, key: Key, viewer: str) -> Tree | None:
+def view(table: Tabletop, key: Key, viewer: str) -> Tree | None:
     """A thing as the player `viewer` sees it, or None if there is no such thing."""
     thing = table.get(key)
     if thing is None:

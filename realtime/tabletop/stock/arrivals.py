@@ -13,7 +13,7 @@ from realtime.tabletop.rules import moves, things
 from realtime.tabletop.rules.importing import objects, text
 from realtime.tabletop.rules.moves import Point, Ref, Refused
 from realtime.tabletop.rules.play import play
-from realtime.tabletop.rules.table import Key
+from realtime.tabletop.rules.tabletop import Key
 from realtime.tabletop.rules.tree import Tree, array
 from realtime.tabletop.rules.turn import CARD_PREFIX, MARK, Turn, ref_of
 from realtime.tabletop.stock.names import Names, tag_of, ticket_in

@@ -14,7 +14,7 @@ from zlib import crc32
 
 from realtime.tabletop import limits
 from realtime.tabletop.rules.importing import owner_of, with_owner
-from realtime.tabletop.rules.table import SEATS, Key, Table
+from realtime.tabletop.rules.tabletop import SEATS, Key, Tabletop
 from realtime.tabletop.rules.turn import MARK, seat_of
 
 REMEMBERED_BYTES = 2 * limits.MIB
@@ -37,7 +37,7 @@ def ticket_in(name: str) -> Ticket | None:
 
 
 class Names:
-    def __init__(self, table: Table, player: str, secret: str) -> None:
+    def __init__(self, table: Tabletop, player: str, secret: str) -> None:
         self._table, self._player, self._secret = table, player, secret
         # The names of cards whose meaning has changed, for the outlet to take.
         self.renamed: list[str] = []

@@ -16,7 +16,7 @@ from realtime.tabletop import limits
 from realtime.tabletop.messages import Incoming
 from realtime.tabletop.outlet import Outlet, Shared, Visit
 from realtime.tabletop.rules.importing import number
-from realtime.tabletop.rules.table import EXTRAS, ON_THE_FELT, Key
+from realtime.tabletop.rules.tabletop import EXTRAS, ON_THE_FELT, Key
 from realtime.tabletop.rules.tree import Tree, difference, merged, without
 from realtime.tabletop.rules.turn import Turn
 from realtime.tabletop.rules.views import view
@@ -117,7 +117,7 @@ class StockOutlet(Outlet):
                 self._check(named)
         self._plan_repeating()
         self._mover = self.player
-        self.pay()
+        self.send_owed()
 
     def _read_press(self, key: Key, value: float) -> int | None:
         return self._presses[key].step(value, self._shared.timestamp())

@@ -7,7 +7,7 @@ from realtime.tabletop.rules import moves, seats, things
 from realtime.tabletop.rules.importing import number, owner_of, text, with_owner
 from realtime.tabletop.rules.moves import Refused
 from realtime.tabletop.rules.play import play
-from realtime.tabletop.rules.table import EXTRAS, ON_THE_FELT, SEATS, Key
+from realtime.tabletop.rules.tabletop import EXTRAS, ON_THE_FELT, SEATS, Key
 from realtime.tabletop.rules.tree import Tree, without
 from realtime.tabletop.rules.turn import Turn, has_seats, ref_of
 from realtime.tabletop.stock.arrivals import Arrivals, point

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from realtime.tabletop import limits
-from realtime.tabletop.rules.table import Key
+from realtime.tabletop.rules.tabletop import Key
 from realtime.tabletop.rules.tree import Tree, without
 from realtime.tabletop.rules.turn import CARD_PREFIX, MARK
 from realtime.tabletop.stock.names import Names

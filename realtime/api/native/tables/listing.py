@@ -30,7 +30,7 @@ class PageQuery(GameQuery):
     limit: Annotated[int, msgspec.Meta(ge=1, le=MAX_ROWS)] = MAX_ROWS
 
 
-class LobbyQuery(PageQuery):
+class ListingQuery(PageQuery):
     """`friends` adds the friends-only tables of the caller's friends."""
 
     friends: bool = False
@@ -67,7 +67,7 @@ class Games(Shape):
 
 
 @routes.get("/api/lobby/tables", refusals=(400,))
-def lobby_tables(player: Player, listing: Listing, query: LobbyQuery) -> TableList:
+def lobby_tables(player: Player, listing: Listing, query: ListingQuery) -> TableList:
     """Public tables that can be joined, newest first."""
     games, friend_id = listing.game_filter(query.game_type), player.id if query.friends else None
     found = listing.open_tables(games, query.has_seats, query.search, friend_id)

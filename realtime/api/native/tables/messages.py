@@ -40,7 +40,7 @@ class ChatPayload(OfTable):
     id: Annotated[str, msgspec.Meta(max_length=64)] | None = None
 
 
-class LobbyPayload(Shape):
+class ListingPayload(Shape):
     game_type: str | None = None
 
 
@@ -61,7 +61,7 @@ class Answer(msgspec.Struct, array_like=True, forbid_unknown_fields=True, gc=Fal
 
     handle: int
     turn: int
-    action: int | Action
+    action: int | ChosenAction
 
 
 class Chat(msgspec.Struct, tag="CHAT"):
@@ -72,11 +72,11 @@ class Ready(msgspec.Struct, tag="READY"):
     payload: OfTable
 
 
-class JoinLobby(msgspec.Struct, tag="JOIN_LOBBY"):
-    payload: LobbyPayload | None = None
+class WatchListing(msgspec.Struct, tag="JOIN_LOBBY"):
+    payload: ListingPayload | None = None
 
 
-class LeaveLobby(msgspec.Struct, tag="LEAVE_LOBBY"):
+class UnwatchListing(msgspec.Struct, tag="LEAVE_LOBBY"):
     pass
 
 
@@ -84,7 +84,7 @@ class Ping(msgspec.Struct, tag="PING"):
     pass
 
 
-TypedMessage = Join | Leave | Act | Chat | Ready | JoinLobby | LeaveLobby | Ping
+TypedMessage = Join | Leave | Act | Chat | Ready | WatchListing | UnwatchListing | Ping
 ClientMessage = TypedMessage | Answer
 
 
@@ -116,11 +116,11 @@ class SocketError(ServerMessage):
     turn: int | None = None
 
 
-class JoinedLobby(ServerMessage):
+class WatchingListing(ServerMessage):
     type = "JOINED_LOBBY"
 
 
-class LeftLobby(ServerMessage):
+class NotWatchingListing(ServerMessage):
     type = "LEFT_LOBBY"
 
 

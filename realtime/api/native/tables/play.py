@@ -10,7 +10,7 @@ from realtime.table.state import Table
 routes = Routes("Play")
 
 
-class Answer(Shape):
+class PromptAnswer(Shape):
     turn: int
     action: ChosenAction
 
@@ -20,7 +20,7 @@ class Accepted(Shape):
 
 
 @routes.post("/api/tables/<table_id>/act", refusals=(400, 403, 404, 409))
-def act(player: Player, table: Table, engine: Engine, body: Answer) -> Accepted:
+def act(player: Player, table: Table, engine: Engine, body: PromptAnswer) -> Accepted:
     """Answer a prompt. Repeating the last accepted answer is safe."""
     command = Act(player.id, body.turn, body.action)
     return Accepted(command.accepted_seq(table, engine.execute(table, command)))

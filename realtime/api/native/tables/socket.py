@@ -152,13 +152,13 @@ class TableSocket:
                 table = engine.index.find(payload.table_id)
                 if table and self._client in engine.rooms.sockets(table.id):
                     engine.execute(table, Ready(self._client.player_id))
-            case messages.JoinLobby(payload):
+            case messages.WatchListing(payload):
                 wanted = engine.listing.game_filter(payload.game_type if payload else None)
                 engine.listing.sockets[self._client] = wanted
-                self._reply(messages.JoinedLobby())
-            case messages.LeaveLobby():
+                self._reply(messages.WatchingListing())
+            case messages.UnwatchListing():
                 engine.listing.sockets.pop(self._client, None)
-                self._reply(messages.LeftLobby())
+                self._reply(messages.NotWatchingListing())
             case messages.Ping():
                 self._reply(messages.Pong({table.id: table.seq for table in self._joined()}))
 

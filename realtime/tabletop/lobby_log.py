@@ -9,9 +9,9 @@ import trio
 
 from realtime.runtime.journal import Journal
 from realtime.runtime.records import CHECKPOINT_SECONDS, ChangeLog
-from realtime.tabletop.archive import Archive
 from realtime.tabletop.blobs import PART_BYTES, Blob
-from realtime.tabletop.rules.table import Table
+from realtime.tabletop.lobby_store import LobbyStore
+from realtime.tabletop.rules.tabletop import Tabletop
 from realtime.tabletop.snapshots import restore, seq_of, snapshot
 
 
@@ -28,17 +28,19 @@ class Batch(msgspec.Struct, omit_defaults=True):
     undone: bool = False
 
 
-class History:
+class LobbyLog:
     """Making it brings every snapshot up to date. `tables` are those in memory."""
 
-    def __init__(self, journal: Journal, archive: Archive, tables: Mapping[str, Table]) -> None:
+    def __init__(
+        self, journal: Journal, lobby_store: LobbyStore, tables: Mapping[str, Tabletop]
+    ) -> None:
         self._journal = journal
-        self._archive = archive
-        self._blobs = archive.blobs
+        self._lobby_store = lobby_store
+        self._blobs = lobby_store.blobs
         self._tables = tables
         self._log = ChangeLog(journal, "lobbies", Batch, self.save)
         self._has_rows = trio.Event()
-        in_use = archive.blobs_in_use()
+        in_use = lobby_store.blobs_in_use()
         self._replay()
         self._blobs.discard_strays(in_use)
 
@@ -50,7 +52,7 @@ class History:
 
     def record(self, name: str, changes: bytes) -> None:
         """Log the changes that a table has just made."""
-        generation, seq = self._archive.entries[name].generation, self._tables[name].seq
+        generation, seq = self._lobby_store.entries[name].generation, self._tables[name].seq
         self._log.append(name, Batch(name, generation, seq, changes))
         self._has_rows.set()
 
@@ -82,8 +84,8 @@ class History:
                 await self._journal.committed()
         await self._log.checkpoint(mark)
 
-    def _adopt(self, name: str, table: Table, seq: int, blob: Blob) -> None:
-        self._archive.replace_table(name, blob)
+    def _adopt(self, name: str, table: Tabletop, seq: int, blob: Blob) -> None:
+        self._lobby_store.replace_table(name, blob)
         table.saved_seq = seq
         self.forget(name)
         if table.seq > seq:
@@ -95,7 +97,7 @@ class History:
             logged[batch.lobby, batch.generation].append(batch)
             self._has_rows.set()
         for (name, generation), batches in logged.items():
-            entry = self._archive.entries.get(name)
+            entry = self._lobby_store.entries.get(name)
             if entry is None or entry.table is None or entry.generation != generation:
                 continue
             stored = self._blobs.read(entry.table)
@@ -104,7 +106,7 @@ class History:
                 if batch.changes and batch.seq > table.seq:
                     table.redo(batch.changes)
             if table.seq != table.saved_seq:
-                self._archive.replace_table(name, self._blobs.write(snapshot(table)))
+                self._lobby_store.replace_table(name, self._blobs.write(snapshot(table)))
 
     def _old_patches(self, batches: list[Batch], after: int) -> Iterator[tuple[int, str, bytes]]:
         for batch in batches:

@@ -29,7 +29,7 @@ class Entry(msgspec.Struct, kw_only=True):
     occupied: bool = False
 
 
-class Archive:
+class LobbyStore:
     """`on_close(name)` is called when a lobby's table is deleted."""
 
     def __init__(self, runtime: Runtime, on_close: Callable[[str], object]) -> None:

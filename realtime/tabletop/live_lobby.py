@@ -13,7 +13,7 @@ from realtime.tabletop.move_outlet import MoveOutlet
 from realtime.tabletop.outlet import Outlet, Shared, Visit
 from realtime.tabletop.rules import seats
 from realtime.tabletop.rules.moves import Refused
-from realtime.tabletop.rules.table import Table, keys_changed, steps_in
+from realtime.tabletop.rules.tabletop import Tabletop, keys_changed, steps_in
 from realtime.tabletop.rules.turn import Turn
 from realtime.tabletop.stock.outlet import StockOutlet
 
@@ -40,11 +40,11 @@ class _Presence:
         self._on_lapse(self._player)
 
 
-class Room:
+class LiveLobby:
     """Each method changes, journals and sends in one step, so every socket sees the same order."""
 
     def __init__(
-        self, shared: Shared, name: str, table: Table, on_empty: Callable[[str], object]
+        self, shared: Shared, name: str, table: Tabletop, on_empty: Callable[[str], object]
     ) -> None:
         self._shared = shared
         self._name = name
@@ -109,7 +109,7 @@ class Room:
         else:
             with self._turn(sender.player) as turn:
                 self._shared.runtime.metrics.moves += sender.hear(turn, message)
-        sender.pay()
+        sender.send_owed()
         return (self._steps - steps) * limits.KEY_BYTES
 
     @contextmanager
@@ -132,7 +132,7 @@ class Room:
                 keys = keys_changed(changes)
                 for outlet in self.outlets:
                     outlet.owe(keys, player)
-                    outlet.pay()
+                    outlet.send_owed()
 
     def _follow(self, caller: Caller) -> None:
         table = self._table

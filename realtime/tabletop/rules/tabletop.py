@@ -94,7 +94,7 @@ Change: TypeAlias = Edit | Add | Carry | Reorder | Label
 _decode_changes = msgspec.json.Decoder(list[Change]).decode
 
 
-class Table:
+class Tabletop:
     """`seq` counts the batches of changes that have been journaled."""
 
     def __init__(self, seq: int = 0) -> None:
@@ -104,7 +104,7 @@ class Table:
         self._changes: list[Change] = []
 
     @classmethod
-    def decoded(cls, text: bytes, seq: int) -> "Table":
+    def decoded(cls, text: bytes, seq: int) -> "Tabletop":
         table = cls(seq)
         for name, things in msgspec.json.decode(text, type=dict[str, dict[str, Thing]]).items():
             for id, thing in things.items():
