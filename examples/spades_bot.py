@@ -1,6 +1,7 @@
 """Plays Spades: bids its aces, kings and long spades, then plays its highest card."""
 
 RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
+RANKS += ["little_joker", "big_joker"]
 PARTNER = {"north": "south", "south": "north", "east": "west", "west": "east"}
 
 
@@ -13,5 +14,8 @@ def act(view, prompt):
         return {"type": "exchange", "cards": view["myHand"][-2:]}
     tricks = sum(card["rank"] in ("A", "K") for card in view["myHand"])
     tricks += max(0, sum(card["suit"] == "spades" for card in view["myHand"]) - 3)
-    partners = view["bids"][PARTNER[view["mySeat"]]]  # The second bid is the team's total.
-    return {"type": "bid", "bid": min(13, tricks + (partners if type(partners) is int else 0))}
+    partners = view["bids"][PARTNER[view["mySeat"]]]
+    if view["rules"]["bidding"] == "team" and type(partners) is int:
+        tricks += partners  # The second bid is the team's total.
+    numbers = [action for action in prompt["legal"] if type(action.get("bid")) is int]
+    return min(numbers, key=lambda action: abs(action["bid"] - tricks))
