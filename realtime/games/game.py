@@ -152,6 +152,6 @@ class Game(msgspec.Struct, kw_only=True):
         """The same, for a move that has just been made."""
         return None
 
-    def retell_legal(self, seat: int) -> Event | None:
+    def retell_legal(self, seat: int, legal: Sequence[Action]) -> Event | None:
         """A step that sets `prompt.legal` of a seat that is due. None sends the list in full."""
         return None

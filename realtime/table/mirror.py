@@ -154,7 +154,7 @@ def _due_step(table: Table) -> bytes:
 
 
 def _prompt_steps(table: Table, seat: int, prompt: Prompt) -> list[bytes]:
-    legal = table.game.retell_legal(seat)
+    legal = table.game.retell_legal(seat, prompt.legal)
     if legal is None:
         return [encode_json(("set", ("prompt",), show_prompt(prompt)))]
     return [encode_json((NEW_PROMPT, prompt.turn, show_deadline(prompt))), legal.json]

@@ -15,9 +15,10 @@ from realtime.games.conformance.promises import (
     require,
     require_plain,
 )
+from realtime.games.conformance.retelling import Retelling
 from realtime.games.conformance.secrecy import Secrets, check_hands_are_private, check_secrets
 from realtime.games.conformance.shapes import Shapes
-from realtime.games.events import Event
+from realtime.games.events import VIEW_CHANGED, Event
 from realtime.games.game import Game
 from realtime.games.sample import sample_game
 from realtime.games.stored import store_game
@@ -74,6 +75,10 @@ def _first_deal(game: Game, seed: int) -> tuple[Game, list[Event]]:
     return game, game.deal(Random(seed))
 
 
+def _own(events: list[Event]) -> list[Event]:
+    return [event for event in events if event is not VIEW_CHANGED]
+
+
 def _note_return(game: ChipGame, seat: int) -> list[Event]:
     game.note_return(seat)
     return []
@@ -86,6 +91,7 @@ class _Playout(Generic[_SomeGame]):
         self._rng = rng
         self._secrets = secrets
         self._limit = limit
+        self._retelling = Retelling(game) if game.shorthand else None
         with never_raising("Reading the declared types"):
             self._shapes = Shapes(type(game))
 
@@ -109,7 +115,9 @@ class _Playout(Generic[_SomeGame]):
 
     def _deal(self) -> None:
         seed = self._rng.random()
-        self._change(lambda game: game.deal(Random(seed)), dealing=True)
+        events = self._change(lambda game: game.deal(Random(seed)), dealing=True)
+        if self._retelling:
+            self._retelling.check(events, self._game.retell_deal(_own(events)), None)
 
     def _move(self) -> None:
         game, rng = self._game, self._rng
@@ -117,12 +125,16 @@ class _Playout(Generic[_SomeGame]):
         legal = game.legal(seat)
         if rng.random() < _TIME_OUT_RATE:
             action = as_sent(game.default_action(seat, rng), legal, "The default action")
-            self._change(lambda game: game.time_out(seat, action))
+            events = self._change(lambda game: game.time_out(seat, action))
         else:
             action = as_sent(random_action(legal, rng), legal, "The action")
-            self._change(lambda game: game.apply(seat, action))
+            events = self._change(lambda game: game.apply(seat, action))
+        if self._retelling:
+            self._retelling.check(events, game.retell_move(seat, action, _own(events)), seat)
 
-    def _change(self, change: Callable[[_SomeGame], list[Event]], *, dealing: bool = False) -> None:
+    def _change(
+        self, change: Callable[[_SomeGame], list[Event]], *, dealing: bool = False
+    ) -> list[Event]:
         game = self._game
         self.changes += 1
         require(self.changes <= self._limit, "Random play did not end the game")
@@ -134,11 +146,13 @@ class _Playout(Generic[_SomeGame]):
         if self._secrets is not None:
             check_secrets(game, events, summary, self._secrets)
         self._shapes.check(game, events)
+        return events
 
 
 class _ChipPlayout(_Playout[ChipGame]):
     def run(self) -> None:
         game, rng = self._game, self._rng
+        require(game.shorthand is None, "A game with chips cannot have a shorthand")
         self._seats = range(len(game.seat_names()))
         self._seated: set[int] = set()
         self._leaving: set[int] = set()
@@ -197,8 +211,10 @@ class _ChipPlayout(_Playout[ChipGame]):
             self._leaving.add(seat)
             self._change(lambda game: game.leave(seat))
 
-    def _change(self, change: Callable[[ChipGame], list[Event]], *, dealing: bool = False) -> None:
-        super()._change(change, dealing=dealing)
+    def _change(
+        self, change: Callable[[ChipGame], list[Event]], *, dealing: bool = False
+    ) -> list[Event]:
+        events = super()._change(change, dealing=dealing)
         game = self._game
         payouts, rake = game.take_payouts(), game.take_rake()
         self._owed -= rake + sum(payout.chips for payout in payouts)
@@ -209,3 +225,4 @@ class _ChipPlayout(_Playout[ChipGame]):
         amounts = [rake, *held, *(payout.chips for payout in payouts)]
         require(min(amounts) >= 0, "A count of chips is negative")
         require(sum(held) == self._owed, f"The seats hold {sum(held)} chips, not {self._owed}")
+        return events

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, Final, TypeVar
 
 from realtime.games.actions import Action, IllegalAction, match_action, random_action
-from realtime.games.events import SPECTATORS, VIEW_CHANGED, Event
+from realtime.games.events import PLAYERS, SPECTATORS, VIEW_CHANGED, Event
 from realtime.games.game import Game
 from realtime.games.stored import load_game, store_game
 
@@ -62,7 +62,7 @@ def check_change(game: _SomeGame, change: Callable[[_SomeGame], list[Event]]) ->
         isinstance(events, list) and all(isinstance(item, Event) for item in events),
         "A change must return a list of events, each made by event()",
     )
-    audiences = (*viewers(game), SPECTATORS, VIEW_CHANGED.to)
+    audiences = (*viewers(game), PLAYERS, SPECTATORS, VIEW_CHANGED.to)
     require(all(item.to in audiences for item in events), "An event is addressed to no seat")
     require(
         change(twin) == events and twin == game,

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from realtime.games.conformance.promises import Nonconforming, viewers
-from realtime.games.events import SPECTATORS, Event
+from realtime.games.events import PLAYERS, SPECTATORS, Event
 from realtime.games.game import Game
 
 # The JSON values that a seat, or a spectator (None), must not be shown at this moment.
@@ -49,7 +49,7 @@ def check_hands_are_private(deals: Sequence[tuple[Game, Sequence[Event]]]) -> No
 
 
 def _sight(game: Game, events: Sequence[Event], viewer: int | None) -> dict[str, Any]:
-    audience = (None, SPECTATORS if viewer is None else viewer)
+    audience = (None, SPECTATORS) if viewer is None else (None, PLAYERS, viewer)
     return {
         "view": game.view(viewer),
         "legal": [] if viewer is None else game.legal(viewer),

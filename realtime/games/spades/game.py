@@ -9,8 +9,9 @@ import msgspec
 from realtime.games.actions import Action, IllegalAction
 from realtime.games.events import VIEW_CHANGED, Event, EventType
 from realtime.games.game import Bot, Game, Outcome, shuffled
+from realtime.games.shorthand import Shorthand
 from realtime.games.spades import announcements as announce
-from realtime.games.spades import shapes
+from realtime.games.spades import phrases, retelling, shapes
 from realtime.games.spades.bidding import as_recorded
 from realtime.games.spades.bots import basic, search, strong
 from realtime.games.spades.cards import DECKS, SEATS, card_number, team_of, wire_cards
@@ -33,6 +34,7 @@ class Spades(Game, kw_only=True):
     }
     stand_in: ClassVar[str] = "strong"
     event_types: ClassVar[Sequence[EventType[Any]]] = shapes.EVENTS
+    shorthand: ClassVar[Shorthand | None] = phrases.SHORTHAND
 
     settings: SpadesSettings
     current: Deal = msgspec.field(default_factory=Deal)
@@ -103,6 +105,26 @@ class Spades(Game, kw_only=True):
         # Bid from a withheld hand at once: revealing it first would cost the table a second wait.
         view = {**self.view(seat), "myHand": wire_cards(self.current.hands[seat])}
         return basic.choose(view, self.legal(seat), rng)
+
+    def retell_deal(self, events: list[Event]) -> list[Event]:
+        return retelling.new_hand(self.current)
+
+    def retell_move(self, seat: int, action: Action, events: list[Event]) -> list[Event]:
+        deal, kind = self.current, action["type"]
+        if kind == "play" and deal.trick:
+            return retelling.card(deal, seat)
+        if kind == "play" and deal.turn is not None:
+            return [*retelling.trick(deal, seat), phrases.NEXT_TRICK.of()]
+        if kind == "play":
+            return retelling.trick(deal, seat) + retelling.score(self.board, self.rules, events[-1])
+        if kind == "bid":
+            return retelling.bid(deal, seat, self.rules, events)
+        if kind == "exchange":
+            return retelling.after_bidding(deal, events)
+        return retelling.reveal(deal, seat, events)
+
+    def retell_legal(self, seat: int, legal: Sequence[Action]) -> Event | None:
+        return retelling.choices(self.current, seat, self.rules, legal)
 
     def _bid(self, seat: int, bid: shapes.Bid) -> list[Event]:
         deal = self.current

@@ -47,7 +47,7 @@ def player_view(deal: Deal, board: Scoreboard, rules: Rules, seat: int) -> shape
         "teamBids": {"ns": ns, "ew": ew},
         "blindNilEligible": deal.withheld(seat),
         "handRevealedSeats": [SEATS[looked] for looked in deal.revealed],
-        "blindNilExchange": _exchange(deal, seat) if deal.phase == "blind_nil_exchange" else None,
+        "blindNilExchange": exchange_view(deal, seat),
         "leadSeat": seat_name(deal.leader),
         "completedTricks": [_trick(trick) for trick in deal.tricks],
         "isFirstTrick": not deal.tricks,
@@ -88,7 +88,9 @@ def exchange_step(deal: Deal) -> shapes.ExchangeStep:
     return "partner_to_blind" if deal.passed else "blind_to_partner"
 
 
-def _exchange(deal: Deal, seat: int) -> shapes.BlindNilExchange:
+def exchange_view(deal: Deal, seat: int) -> shapes.BlindNilExchange | None:
+    if deal.phase != "blind_nil_exchange":
+        return None
     bidder = deal.blind_bidder
     return {
         "pending": [SEATS[bidder]],
