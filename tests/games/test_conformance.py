@@ -28,7 +28,10 @@ def altered(base, method, alter):
     def replacement(game, *arguments):
         return alter(game, getattr(base, method)(game, *arguments), *arguments)
 
-    return msgspec.defstruct("Planted", [], bases=(base,), namespace={method: replacement})
+    # A shorthand would no longer match the game, and be found out first.
+    shorthand = base.shorthand if method.startswith("retell") else None
+    namespace = {method: replacement, "shorthand": shorthand}
+    return msgspec.defstruct("Planted", [], bases=(base,), namespace=namespace)
 
 
 def stamp_with_an_id(game, events, rng):

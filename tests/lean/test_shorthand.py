@@ -82,3 +82,8 @@ def test_spades_is_retold_past_the_hands_that_it_remembers(monkeypatch):
     for module in (scoring, retelling):
         monkeypatch.setattr(module, "HANDS_REMEMBERED", 1)
     assert check_game(Spades, games=2) > 200
+
+
+@pytest.mark.parametrize("settings", [{"rules": "standard"}, {"jokers": "deuce", "minimumBid": 4}])
+def test_spades_is_retold_under_house_rules(settings):
+    assert check_game(Spades, settings | {"maxHands": 2}, games=1) > 50
