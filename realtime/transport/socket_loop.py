@@ -22,7 +22,10 @@ PING_SECONDS = 30
 PONG_SECONDS = 10
 LINGER_SECONDS = 10
 KERNEL_BUFFER_BYTES = 64 * 1024
-# A few sockets have nothing to gain from waiting for each other, so the tick grows with them.
+# The tick is whole at this many reads a second, and shrinks with the square of a lower rate.
+BUSY_READS_PER_SECOND = 1500
+RATE_MEMORY_SECONDS = 0.25
+# A few sockets have nothing to gain from waiting for each other, however fast they play.
 TICK_PER_SOCKET = 0.00005
 # No address makes everybody wait a whole tick, just by opening sockets.
 TICK_SOCKETS_PER_ADDRESS = 100
@@ -94,6 +97,11 @@ class SocketLoop:
         for peer in list(self._peers):
             peer.close(code, reason)
 
+    def tick_at(self, reads_per_second: float) -> float:
+        """A quiet loop can afford a commit for every move or two, and so answers at once."""
+        busyness = min(1.0, reads_per_second / BUSY_READS_PER_SECOND)
+        return min(self._tick_seconds * busyness**2, self._tick_sockets * TICK_PER_SOCKET)
+
     async def run(self) -> None:
         try:
             async with trio.open_nursery() as nursery:
@@ -106,13 +114,14 @@ class SocketLoop:
 
     async def _read_forever(self) -> NoReturn:
         selector_fd: int = self._selector.fileno()
-        read_at = -math.inf
+        read_at, recent_reads = -math.inf, 0.0
         while True:
-            tick = min(self._tick_seconds, self._tick_sockets * TICK_PER_SOCKET)
-            await trio.sleep_until(read_at + tick)
+            await trio.sleep_until(read_at + self.tick_at(recent_reads / RATE_MEMORY_SECONDS))
             while not (ready := self._selector.select(0)):
                 await trio.lowlevel.wait_readable(selector_fd)
-            read_at = trio.current_time()
+            now = trio.current_time()
+            recent_reads *= math.exp((read_at - now) / RATE_MEMORY_SECONDS)
+            read_at, recent_reads = now, recent_reads + len(ready)
             self.buffers.forget_large_frame()
             for key, events in ready:
                 if self.time.slice_is_over():
