@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from realtime.tabletop.rules.importing import Importer
+from realtime.tabletop.rules.importer import Importer
 from realtime.tabletop.rules.tabletop import SEATS, Tabletop
 from realtime.tabletop.rules.tree import merged
 

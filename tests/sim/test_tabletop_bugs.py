@@ -5,7 +5,7 @@ import json
 import pytest
 
 from realtime.runtime.journal import Journal
-from realtime.tabletop.rules import cards, views
+from realtime.tabletop.rules import cards, carrying, views
 from realtime.tabletop.stock import outlet as stock_outlet
 from realtime.tabletop.stock.arrivals import Arrivals
 from realtime.tabletop.stock.names import Names
@@ -66,10 +66,10 @@ def a_card_keeps_its_id_in_a_hand(patch):
     def carry(real, turn, source, target, at=None):
         with patch.context() as inner:
             if source.key[0] == "cards":
-                inner.setattr(cards, "new_card_id", lambda _: source.key[1])
+                inner.setattr(carrying, "new_card_id", lambda _: source.key[1])
             return real(turn, source, target, at)
 
-    wrap(patch, cards, "_carry", carry)
+    wrap(patch, cards, "carry", carry)
 
 
 def a_pile_lists_the_same_ids_again(patch):

@@ -172,7 +172,7 @@ async def test_a_flood_of_keys_is_slowed_and_not_remembered(server, autojump_clo
     (ann,) = await join(server, "den", "ann")
     for number in range(12):
         keys = {f"{number}.{key}": 1 for key in range(7000)}
-        ann.socket.send_raw(update(token("a", **keys)))
+        ann.socket.send_raw(update(token(f"a{number}", **keys)))
     tracemalloc.start()
     try:
         await trio.sleep(0.5)

@@ -54,7 +54,7 @@ async def test_onlookers_only_watch_once_every_seat_is_taken(server, autojump_cl
         {"pieces": {"mine": {"kind": "token"}}},
         {"players": {"seat2": {"seat": 2}}},
     ):
-        dee.write(patch)
+        dee.write(patch, patch)
         assert await dee.errors() == ["Every seat is taken, so you can only watch."]
     assert kit.without_tickets(await dee.settled()) == before
 

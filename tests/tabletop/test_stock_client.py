@@ -1,5 +1,8 @@
 """The stock client's patches, read as moves. A `Player` hears nothing until it reads."""
 
+from contextlib import suppress
+from random import Random
+
 import pytest
 import trio
 
@@ -180,6 +183,42 @@ async def test_making_and_deleting_are_moves_of_their_own(table, autojump_clock)
     await page.read()
     mine = [did for who, did in page.log if who == "Player 2"]
     assert mine == ["made", "deleted", "made", "drew", "deleted", "deleted"]
+
+
+async def test_a_deck_that_a_client_shuffled_as_it_made_it_is_shuffled_again(table, autojump_clock):
+    ann, _, page = table
+    cards = [{"id": code, "faceImageUrl": f"x/{code}.png"} for code in "qrstuvwx"]
+    ann.write({"decks": {"new": {"id": "new", "cards": cards, "shuffleOnLoad": True}}})
+    assert await page.look("decks/new") not in ("qrstuvwx", "xwvutsrq")
+
+
+async def test_no_patch_breaks_the_table_or_shows_a_hand(start_server, autojump_clock):
+    server, rng = await start_server(rate_limits=False), Random(1)
+    lobby = await kit.provision(server, kit.furnished())
+    (page,), (ann,) = await open_pages(server, lobby, "page"), await join(server, lobby, "ann")
+    await page.do("draw", f"decks/{STOCK}")
+
+    def spoilt(value):
+        if rng.random() < 0.04:
+            return rng.choice([None, {}, [], [None, {}], "", "bag", 1e308, -(10**30), True])
+        if isinstance(value, dict):
+            return {key: spoilt(value[key]) for key in value if rng.random() > 0.04}
+        return [spoilt(one) for one in value] if isinstance(value, list) else value
+
+    for _ in range(600):
+        await ann.read()
+        with suppress(KeyError, TypeError, IndexError):
+            # The model of the client is less forgiving than the server.
+            patches = ann.any_move()
+        for patch in patches:
+            ann.socket.send_raw(kit.update(spoilt(patch)))
+    await ann.settled(), await page.read()
+    assert (codes(page.hand), ann.socket.close_code) == ("a", None)
+    assert b"art.example/a" not in b"".join(ann.socket.raw)
+    before = page.state
+    await server.restart()
+    await ann.connect(), await page.connect()
+    assert page.state == before
 
 
 @pytest.mark.parametrize("order", ["aabb", "abab", "abba"])

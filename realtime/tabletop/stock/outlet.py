@@ -45,6 +45,7 @@ class StockOutlet(Outlet):
         self._keys_written = 0
         self._presses: dict[Key, Presses] = defaultdict(Presses)
         self._mover = visit.player
+        self._refused = ""
 
     def greet(self, returning: bool) -> None:
         """The client merges a `sync`, so one that returns is then made to drop all that it held."""
@@ -56,7 +57,7 @@ class StockOutlet(Outlet):
     def hear(self, turn: Turn, message: Incoming) -> bool:
         if message.type != "update":
             return False
-        patch = message.value
+        patch, handled = message.value, len(self._written)
         for map in MAPS:
             for name, entity in patch.get(map, {}).items():
                 self._note_written((map, name), entity)
@@ -65,8 +66,10 @@ class StockOutlet(Outlet):
         self._keys_written += message.keys
         self._plan_repeating()
         refusals = Reading(turn, self.names, self._read_press, patch).refusals
-        if refusals:
+        # A drag that is refused at each step is told so once.
+        if refusals and (refusals[0] != self._refused or len(self._written) > handled):
             self.complain(refusals[0])
+        self._refused = refusals[0] if refusals else ""
         if refusals or self.names.renamed:
             self._check(("players", self._visit.secret))
         while self.names.renamed:

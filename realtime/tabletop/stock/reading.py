@@ -122,6 +122,8 @@ class Reading:
         self._made.add(things.make(self._turn, key, entity | {"cards": new}))
         for card in new:
             self._names.bind(text(card.get("id")), key)
+        if new and entity.get("shuffleOnLoad"):
+            play(self._turn, moves.Shuffle(ref_of(key)))
 
     def _change(self, key: Key, name: str, entity: Tree | None) -> None:
         turn, thing = self._turn, self._table.get(key)
