@@ -1,6 +1,7 @@
 """One tap does one thing, and the page says what is so."""
 
 import re
+import time
 
 from playwright.sync_api import expect
 
@@ -8,12 +9,14 @@ from tests.web.checks import assert_accessible
 from tests.web.steps import (
     POKER,
     UNREACHABLE,
+    act_on,
     await_turn,
     button,
     buy_in,
     chat_log,
     dialog,
     main,
+    move,
     new_table,
     own_tables,
     state,
@@ -33,8 +36,9 @@ def lose_next_reply(page, address):
 
 
 def test_a_double_tap_makes_one_move(site, visit):
-    guest = site.guest()
-    table = new_table(site, guest, "nim", {"stones": 60}, bots=[1])
+    guest, rival = site.guest(), site.guest()
+    table = new_table(site, guest, "nim", {"stones": 60})
+    act_on(site, table, rival, "sit", seat=1)
     page = visit(site, f"/#/table/{table}", guest, phone=True, double_taps=True)
     await_turn(page)
     box = button(page, "Take 1").bounding_box()
@@ -48,25 +52,18 @@ def test_a_double_tap_makes_one_move(site, visit):
                 "Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": at}
             )
 
-    def moves_so_far():
-        # The server answers a socket in order, so the echo comes after any move.
-        page.get_by_label("Message").evaluate(
-            "field => { field.value = 'done'; field.form.requestSubmit() }"
-        )
-        said.append("done")
-        expect(chat_log(page).locator("p:has(b)")).to_have_count(len(said))
-        await_turn(page)
-        return state(site, table, guest)["pile"]
-
-    said = []
-    start = page.evaluate("Date.now() / 1000")
+    start = time.time()
     tap(start)
-    expect(page.get_by_role("definition").first).not_to_have_text("60")
-    pile = moves_so_far()
+    move(site, table, rival, {"type": "take", "amount": 9})
+    expect(page.get_by_role("definition").first).to_have_text("50")
+    # The same button is under the finger again.
     tap(start + 0.3)
-    assert moves_so_far() == pile
+    page.get_by_label("Message").evaluate("box => { box.value = 'Hm'; box.form.requestSubmit() }")
+    # A socket's messages are answered in order, so any move has been made by now.
+    expect(chat_log(page).locator("b")).to_have_count(1)
+    assert state(site, table, guest)["pile"] == 50
     tap(start + 0.9)
-    expect(page.get_by_role("definition").first).not_to_have_text(str(pile))
+    expect(page.get_by_role("definition").first).to_have_text("49")
 
 
 def test_a_host_is_asked_for_a_name_and_lost_replies_repeat_nothing(site, visit):
