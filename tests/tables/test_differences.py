@@ -31,7 +31,7 @@ async def exchange_table(server):
     return table, south, (await table.state(south))["myHand"]
 
 
-async def test_d1_passed_cards_are_shown_only_to_their_sender(server):
+async def test_passed_cards_are_shown_only_to_their_sender(server):
     table, south, hand = await exchange_table(server)
     await table.do(south, "blind-nil-exchange", cards=hand[:2])
     shown = [
@@ -40,7 +40,7 @@ async def test_d1_passed_cards_are_shown_only_to_their_sender(server):
     assert shown == [None, None, hand[:2], None]
 
 
-async def test_d2_no_blind_nil_after_looking(server):
+async def test_no_blind_nil_after_looking(server):
     table = await blind_table(server)
     north, east, south, _ = table.users
     assert (await table.do(east, "reveal-hand")).status == 400
@@ -50,25 +50,25 @@ async def test_d2_no_blind_nil_after_looking(server):
     assert (await table.do(south, "bid", bid="blind_nil")).status == 400
 
 
-async def test_d3_one_card_cannot_be_passed_twice(server):
+async def test_one_card_cannot_be_passed_twice(server):
     table, south, hand = await exchange_table(server)
     assert (await table.do(south, "blind-nil-exchange", cards=[hand[0], hand[0]])).status == 400
 
 
-async def test_d4_a_bots_total_stops_at_thirteen(server):
+async def test_a_bots_total_stops_at_thirteen(server):
     table = await spades_table(server, humans=2)
     view = (await table.do(table.users[1], "bid", bid=13)).ok()
     assert view["bids"]["west"] == 13
 
 
-async def test_d5_a_bot_passes_for_a_blind_bidder_who_leaves(server):
+async def test_a_bot_passes_for_a_blind_bidder_who_leaves(server):
     table, south, _ = await exchange_table(server)
     await table.do(south, "leave")
     user, view = await table.due()
     assert (user, view["blindNilExchange"]["step"]) == (table.host, "partner_to_blind")
 
 
-async def test_d6_a_bot_plays_for_an_absent_player_who_then_resumes(server, autojump_clock):
+async def test_a_bot_plays_for_an_absent_player_who_then_resumes(server, autojump_clock):
     table = await spades_table(server)
     east, south = table.users[1:3]
     await (await table.watch(east)).close()
@@ -79,7 +79,7 @@ async def test_d6_a_bot_plays_for_an_absent_player_who_then_resumes(server, auto
     assert (await table.due())[0] is east
 
 
-async def test_d7_an_invite_is_declined_once_in_a_race(server):
+async def test_an_invite_is_declined_once_in_a_race(server):
     table, user = await waiting_table(server), await server.guest()
     invite = (await table.do(table.host, "invite", playerId=user.id)).ok()
     statuses = []
@@ -93,20 +93,20 @@ async def test_d7_an_invite_is_declined_once_in_a_race(server):
     assert sorted(statuses) == [200] + [410] * 19
 
 
-async def test_d9_an_invite_passes_a_friends_only_policy(server):
+async def test_an_invite_passes_a_friends_only_policy(server):
     table, user = await waiting_table(server, joinPolicy="friends-only"), await server.guest()
     await table.do(table.host, "invite", playerId=user.id)
     assert (await table.do(user, "sit", seat="east")).status == 200
 
 
-async def test_d10_a_failed_try_at_a_link_grants_nothing(server):
+async def test_a_failed_try_at_a_link_grants_nothing(server):
     table, user = await waiting_table(server, visibility="private"), await server.guest()
     tried = await user.post(f"/api/tables/join-link/{await table.link()}", {"seat": "north"})
     assert (tried.status, (await table.do(user, "sit", seat="east")).status) == (409, 403)
 
 
 @pytest.mark.parametrize("by_token", [True, False])
-async def test_d11_a_used_invite_cannot_be_declined(server, by_token):
+async def test_a_used_invite_cannot_be_declined(server, by_token):
     table, user = await waiting_table(server), await server.guest()
     invite = (await table.do(table.host, "invite", playerId=user.id)).ok()
     path = f"/api/tables/join-link/{invite['token']}" if by_token else f"{table.path}/sit"
@@ -114,7 +114,7 @@ async def test_d11_a_used_invite_cannot_be_declined(server, by_token):
     assert (await user.post(f"/api/invites/{invite['inviteId']}/decline")).status == 410
 
 
-async def test_d12_leaving_and_terminating_are_announced(server):
+async def test_leaving_and_terminating_are_announced(server):
     table = await spades_table(server)
     room, leavers = await table.watch(table.users[2]), await table.watch(table.users[1])
     await table.do(table.users[1], "leave")
@@ -124,7 +124,7 @@ async def test_d12_leaving_and_terminating_are_announced(server):
     assert await leavers.take() == []
 
 
-async def test_d14_malformed_input_is_a_400(server):
+async def test_malformed_input_is_a_400(server):
     table = await spades_table(server)
     await table.play(4)
     east = table.users[1]
@@ -134,14 +134,14 @@ async def test_d14_malformed_input_is_a_400(server):
     assert (await east.post(f"{table.path}/play", b"\xff{")).status == 400
 
 
-async def test_d15_a_block_stops_invites_either_way(server):
+async def test_a_block_stops_invites_either_way(server):
     one, other = await waiting_table(server), await waiting_table(server)
     await one.host.post(f"/api/players/{other.host.id}/block")
     assert (await one.do(one.host, "invite", playerId=other.host.id)).status == 403
     assert (await other.do(other.host, "invite", playerId=one.host.id)).status == 403
 
 
-async def test_d16_list_events_say_whether_each_recipient_can_join(server):
+async def test_list_events_say_whether_each_recipient_can_join(server):
     host, friend, stranger = await server.guests(3)
     await befriend(host, friend)
     sockets = [await friend.connect(), await stranger.connect()]
@@ -155,7 +155,7 @@ async def test_d16_list_events_say_whether_each_recipient_can_join(server):
     assert (last["status"], last["canJoin"], last["seatsAvailable"]) == ("playing", False, 0)
 
 
-async def test_d17_whoever_may_sit_sees_a_waiting_table_with_no_spectating(server):
+async def test_whoever_may_sit_sees_a_waiting_table_with_no_spectating(server):
     table, user = await waiting_table(server, spectating=False), await server.guest()
     assert (await table.state(user))["status"] == "waiting"
     socket = await table.watch(user)
@@ -167,7 +167,7 @@ async def test_d17_whoever_may_sit_sees_a_waiting_table_with_no_spectating(serve
     assert (await user.get(f"{closed.path}/state")).status == 403
 
 
-async def test_d18_a_kicked_player_hears_of_it_and_then_nothing(server):
+async def test_a_kicked_player_hears_of_it_and_then_nothing(server):
     table = await spades_table(server)
     socket = await table.watch(table.users[1])
     await table.do(table.host, "kick", playerId=table.users[1].id)
@@ -175,7 +175,7 @@ async def test_d18_a_kicked_player_hears_of_it_and_then_nothing(server):
     assert await socket.types() == ["PLAYER_KICKED", "KICKED_FROM_TABLE"]
 
 
-async def test_d19_a_move_answers_with_the_whole_view_after_the_bots(server):
+async def test_a_move_answers_with_the_whole_view_after_the_bots(server):
     table = await spades_table(server, humans=1)
     await table.due()
     reply = (await table.do(table.host, "bid", bid=3)).ok()
@@ -187,7 +187,7 @@ async def test_d19_a_move_answers_with_the_whole_view_after_the_bots(server):
     assert reply["handHistory"][0]["lastTrick"]
 
 
-async def test_d20_a_finished_game_reaches_the_profile(server):
+async def test_a_finished_game_reaches_the_profile(server):
     table = await spades_table(server, humans=2)
     await table.play()
     view = await table.state()
@@ -199,7 +199,7 @@ async def test_d20_a_finished_game_reaches_the_profile(server):
     assert (game["scoreNs"], game["scoreEw"]) == (view["scores"]["ns"], view["scores"]["ew"])
 
 
-async def test_d21_the_room_reloads_after_bidding_and_after_an_exchange(server):
+async def test_the_room_reloads_after_bidding_and_after_an_exchange(server):
     table = await blind_table(server)
     room = await table.watch(table.users[1])
     north, east, south, west = table.users
@@ -211,13 +211,13 @@ async def test_d21_the_room_reloads_after_bidding_and_after_an_exchange(server):
     assert (await room.take()).count(reload) == 1
 
 
-async def test_d22_fifty_people_behind_one_address_can_play(server):
+async def test_fifty_people_behind_one_address_can_play(server):
     party = Caller(server, address="203.0.113.7")
     answers = [await party.post("/api/auth/guest") for _ in range(50)]
     assert {answer.status for answer in answers} == {201}
 
 
-async def test_d23_links_last_while_the_table_is_in_use_and_let_one_arrive(server, autojump_clock):
+async def test_links_last_while_the_table_is_in_use_and_let_one_arrive(server, autojump_clock):
     table = await waiting_table(server, visibility="private", spectating=False)
     token, (linked, invited) = await table.link(), await server.guests(2)
     for seat in ("south", "west"):

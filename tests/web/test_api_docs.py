@@ -31,5 +31,8 @@ def test_a_reader_follows_a_link_looks_into_a_view_and_searches(site, open_page)
     page.get_by_role("searchbox").fill(" get STATE ")
     expect(page.locator(".entry")).to_have_count(1)
     assert_accessible(page)
+    for words, found in (("tabletop", "/v1/lobbies/validate"), ("/ws", "camera")):
+        page.get_by_role("searchbox").fill(words)
+        expect(page.locator(".entry .name", has_text=found).first).to_be_visible()
     page.get_by_role("searchbox").fill("no such thing")
     expect(page.get_by_text("Nothing matches.")).to_be_visible()

@@ -2,15 +2,26 @@ import { html, render, useEffect, useState } from "../ui/html.js";
 import { sectionsOf } from "./entries.js";
 import { Components, Fold, Prose, withCode } from "./schema.js";
 
+const EXAMPLE = `# Sign in as a guest, and open a Spades table.
+GUEST=$(curl -s -X POST ${location.origin}/api/auth/guest)
+curl -s ${location.origin}/api/games/spades/tables -d '{"name": "Friday"}' \\
+  -H "x-session-id: $(echo "$GUEST" | jq -r .sessionId)" \\
+  -H "x-player-id: $(echo "$GUEST" | jq -r .playerId)"`;
+
 const anchorOf = (section) => section.title.replaceAll(/\W/g, "-");
 
 function Reference({ api, sections }) {
   const [search, setSearch] = useState("");
   const words = search.toLowerCase().split(/\s+/);
-  const matches = ({ verb, name, summary }) =>
-    words.every((word) => `${verb} ${name} ${summary}`.toLowerCase().includes(word));
+  const matches = (section, { verb, name, summary }) => {
+    const text = [section.title, section.description, verb, name, summary].join(" ").toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
   const found = sections
-    .map((section) => ({ ...section, entries: section.entries.filter(matches) }))
+    .map((section) => ({
+      ...section,
+      entries: section.entries.filter((entry) => matches(section, entry)),
+    }))
     .filter(({ entries }) => entries.length);
   // The browser looked for the address's anchor before there was a page.
   useEffect(() => document.getElementById(location.hash.slice(1))?.scrollIntoView(), []);
@@ -21,6 +32,7 @@ function Reference({ api, sections }) {
     <main class="stack">
       <h1>API reference <span class="badge">${api.info.version}</span></h1>
       <${Prose} text=${api.info.description} />
+      <pre class="panel example" tabindex="0"><code>${EXAMPLE}</code></pre>
       <input
         type="search"
         aria-label="Find a route or message"
