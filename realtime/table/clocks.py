@@ -28,6 +28,10 @@ def set_clock(table: Table, change: Change, seat: int, prompt: Prompt) -> bool:
     presence = table.presence.get(table.occupant(seat).id)
     is_gone = presence is not None and presence.attendance > _HEARD_FROM
     prompt.paused = is_gone and not is_anybody_waiting(table, seat)
+    if seconds is None and not table.format.bot_stands_in:
+        was_awaited, prompt.is_awaited = prompt.is_awaited, is_anybody_waiting(table, seat)
+        if prompt.is_awaited and not was_awaited:
+            prompt.opened_at = change.now
     if table.hurried:
         seconds = min(seconds or math.inf, SHORT_WAIT_SECONDS)
     elif seconds is None and is_gone and _is_clock_called(table, seat):

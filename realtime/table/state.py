@@ -93,6 +93,7 @@ class Presence(msgspec.Struct, gc=False):
 class Prompt(msgspec.Struct, gc=False):
     turn: int
     legal: list[dict[str, Any]]
+    # In a cash game with no timer, this starts again when somebody begins to wait.
     opened_at: float
     # When the turn times out, and the same instant on the wall clock, for clients.
     due: float | None = None
@@ -100,6 +101,8 @@ class Prompt(msgspec.Struct, gc=False):
     # The player is gone and nobody is waiting, so the turn does not time out.
     paused: bool = False
     bot_is_searching: bool = False
+    # False while such a turn holds nobody up.
+    is_awaited: bool = True
 
 
 class Ending(msgspec.Struct, rename="camel", gc=False):

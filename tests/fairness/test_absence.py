@@ -149,3 +149,18 @@ async def test_a_move_ends_sitting_out_unless_it_was_chosen(server, autojump_clo
     assert (await table.state())["places"][0]["sittingOut"] is True
     await act(table, table.host, "bid", card=13)
     assert (await table.state())["places"][0]["sittingOut"] is chose_to
+
+
+@pytest.mark.parametrize("due_player_stays", [False, True])
+async def test_the_hour_for_an_untimed_turn_starts_when_somebody_waits(
+    server, autojump_clock, due_player_stays
+):
+    table = await hosts_game(server)
+    await goes(table, table.users[1])
+    await (table.watch(table.host) if due_player_stays else goes(table, table.host))
+    await trio.sleep(8 * 3600)
+    await table.watch(table.users[1])
+    await trio.sleep(3590)
+    assert "prompt" in await table.state()
+    await trio.sleep(20)
+    assert (await table.state())["mySeat"] is None
