@@ -41,6 +41,7 @@ class Script:
     # The event that ends a game. At a table with chips it is a hand, or a match.
     end_event: str | None = None
     calm_settings: dict[str, Any] = {}
+    other_turn_timers: Sequence[tuple[Json, float | None]] = ()
 
     def __init__(self, kind: type[Game]) -> None:
         game = sample_game(kind)
@@ -54,6 +55,9 @@ class Script:
             self.settings = game.sample_settings()
             self.buy_in, self.top_up = max(least, min(most, MOST_BUY_IN)), least
         self.secrecy = self._secrecy(kind)
+        # Settings that a table may be given, and how long a turn then lasts.
+        self.turn_timers: list[tuple[Json, float | None]] = [({}, game.turn_seconds())]
+        self.turn_timers += self.other_turn_timers
 
     @property
     def chips(self) -> bool:
@@ -68,6 +72,11 @@ class Script:
     ) -> Action:
         return random_action(legal, rng)
 
+    def is_behind(self, view: Json) -> bool:
+        """Whether the viewer is losing. Where that cannot be told, they fear so."""
+        stakes = view["table"]["onLeaving"]
+        return not stakes or stakes["chips"] < self.buy_in
+
     def rake_between(self, hands: list[Json], leavers: int) -> tuple[int, float]:
         """The least and the most that the house can have taken, by a table's history."""
         return 0, float("inf")
@@ -79,6 +88,12 @@ class Script:
 class SpadesScript(Script):
     move_events = frozenset({"BID_PLACED", "CARD_PLAYED", "HAND_REVEALED"})
     end_event = "GAME_OVER"
+    other_turn_timers = (({"turnTimeSec": 30}, 30), ({"turnTimeSec": 120}, 120))
+
+    def is_behind(self, view: Json) -> bool:
+        scores = view["scores"]
+        ours = scores["ns" if view["mySeat"] in ("north", "south") else "ew"]
+        return bool(ours < max(scores.values()))
 
     def choose(
         self, legal: Sequence[Action], hand: list[Json], style: Style, rng: Random
@@ -105,6 +120,7 @@ class PokerScript(Script):
     move_events = frozenset({"PLAYER_ACTED"})
     end_event = "HAND_ENDED"
     calm_settings = {"turnTimerEnabled": False}
+    other_turn_timers = (({"turnTimerEnabled": False}, None),)
 
     def choose(
         self, legal: Sequence[Action], hand: list[Json], style: Style, rng: Random
@@ -129,6 +145,7 @@ class ArenaScript(Script):
     move_events = frozenset({"BID_SEALED"})
     end_event = "MATCH_ENDED"
     calm_settings = {"turnTimerEnabled": False, "minBuyIn": 2}
+    other_turn_timers = (({"turnTimerEnabled": False}, None),)
 
     def rake_between(self, hands: list[Json], leavers: int) -> tuple[int, float]:
         settled = {hand["matchNumber"]: hand["result"] for hand in hands}.values()

@@ -13,6 +13,7 @@ from sim.crowd.sitting import Sitting
 from sim.crowd.stage import Stage
 from sim.crowd.tab import Tab
 from sim.crowd.table import attempt, together
+from sim.invariants.fairness import check_result
 from sim.invariants.tables import Viewer
 from sim.scripts import Style
 
@@ -42,6 +43,7 @@ class ChurningSitting(Sitting):
         # Each person does one thing at a time, so that every answer has one right value.
         self._busy: list[Session] = []
         self._seating = trio.StrictFIFOLock()
+        self._starters: dict[Session, Viewer] = {}
 
     async def fill_seats(self) -> None:
         """Two people try for each seat, or for two seats with one link."""
@@ -68,8 +70,10 @@ class ChurningSitting(Sitting):
         """They come and go during play instead."""
 
     async def carry_on(self) -> None:
+        if not self.script.chips:
+            self._starters = dict(self.table.seated)
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(self._disturb, nursery)
+            nursery.start_soon(self.disturb, nursery, self.mischief(), MOVES_APART)
             await super().carry_on()
             if self.script.chips and not self.stage.last_round:
                 # So that the table often ends in the middle of a hand.
@@ -82,12 +86,19 @@ class ChurningSitting(Sitting):
                 await super().bring_back(player)
 
     async def clear_up(self) -> None:
-        """Leave some tables, and their links, to expire."""
+        stage, witness = self.stage, self.table.witness
+        is_finished = self.progress.over.is_set() and not (self.script.chips or witness.closing)
+        if is_finished and stage.tables_abandoned < ABANDONED_TABLES and self._rng.random() < 0.3:
+            await self._abandon()
+        else:
+            await self.table.terminate()
+        for starter, viewer in self._starters.items():
+            has_left = starter not in self.table.seated and not viewer.kicked
+            stage.reached[f"result: {await check_result(witness, starter, has_left=has_left)}"] += 1
+
+    async def _abandon(self) -> None:
+        """Leave the table, and its links, to expire."""
         stage, table = self.stage, self.table
-        may_abandon = self.progress.over.is_set() and stage.tables_abandoned < ABANDONED_TABLES
-        if table.script.chips or not may_abandon or self._rng.random() > 0.3:
-            await table.terminate()
-            return
         stage.tables_abandoned += 1
         link = await table.link()
         for what, path in [
@@ -99,9 +110,10 @@ class ChurningSitting(Sitting):
     async def _try(self, call: Mischief) -> int:
         return await attempt(call(), 403, 409, 410)
 
-    async def _disturb(self, nursery: trio.Nursery) -> None:
+    def mischief(self) -> dict[Mischief, float]:
+        """What may happen, and how often compared with the rest."""
         chips = self.script.chips
-        weights: dict[Mischief, float] = {
+        return {
             self._reconnect: 8,
             self._open_second_tab: 3,
             self._spectate: 4,
@@ -112,8 +124,12 @@ class ChurningSitting(Sitting):
             self._leave: 3 if chips else 0.5,
             self._sit_out: 2 if chips else 0,
         }
+
+    async def disturb(
+        self, nursery: trio.Nursery, weights: dict[Mischief, float], moves_apart: float
+    ) -> None:
         while True:
-            await trio.sleep(pause(self.stage, MOVES_APART))
+            await trio.sleep(pause(self.stage, moves_apart))
             if self.stage.style is Style.HASTY:
                 return
             nursery.start_soon(self._rng.choices(list(weights), list(weights.values()))[0])
@@ -203,11 +219,14 @@ class ChurningSitting(Sitting):
         """Where there are chips somebody comes for the seat; elsewhere a bot takes it."""
         table = self.table
         async with self._borrow([p for p in table.seated if p is not table.host]) as players:
-            if players and sum(not viewer.going for viewer in table.seated.values()) > 2:
+            if players and self._can_spare_a_player():
                 viewer = table.seated[players[0]]
                 await table.leave(players[0], viewer)
-                self._close_tabs([tab for tab in self.tabs if tab.viewer is viewer])
-        if table.script.chips:
+                self._close_tabs(self._tabs_of(viewer))
+        await self._refill()
+
+    async def _refill(self) -> None:
+        if self.script.chips:
             await trio.sleep(pause(self.stage, 10))
             await self.fill_seats()
             self.open_missing_tabs()
@@ -218,6 +237,12 @@ class ChurningSitting(Sitting):
                 await self.table.do(player, "sit-out")
                 await trio.sleep(pause(self.stage, 5))
                 await super().bring_back(player)
+
+    def _can_spare_a_player(self) -> bool:
+        return sum(not viewer.going for viewer in self.table.seated.values()) > 2
+
+    def _tabs_of(self, viewer: Viewer) -> list[Tab]:
+        return [tab for tab in self.tabs if tab.viewer is viewer]
 
     def _close_tabs(self, tabs: list[Tab]) -> None:
         for tab in tabs:

@@ -31,6 +31,9 @@ class Line:
     def dialling(self) -> None:
         """Called before each attempt, and so before anything that the server does for it."""
 
+    def lost(self) -> None:
+        """Called when an open socket has closed."""
+
     def greet(self) -> None:
         raise NotImplementedError
 
@@ -67,8 +70,13 @@ class Line:
     def hang_up(self, seconds: float) -> None:
         """Drop the socket, and come back later."""
         if self._link is not None:
-            self._back_at = trio.current_time() + seconds
-            self._connection.cancel()
+            self.stay_away(seconds)
+
+    def stay_away(self, seconds: float) -> None:
+        """Have no socket for that long, whether or not one is open now."""
+        self._back_at = max(self._back_at, trio.current_time() + seconds)
+        self._backoff.reset()
+        self._connection.cancel()
 
     def close(self) -> None:
         self._closed = True
@@ -79,3 +87,4 @@ class Line:
         if self._link is not None:
             self._link = None
             self._stage.sockets -= 1
+            self.lost()

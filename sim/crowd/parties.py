@@ -10,6 +10,7 @@ from realtime.client.session import Session
 from sim import invariants
 from sim.crowd import tabletop
 from sim.crowd.churn import ChurningSitting
+from sim.crowd.rowdy import RowdySitting
 from sim.crowd.sitting import Sitting
 from sim.crowd.stage import Stage
 from sim.findings import leaves
@@ -18,6 +19,7 @@ from sim.scripts import Repertoire, Script
 # Hands or matches at one table with chips.
 CALM_GAMES = 50
 CHURNING_GAMES = (2, 20)
+ROWDY_SHARE = 0.6
 ONLOOKERS = invariants.MAX_OBSERVERS + 3
 # A player may be at only so many tables at once.
 TABLES_PER_ONLOOKER = 50
@@ -57,10 +59,12 @@ async def _churning_party(stage: Stage, script: Script | None, onlookers: list[S
 
         async def play() -> None:
             if script is None:
-                await tabletop.Lobby(stage, players[0], 0).play()
+                with stage.until_clock_leaps():
+                    await tabletop.Lobby(stage, players[0], 0).play()
             else:
                 games = stage.rng.randint(*CHURNING_GAMES)
-                await ChurningSitting(stage, script, players, onlookers, games).play()
+                kind = RowdySitting if stage.rng.random() < ROWDY_SHARE else ChurningSitting
+                await kind(stage, script, players, onlookers, games).play()
 
         await _repeat(stage, play, endless=True)
 

@@ -15,6 +15,8 @@ class Progress:
         self.games_left = games if script.chips else 1
         self.over = trio.Event()
         self.made_at = trio.current_time()
+        # Everybody is away until then, so no turn is expected.
+        self.paused_until = 0.0
         self._turn = 0
         self._last_end = 0
         self._answered: dict[Viewer, int] = {}

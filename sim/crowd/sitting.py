@@ -12,6 +12,7 @@ from sim.crowd.stage import Stage
 from sim.crowd.tab import Tab
 from sim.crowd.table import Table, attempt
 from sim.invariants import chips
+from sim.invariants.secrecy import Json
 from sim.invariants.tables import Viewer
 from sim.scripts import Script
 
@@ -34,13 +35,14 @@ class Sitting:
         self.table = Table(self.stage, self.script, self.players[0])
         self.progress = Progress(self.stage.findings, self.script, self.games)
         self.tabs: list[Tab] = []
+        self.settings: Json = {}
 
     async def play(self) -> None:
         async with self.stage.doorway:
             if self.stage.halted:
                 return
             before = await self._count_chips()
-            await self.table.create()
+            await self.table.create(**self.settings)
         async with trio.open_nursery() as self.nursery:
             with self.stage.until_halted():
                 await self._gather()
@@ -80,7 +82,7 @@ class Sitting:
             with trio.move_on_after(quiet_seconds):
                 return await progress.over.wait()
             now = trio.current_time()
-            quiet = now - progress.made_at
+            quiet = now - max(progress.made_at, progress.paused_until)
             if quiet > self.stage.stuck_seconds:
                 self.table.witness.violate(invariants.NOT_STUCK, f"no turn for {quiet:.0f} s")
                 return None

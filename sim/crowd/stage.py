@@ -1,6 +1,7 @@
 """What all the bots of one process share."""
 
 import itertools
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from random import Random
@@ -8,6 +9,7 @@ from random import Random
 import trio
 
 from realtime.client.session import Session
+from sim import invariants
 from sim.crowd.timers import Call, Timers
 from sim.findings import Findings
 from sim.invariants.lifetimes import Lifetimes
@@ -16,12 +18,15 @@ from sim.scripts import Style
 
 # Tables that are being set up at one time. This is the ramp.
 OPENING_AT_ONCE = 16
+# A longer jump of the wall clock may end what lives by that clock: a lobby, or a request's receipt.
+LEAP_SECONDS = 600
 
 
 class Stage:
     """`patience` is how long a bot puts up with an unreachable server. With 0 that is an error.
 
     Nobody moves until `begin`. With `beat_seconds`, moves fall on its multiples, and so together.
+    Only where `time_is_simulated` do people stay away for hours.
     """
 
     def __init__(
@@ -33,7 +38,7 @@ class Stage:
         style: Style,
         think_seconds: float,
         patience: float,
-        clock_slack: float = 1.0,
+        time_is_simulated: bool = False,
         beat_seconds: float = 0.0,
     ) -> None:
         self.network = network
@@ -42,10 +47,14 @@ class Stage:
         self.style = style
         self.think_seconds = think_seconds
         self.patience = patience
+        self.time_is_simulated = time_is_simulated
         self._beat = beat_seconds
         # A table that has made no progress for this long is stuck.
         self.stuck_seconds = 60 + patience + 4 * think_seconds
-        self.lifetimes = Lifetimes(findings, clock_slack)
+        self.lifetimes = Lifetimes(findings)
+        # How often each rare situation has come about.
+        self.reached: Counter[str] = Counter()
+        self.leaps = 0
         self.doorway = trio.Semaphore(OPENING_AT_ONCE)
         self.timers = Timers()
         # Hears of each accepted move: when it was due, and when it was sent.
@@ -59,6 +68,7 @@ class Stage:
         self.tables_abandoned = 0
         self._held: dict[Call, None] = {}
         self._haltable: dict[trio.CancelScope, None] = {}
+        self._ended_by_leap: dict[trio.CancelScope, None] = {}
         self._numbers = itertools.count(1)
 
     async def run(self) -> None:
@@ -93,6 +103,25 @@ class Stage:
     def moved(self, due: float, sent: float) -> None:
         self.findings.moves += 1
         self.on_move(due, sent)
+
+    def note_outage(self, seconds: float) -> None:
+        self.lifetimes.postpone(seconds + invariants.FORGOTTEN_SECONDS)
+
+    def note_clock_jump(self, seconds: float) -> None:
+        self.lifetimes.postpone(max(0, -seconds))
+        if seconds > LEAP_SECONDS:
+            self.leaps += 1
+            for scope in self._ended_by_leap:
+                scope.cancel()
+
+    @contextmanager
+    def until_clock_leaps(self) -> Iterator[None]:
+        with trio.CancelScope() as scope:
+            self._ended_by_leap[scope] = None
+            try:
+                yield
+            finally:
+                del self._ended_by_leap[scope]
 
     def halt(self) -> None:
         """End every table now, tidily."""

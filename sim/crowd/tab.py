@@ -9,6 +9,7 @@ from realtime.client.session import Session
 from sim.crowd.line import Line
 from sim.crowd.progress import Progress
 from sim.crowd.stage import Stage
+from sim.invariants.fairness import Screen
 from sim.invariants.secrecy import Json
 from sim.invariants.tables import Payload, Prompt, TableWitness, Viewer
 
@@ -54,6 +55,10 @@ class Tab(Line):
         self._seen_when_joining = 0
         self._hand: list[Json] = []
         self._decision: _Decision | None = None
+        self.screen = Screen(witness, viewer)
+
+    def lost(self) -> None:
+        self.screen = Screen(self._witness, self.viewer)
 
     def greet(self) -> None:
         self._seen_when_joining = self._witness.seq
@@ -66,11 +71,11 @@ class Tab(Line):
         if message.type == "UPDATE":
             events = self._witness.update(self.viewer, payload, self._seq)
             self._read_events(events, payload.seq)
-            self._catch_up(payload)
+            self._catch_up(payload, events)
         elif message.type == "SNAPSHOT":
             assert payload.view is not None
             self._witness.view(self.viewer, payload.view, self._seen_when_joining)
-            self._catch_up(payload)
+            self._catch_up(payload, [])
             self.ready.set()
         elif message.type in ("LEFT", "JOIN_DENIED"):
             self._witness.put_out(self.viewer, payload.reason)
@@ -97,8 +102,10 @@ class Tab(Line):
             elif kind in ("HAND_DEALT", "HAND_REVEALED") and "myHand" in payload:
                 self._hand = payload["myHand"]
 
-    def _catch_up(self, payload: Payload) -> None:
+    def _catch_up(self, payload: Payload, events: list[Json]) -> None:
         self._seq = payload.seq
+        if self._views:
+            self.screen.show(events, payload.view)
         if (view := payload.view) is not None:
             self._progress.note_view(view)
             self._hand = view.get("myHand", self._hand)

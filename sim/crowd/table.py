@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import trio
 
 from realtime.client.errors import Refused
-from realtime.client.seating import Place, SeatName, sit, table_path
+from realtime.client.seating import Place, SeatName, seat_held, sit, table_path
 from realtime.client.session import Session
 from sim import invariants
 from sim.crowd.stage import Stage
@@ -78,10 +78,17 @@ class Table:
         token: str = (await self.do(self.host, f"{kind}-link"))["token"]
         return token
 
-    async def sit(self, player: Session, seat: SeatName, link: str | None = None) -> None:
-        place = Place(self.id, seat, self.script.buy_in)
+    async def sit(
+        self, player: Session, seat: SeatName, link: str | None = None, chips: int | None = None
+    ) -> None:
+        place, leaps = Place(self.id, seat, chips or self.script.buy_in), self._stage.leaps
         self._comers[player] = None
-        await sit(player, place, link, self._stage.new_name(player))
+        try:
+            await sit(player, place, link, self._stage.new_name(player))
+        except Refused:
+            # Days later, the server no longer knows a repeated deposit for what it is.
+            if leaps == self._stage.leaps or await seat_held(player, self.id) != seat:
+                raise
         self._seat(player, seat, link)
 
     async def deposit(self, player: Session, amount: int) -> None:

@@ -13,9 +13,18 @@ COPIES_AGREE = "every copy of a tabletop ends equal to its player's view"
 CARDS_CONSERVED = "a tabletop's cards are conserved"
 NO_CARD_EXPOSED = "a tabletop sends no hidden face or tracking id"
 SERIAL_OUTCOME = "a race ends as some serial order would"
+STAKES_SAFE = "no host's command moves another person's stake"
+EVERY_RESULT = "every starter of a game has a result, or a reason for none"
+NO_LONG_WAIT = "nobody waits too long for an absent player"
+GAME_KEPT = "no game under way vanishes"
+NO_SHORT_RETURN = "no leaver comes straight back with less"
 NO_GROWTH = "nothing grows that the live tables do not explain"
 
 # The documented figures, on purpose not imported from the code that is under test.
 MAX_OBSERVERS = 20
 INVITE_SECONDS = 600
 IDLE_TABLE_SECONDS = 3600
+# The time to reconnect, and a called clock.
+SHORT_WAIT_SECONDS = 60
+# How much of a table's age a crash may forget.
+FORGOTTEN_SECONDS = 300

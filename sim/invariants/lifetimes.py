@@ -1,7 +1,8 @@
 """Things that are left to expire, and the check that they have."""
 
 from collections.abc import Mapping
-from typing import NamedTuple, NoReturn
+from dataclasses import dataclass
+from typing import NoReturn
 
 import trio
 
@@ -11,9 +12,11 @@ from sim import invariants
 from sim.findings import Findings
 
 PROBE_SECONDS = 60.0
+SLACK_SECONDS = 1.0
 
 
-class _Mortal(NamedTuple):
+@dataclass(eq=False)
+class _Mortal:
     dead_by: float
     what: str
     session: Session
@@ -21,17 +24,19 @@ class _Mortal(NamedTuple):
 
 
 class Lifetimes:
-    """`slack` is how far the server's wall clock may stray from Trio's."""
-
-    def __init__(self, findings: Findings, slack: float) -> None:
+    def __init__(self, findings: Findings) -> None:
         self._findings = findings
-        self._slack = slack
         self._mortals: list[_Mortal] = []
 
     def expect(self, what: str, seconds: float, session: Session, path: str) -> None:
         """In `seconds`, a GET of `path` must be refused."""
-        dead_by = trio.current_time() + seconds + self._slack
+        dead_by = trio.current_time() + seconds + SLACK_SECONDS
         self._mortals.append(_Mortal(dead_by, what, session, path))
+
+    def postpone(self, seconds: float) -> None:
+        """That much time may not have counted: the server was down, or its clock was put back."""
+        for mortal in self._mortals:
+            mortal.dead_by += seconds
 
     async def run(self) -> NoReturn:
         while True:
@@ -43,6 +48,8 @@ class Lifetimes:
         for mortal in [mortal for mortal in self._mortals if mortal.dead_by < now]:
             try:
                 await mortal.session.get(mortal.path)
+                if mortal.dead_by >= now:
+                    continue
                 self._findings.violate(
                     invariants.NOTHING_OUTLIVES, f"{mortal.what} is still there."
                 )

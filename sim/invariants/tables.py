@@ -43,6 +43,8 @@ class Viewer:
     seat: SeatName | None
     # It has asked to leave, so it may be gone at any moment.
     going: bool = False
+    # The host has asked to remove it, which also makes it `going`.
+    kicked: bool = False
 
     def __str__(self) -> str:
         return "a spectator" if self.seat is None else f"seat {self.seat}"
@@ -64,6 +66,8 @@ class TableWitness:
         self.seq = 0
         # The host has asked to end it.
         self.closing = False
+        # Of the match, once a player has seen it under way.
+        self.game_id: str | None = None
         self._seats: dict[SeatName, Viewer] = {}
         self._spent_links: set[str] = set()
         self._changes: dict[int, _Change] = {}
@@ -92,7 +96,11 @@ class TableWitness:
             self.violate(invariants.OBSERVER_CAP, f"it has {count} observers")
 
     def put_out(self, viewer: Viewer, reason: str) -> None:
-        if not viewer.going and not self.closing:
+        if self.closing:
+            return
+        if reason in ("ended", "set_aside", "table_not_found"):
+            self.violate(invariants.GAME_KEPT, f"it is gone, and nobody ended it ({reason})")
+        if not viewer.going:
             self.violate(invariants.NOTHING_LOST, f"{viewer} was put out ({reason})")
 
     def update(self, viewer: Viewer, update: Payload, after: int | None) -> list[Json]:
@@ -122,6 +130,7 @@ class TableWitness:
             self.violate(invariants.NOTHING_LOST, f"it went back from seq {at_least} to {seq}")
         if view["mySeat"] != viewer.seat and not viewer.going:
             self.violate(invariants.ONE_PER_SEAT, f"{viewer} is shown in seat {view['mySeat']}")
+        self.game_id = view.get("gameId") or self.game_id
         self.observed_by(len(view["observers"]))
         change, account = self._change(seq), hash(_spell(_lasting(view)))
         if change.views.setdefault(viewer.player_id, account) != account:

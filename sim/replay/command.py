@@ -65,6 +65,7 @@ class _Totals:
         self._runs = 0
         self._played = self._wall = 0.0
         self._faults: Counter[str] = Counter()
+        self._reached: Counter[str] = Counter()
         self._digest = hashlib.sha256()
 
     def add(self, run: Run) -> None:
@@ -73,6 +74,7 @@ class _Totals:
         self._played += run.played_seconds
         self._wall += run.wall_seconds
         self._faults += run.trace.faults
+        self._reached += run.reached
         self._digest.update(run.trace.digest)
         report.findings.add(run.findings)
         report.figures |= {
@@ -82,6 +84,7 @@ class _Totals:
             "seconds": round(self._wall, 2),
             "speedup": round(self._played / self._wall),
             "faults": dict(sorted(self._faults.items())),
+            "reached": dict(sorted(self._reached.items())),
         }
         if self._several:
             report.x_label = "run"

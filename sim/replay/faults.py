@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from random import Random
 
-# Together they stay under the five seconds within which the relay repairs writes that crossed.
+from realtime.runtime.instants import HOUR, MINUTE
+
 LONGEST_DELAY_SECONDS = 1.0
 LONGEST_COMMIT_SECONDS = 0.5
-# Twice this is under an hour, so that no jump may end a table that is in play.
-FURTHEST_CLOCK_SECONDS = 20 * 60
+# How far out the wall clock may be. A run draws one of these.
+FURTHEST_CLOCK_SECONDS = (5 * MINUTE, 12 * HOUR)
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Faults:
     cut: float = 0.0
     # The chance for each commit.
     slow_commit: float = 0.0
+    # The chance for each crash or restart that the server stays down for days.
+    long_outage: float = 0.0
     # How many to expect in the whole run.
     crashes: float = 0.0
     clock_jumps: float = 0.0
@@ -35,7 +38,8 @@ class Faults:
             repeat=up_to(0.1),
             cut=up_to(0.005),
             slow_commit=up_to(0.1),
+            long_outage=up_to(0.4),
             crashes=rng.uniform(1, 6),
             clock_jumps=up_to(8),
-            clock_seconds=up_to(FURTHEST_CLOCK_SECONDS),
+            clock_seconds=up_to(rng.choice(FURTHEST_CLOCK_SECONDS)),
         )

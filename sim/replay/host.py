@@ -12,6 +12,7 @@ from realtime.config import Config
 from realtime.core import Core
 from realtime.runtime.clock import SimulatedClock
 from realtime.runtime.context import Runtime
+from realtime.runtime.instants import DAY, HOUR
 from realtime.runtime.refusal import OperatorError
 from realtime.runtime.store import Store
 from realtime.runtime.workers import Busy, InlineWorkers
@@ -23,6 +24,9 @@ Result = TypeVar("Result")
 
 # Some are longer than the reconnect window.
 DOWNTIMES_SECONDS = (0.1, 1, 5, 20, 90)
+# Some are longer than a game under way is kept. Two together are shorter than a guest's session.
+LONG_OUTAGE_DAYS = (1, 10)
+MOST_LONG_OUTAGES = 2
 # A bot's search is slow, so the pool is nearly always too busy for it.
 SEARCH_CHANCE = 0.01
 
@@ -51,6 +55,8 @@ class Host(InlineWorkers):
         self.started = trio.Event()
         # Called when the process is gone.
         self.on_death: list[Callable[[], None]] = []
+        # Called with the seconds by which the wall clock has jumped.
+        self.on_clock_jump: list[Callable[[float], None]] = []
         self._doom: Death | None = None
         self._life = trio.CancelScope()
         self._stopping = trio.CancelScope()
@@ -65,7 +71,7 @@ class Host(InlineWorkers):
                     await self.core.run()
                 except* OperatorError:
                     self._die()
-            await trio.sleep(self._rng.choice(DOWNTIMES_SECONDS))
+            await self._stay_down()
 
     async def crash_now_and_then(self, seconds: float) -> NoReturn:
         while True:
@@ -83,10 +89,10 @@ class Host(InlineWorkers):
     async def jump_now_and_then(self, seconds: float) -> None:
         while self.faults.clock_jumps:
             await trio.sleep(self._rng.expovariate(self.faults.clock_jumps / seconds))
-            self._trace.fault("clock jump")
-            self.clock.offset = self._true_offset + self.faults.clock_seconds * self._rng.uniform(
-                -1, 1
-            )
+            error = self.faults.clock_seconds * self._rng.uniform(-1, 1)
+            jump = self._true_offset + error - self.clock.offset
+            self._trace.fault("clock jump of hours" if abs(jump) > HOUR else "clock jump")
+            self._move_clock(jump)
 
     def heal(self) -> None:
         self.faults, self._doom = Faults(), None
@@ -112,6 +118,21 @@ class Host(InlineWorkers):
         if self._rng.random() > SEARCH_CHANCE:
             raise Busy
         return await super().in_thread(function, *args)
+
+    async def _stay_down(self) -> None:
+        """A new process can tell days from seconds only by the wall clock, so only that moves."""
+        await trio.sleep(self._rng.choice(DOWNTIMES_SECONDS))
+        may_last = self._trace.faults["outage of days"] < MOST_LONG_OUTAGES
+        if may_last and self._rng.random() < self.faults.long_outage:
+            self._trace.fault("outage of days")
+            seconds = DAY * self._rng.uniform(*LONG_OUTAGE_DAYS)
+            self._true_offset += seconds
+            self._move_clock(seconds)
+
+    def _move_clock(self, seconds: float) -> None:
+        self.clock.offset += seconds
+        for hook in self.on_clock_jump:
+            hook(seconds)
 
     def _die(self) -> None:
         self.core = None

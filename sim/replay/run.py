@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -22,7 +23,7 @@ from sim.findings import Findings
 from sim.invariants.chips import check_ledger
 from sim.invariants.lifetimes import check_counts
 from sim.replay.faults import Faults
-from sim.replay.host import Host
+from sim.replay.host import DOWNTIMES_SECONDS, Host
 from sim.replay.network import InlineNetwork
 from sim.replay.trace import Trace
 from sim.scripts import Repertoire, Style
@@ -49,6 +50,7 @@ class Run:
     seed: int
     trace: Trace
     findings: Findings = field(default_factory=Findings)
+    reached: Counter[str] = field(default_factory=Counter)
     # Until the last game ended. The idle months after that are not counted.
     played_seconds: float = 0.0
     wall_seconds: float = 0.0
@@ -86,10 +88,14 @@ class _World:
             style=Style.WILD,
             think_seconds=plan.think_seconds,
             patience=PATIENCE_SECONDS,
-            clock_slack=2 * faults.clock_seconds + 1,
+            time_is_simulated=True,
             # On a mock clock nothing would otherwise coincide, or share a commit.
             beat_seconds=plan.think_seconds / 5,
         )
+        run.reached = self._stage.reached
+        self._host.on_death.append(lambda: self._stage.note_outage(max(DOWNTIMES_SECONDS)))
+        self._host.on_clock_jump.append(self._stage.note_clock_jump)
+        self._furthest_jump = 2 * faults.clock_seconds
         self._everything = trio.CancelScope()
 
     async def live(self) -> None:
@@ -140,7 +146,7 @@ class _World:
             check_ledger(self._findings, msgspec.to_builtins(ledger))
 
     async def _wait_out_every_lifetime(self) -> None:
-        await trio.sleep(4 * HOUR)
+        await trio.sleep(4 * HOUR + self._furthest_jump)
         # Counted before any probe, since a look-up does the work of a reaper that has not.
         assert self._host.core is not None
         short_lived = ("tables", "links", "invites", "lobbies", "online")

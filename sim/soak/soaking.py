@@ -51,7 +51,7 @@ class Soak:
             async with trio.open_nursery() as parties:
                 parties.start_soon(churning_parties, stage, trial.games, tables)
                 with until_interrupted() as interruption:
-                    await self._watch()
+                    await self._watch(stage)
                 played = trio.current_time() - self._began
                 stage.halt()
                 trial.show(CLEARING_UP)
@@ -61,25 +61,27 @@ class Soak:
             nursery.cancel_scope.cancel()
         trial.note_interruption(interruption)
         self._report.figures |= {"tables": tables, "seconds": round(played), "kills": self._kills}
+        self._report.figures["reached"] = dict(sorted(stage.reached.items()))
         self._judge_growth(played)
         if trial.target.process is not None and findings.ok:
             await self._check_leftovers(stage.tables_abandoned)
 
-    async def _watch(self) -> None:
+    async def _watch(self, stage: Stage) -> None:
         """Until the time is up, or something has gone wrong."""
         with trio.move_on_after(self._seconds):
             async with trio.open_nursery() as nursery:
                 if self._kill_every and (process := self._trial.target.process):
-                    nursery.start_soon(self._kill_forever, process, self._kill_every)
+                    nursery.start_soon(self._kill_forever, stage, process, self._kill_every)
                 while self._report.findings.ok:
                     await trio.sleep(max(1, (trio.current_time() - self._began) / MOST_SAMPLES))
                     with contextlib.suppress(ClientError):
                         await self._sample()
                 nursery.cancel_scope.cancel()
 
-    async def _kill_forever(self, process: ServerProcess, seconds: float) -> NoReturn:
+    async def _kill_forever(self, stage: Stage, process: ServerProcess, seconds: float) -> NoReturn:
         while True:
             await trio.sleep(seconds * self._rng.uniform(0.5, 1.5))
+            stage.note_outage(PATIENCE_SECONDS)
             await trio.to_thread.run_sync(process.restart)
             self._kills += 1
 

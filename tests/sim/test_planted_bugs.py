@@ -20,7 +20,7 @@ from realtime.players.player import Player
 from realtime.players.roster import PLAYER_RECORDS
 from realtime.players.sessions import Sessions
 from realtime.players.wallets import Wallets
-from realtime.runtime.instants import DAY
+from realtime.runtime.instants import DAY, HOUR
 from realtime.runtime.journal import Journal
 from realtime.runtime.records import ChangeLog
 from realtime.table import clocks, observers, step
@@ -30,12 +30,15 @@ from realtime.table.effects import CollectRake, ReturnChips, SpendLink
 from realtime.table.events import ViewChanged
 from realtime.table.formats.cash import Cash
 from realtime.table.formats.match import Match
-from realtime.table.hosting import End
-from realtime.table.leaving import end_table
+from realtime.table.formats.results import Starters
+from realtime.table.hosting import End, Kick
+from realtime.table.leaving import Remove, end_table
 from realtime.table.play import Act
+from realtime.table.presence import Disconnect
 from realtime.table.state import Ending, Table
 from realtime.table.stream import Stream
 from sim import invariants
+from sim.crowd import parties
 from sim.crowd.stage import Stage
 from sim.findings import Findings
 from sim.race import races
@@ -164,6 +167,8 @@ def the_pot_is_kept_when_a_table_ends(patch):
 
     patch.setattr(Cash, "table_ended", table_ended)
     patch.setattr(End, "apply", end_at_once)
+    # With no sore hosts, no other invariant fails first.
+    patch.setattr(parties, "ROWDY_SHARE", 0)
 
 
 def the_house_keeps_every_stack(patch):
@@ -181,6 +186,42 @@ def a_repeated_move_is_made_again(patch):
 
 def the_rake_vanishes(patch):
     patch.setattr(Wallets, "collect_rake", lambda *_: None)
+
+
+def a_kick_does_not_wait_for_the_hand(patch):
+    def apply(kick, table, change):
+        if table.holds(kick.occupant_id):
+            Remove(kick.occupant_id, "kicked").apply(table, change)
+
+    patch.setattr(Kick, "apply", apply)
+
+
+def the_end_does_not_wait_for_the_hand(patch):
+    patch.setattr(End, "apply", end_at_once)
+
+
+def a_kicked_starter_is_forgotten(patch):
+    patch.setattr(Starters, "note_removal", lambda *_: None)
+
+
+def an_ended_game_has_no_results(patch):
+    patch.setattr(Match, "table_ended", lambda *_: None)
+
+
+def nobody_is_seen_to_go(patch):
+    patch.setattr(Disconnect, "apply", lambda *_: None)
+
+
+def a_called_clock_runs_long(patch):
+    patch.setattr(clocks, "SHORT_WAIT_SECONDS", 180)
+
+
+def a_game_is_kept_for_an_hour(patch):
+    patch.setattr(Match, "idle_seconds", lambda *_: HOUR)
+
+
+def takings_are_forgotten(patch):
+    patch.setattr(Cash, "recent_takings", lambda *_: None)
 
 
 BUGS = [
@@ -204,6 +245,14 @@ BUGS = [
     (invites_last_too_long, "spades", invariants.NOTHING_OUTLIVES),
     (nobody_moves_for_a_leaver, "spades", invariants.NOT_STUCK),
     (the_pot_is_kept_when_a_table_ends, "poker", invariants.CHIPS_CONSERVED),
+    (a_kick_does_not_wait_for_the_hand, "poker", invariants.STAKES_SAFE),
+    (the_end_does_not_wait_for_the_hand, "arena", invariants.STAKES_SAFE),
+    (a_kicked_starter_is_forgotten, HEARTS, invariants.EVERY_RESULT),
+    (an_ended_game_has_no_results, HEARTS, invariants.EVERY_RESULT),
+    (nobody_is_seen_to_go, "spades", invariants.NO_LONG_WAIT),
+    (a_called_clock_runs_long, "arena", invariants.NO_LONG_WAIT),
+    (a_game_is_kept_for_an_hour, "spades", invariants.GAME_KEPT),
+    (takings_are_forgotten, "poker", invariants.NO_SHORT_RETURN),
     (the_rake_vanishes, "arena", invariants.CHIPS_CONSERVED),
 ]
 

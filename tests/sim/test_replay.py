@@ -16,19 +16,31 @@ from sim.scripts import BUILT_IN, Repertoire
 from tests.sim.kit import EVERY_GAME, HEARTS, printing_game, run_sim
 
 SEEDS = int(os.environ.get("REPLAY_SEEDS", "24"))
+SITUATIONS = {
+    "kick that waited for the hand",
+    "end that waited for the hand",
+    "short buy-in refused",
+    "dodger made to wait for the blind",
+    "wait for an absent player",
+    "called clock",
+    "game deserted for hours",
+    "result: played out",
+}
 
 
-def test_short_seeds_pass_and_reach_every_fault():
-    plan = Plan(Repertoire.of(BUILT_IN), tables=4, hours=0.05, think_seconds=5)
-    faults = Counter()
+def test_short_seeds_pass_and_reach_every_fault_and_situation():
+    plan = Plan(Repertoire.of(BUILT_IN), tables=4, hours=0.05, think_seconds=2)
+    faults, reached = Counter(), Counter()
     for seed in range(SEEDS):
         run = run_seed(plan, seed)
         assert run.findings.ok, (seed, run.findings)
         assert run.findings.games >= 4
         faults += run.trace.faults
+        reached += run.reached
     messages = {f"{fate} message" for fate in ("dropped", "delayed", "repeated")}
-    others = {"cut socket", "slow commit", "clock jump"}
+    others = {"cut socket", "slow commit", "clock jump", "clock jump of hours", "outage of days"}
     assert faults.keys() == {death.value for death in Death} | messages | others
+    assert reached.keys() >= SITUATIONS
 
 
 def test_a_crash_during_a_clean_stop_does_not_hang_the_run(monkeypatch):
