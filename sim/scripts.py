@@ -46,6 +46,7 @@ class Script:
     def __init__(self, kind: type[Game]) -> None:
         game = sample_game(kind)
         self.name = kind.name
+        self.creation_path = f"/api/games/{kind.name}/tables"
         self.seats: Sequence[SeatName] = game.seat_names()
         self.settings: dict[str, Any] = {}
         self.buy_in: int | None = None
@@ -65,7 +66,7 @@ class Script:
 
     def creation(self, table_id: str, style: Style) -> Json:
         settings = self.settings | (self.calm_settings if style is Style.CALM else {})
-        return {"tableId": table_id, "gameType": self.name, "settings": settings}
+        return {"tableId": table_id, "settings": settings}
 
     def choose(
         self, legal: Sequence[Action], hand: list[Json], style: Style, rng: Random
@@ -93,7 +94,8 @@ class SpadesScript(Script):
     def is_behind(self, view: Json) -> bool:
         scores = view["scores"]
         ours = scores["ns" if view["mySeat"] in ("north", "south") else "ew"]
-        return bool(ours < max(scores.values()))
+        # A tie counts, so that the first hand has its sore losers too.
+        return bool(ours == min(scores.values()))
 
     def choose(
         self, legal: Sequence[Action], hand: list[Json], style: Style, rng: Random

@@ -59,7 +59,7 @@ class Table:
     async def create(self, **settings: object) -> None:
         body = self.script.creation(self.id, self._stage.style)
         body["settings"] |= settings
-        await self.once(self.host.post("/api/tables", body), 409)
+        await self.once(self.host.post(self.script.creation_path, body), 409)
         if not self.script.chips:
             self._seat(self.host, self.script.seats[0], None)
 
@@ -92,8 +92,8 @@ class Table:
         self._seat(player, seat, link)
 
     async def deposit(self, player: Session, amount: int) -> None:
-        body = {"tableId": self.id, "amount": amount}
-        await player.post("/api/deposit", body, once_as=self._stage.new_name(player))
+        key = self._stage.new_name(player)
+        await player.post(f"{self.path}/buy-in", {"amount": amount}, once_as=key)
 
     async def leave(self, player: Session, viewer: Viewer) -> None:
         viewer.going = True

@@ -133,7 +133,9 @@ async def one_turn(heat: Heat, script: Script) -> None:
 async def one_table_id(heat: Heat, script: Script) -> None:
     table = Table(heat.stage, script, heat.regulars[0])
     body = script.creation(table.id, heat.stage.style)
-    results = await heat.release([partial(racer.post, "/api/tables", body) for racer in heat.crowd])
+    results = await heat.release(
+        [partial(racer.post, script.creation_path, body) for racer in heat.crowd]
+    )
     heat.expect(results, 1, 409)
     for index in winners(results)[:1]:
         table.host = heat.crowd[index]

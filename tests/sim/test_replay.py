@@ -25,11 +25,13 @@ SITUATIONS = {
     "called clock",
     "game deserted for hours",
     "result: played out",
+    "result: left",
+    "result: ended_table",
 }
 
 
 def test_short_seeds_pass_and_reach_every_fault_and_situation():
-    plan = Plan(Repertoire.of(BUILT_IN), tables=4, hours=0.05, think_seconds=2)
+    plan = Plan(Repertoire.of(BUILT_IN), tables=4, hours=0.02, think_seconds=1)
     faults, reached = Counter(), Counter()
     for seed in range(SEEDS):
         run = run_seed(plan, seed)
