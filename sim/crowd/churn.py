@@ -217,13 +217,15 @@ class ChurningSitting(Sitting):
 
     async def _leave(self) -> None:
         """Where there are chips somebody comes for the seat; elsewhere a bot takes it."""
-        table = self.table
-        async with self._borrow([p for p in table.seated if p is not table.host]) as players:
+        async with self._borrow(self._all_but_the_host()) as players:
             if players and self._can_spare_a_player():
-                viewer = table.seated[players[0]]
-                await table.leave(players[0], viewer)
-                self._close_tabs(self._tabs_of(viewer))
+                await self._walk_out(players[0])
         await self._refill()
+
+    async def _walk_out(self, player: Session) -> None:
+        viewer = self.table.seated[player]
+        await self.table.leave(player, viewer)
+        self._close_tabs(self._tabs_of(viewer))
 
     async def _refill(self) -> None:
         if self.script.chips:
@@ -237,6 +239,9 @@ class ChurningSitting(Sitting):
                 await self.table.do(player, "sit-out")
                 await trio.sleep(pause(self.stage, 5))
                 await super().bring_back(player)
+
+    def _all_but_the_host(self) -> list[Session]:
+        return [player for player in self.table.seated if player is not self.table.host]
 
     def _can_spare_a_player(self) -> bool:
         return sum(not viewer.going for viewer in self.table.seated.values()) > 2

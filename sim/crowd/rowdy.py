@@ -58,7 +58,7 @@ class RowdySitting(ChurningSitting):
 
     async def _kick_when_behind(self) -> None:
         table = self.table
-        async with self._borrow(self._guests()) as rivals:
+        async with self._borrow(self._all_but_the_host()) as rivals:
             if not (rivals and self._is_behind(table.host) and self._can_spare_a_player()):
                 return
             viewer = table.seated[rivals[0]]
@@ -76,7 +76,9 @@ class RowdySitting(ChurningSitting):
             self._playing.cancel()
 
     async def _leave_when_behind(self) -> None:
-        async with self._borrow([p for p in self._guests() if self._is_behind(p)]) as losers:
+        async with self._borrow(
+            [p for p in self._all_but_the_host() if self._is_behind(p)]
+        ) as losers:
             if losers and self._can_spare_a_player():
                 self._count("left a losing game")
                 await self._walk_out(losers[0])
@@ -84,7 +86,7 @@ class RowdySitting(ChurningSitting):
     async def _come_back_short(self) -> None:
         """Take a stack off the table, and try to sit again with the table's minimum."""
         table, least = self.table, self.script.top_up
-        async with self._borrow(self._guests()) as players, self._seating:
+        async with self._borrow(self._all_but_the_host()) as players, self._seating:
             if not (players and self._can_spare_a_player()):
                 return
             [player] = players
@@ -162,11 +164,6 @@ class RowdySitting(ChurningSitting):
             await trio.sleep(seconds)
             self._count("game deserted for hours")
 
-    async def _walk_out(self, player: Session) -> None:
-        viewer = self.table.seated[player]
-        await self.table.leave(player, viewer)
-        self._close_tabs(self._tabs_of(viewer))
-
     async def _until_seat_is_free(self, viewer: Viewer) -> bool:
         """True if it was not free at once."""
         had_to_wait = False
@@ -177,9 +174,6 @@ class RowdySitting(ChurningSitting):
 
     async def _look_as_host(self) -> Json:
         return await self.table.look(self.table.host, self.table.seated[self.table.host])
-
-    def _guests(self) -> list[Session]:
-        return [player for player in self.table.seated if player is not self.table.host]
 
     def _screen_of(self, player: Session) -> Screen | None:
         """Of the player's first tab, since a second may have stopped reading."""

@@ -97,7 +97,7 @@ def players_are_not_stored(patch):
 
 
 def private_events_go_to_everybody(patch):
-    patch.setattr(step, "address", lambda table, item: item.json)
+    patch.setattr(step, "address", lambda table, events: [event.json for event in events])
 
 
 def spectators_get_a_players_view(patch):
@@ -167,8 +167,6 @@ def the_pot_is_kept_when_a_table_ends(patch):
 
     patch.setattr(Cash, "table_ended", table_ended)
     patch.setattr(End, "apply", end_at_once)
-    # With no sore hosts, no other invariant fails first.
-    patch.setattr(parties, "ROWDY_SHARE", 0)
 
 
 def the_house_keeps_every_stack(patch):
@@ -245,6 +243,10 @@ BUGS = [
     (invites_last_too_long, "spades", invariants.NOTHING_OUTLIVES),
     (nobody_moves_for_a_leaver, "spades", invariants.NOT_STUCK),
     (the_pot_is_kept_when_a_table_ends, "poker", invariants.CHIPS_CONSERVED),
+    (the_rake_vanishes, "arena", invariants.CHIPS_CONSERVED),
+]
+# Only people who behave badly bring these out.
+UNFAIR_BUGS = [
     (a_kick_does_not_wait_for_the_hand, "poker", invariants.STAKES_SAFE),
     (the_end_does_not_wait_for_the_hand, "arena", invariants.STAKES_SAFE),
     (a_kicked_starter_is_forgotten, "spades", invariants.EVERY_RESULT),
@@ -253,17 +255,18 @@ BUGS = [
     (a_called_clock_runs_long, "arena", invariants.NO_LONG_WAIT),
     (a_game_is_kept_for_an_hour, "spades", invariants.GAME_KEPT),
     (takings_are_forgotten, "poker", invariants.NO_SHORT_RETURN),
-    (the_rake_vanishes, "arena", invariants.CHIPS_CONSERVED),
 ]
 
 
 @pytest.mark.parametrize(
     ("plant", "game", "invariant"),
-    BUGS,
-    ids=[f"{plant.__name__}-{game.rpartition('/')[2]}" for plant, game, _ in BUGS],
+    BUGS + UNFAIR_BUGS,
+    ids=[f"{plant.__name__}-{game.rpartition('/')[2]}" for plant, game, _ in BUGS + UNFAIR_BUGS],
 )
 def test_replay_catches(plant, game, invariant, monkeypatch):
     plant(monkeypatch)
+    is_unfair = (plant, game, invariant) in UNFAIR_BUGS
+    monkeypatch.setattr(parties, "ROWDY_SHARE", float(is_unfair))
     slow = plant is invites_last_too_long
     plan = Plan(
         Repertoire.of([game]), tables=3, hours=0.5 if slow else 0.1, think_seconds=10 if slow else 2
