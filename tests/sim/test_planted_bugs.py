@@ -34,7 +34,6 @@ from realtime.table.formats.results import Starters
 from realtime.table.hosting import End, Kick
 from realtime.table.leaving import Remove, end_table
 from realtime.table.play import Act
-from realtime.table.presence import Disconnect
 from realtime.table.state import Ending, Table
 from realtime.table.stream import Stream
 from sim import invariants
@@ -206,8 +205,8 @@ def an_ended_game_has_no_results(patch):
     patch.setattr(Match, "table_ended", lambda *_: None)
 
 
-def nobody_is_seen_to_go(patch):
-    patch.setattr(Disconnect, "apply", lambda *_: None)
+def nobody_counts_as_waiting(patch):
+    patch.setattr(clocks, "is_anybody_waiting", lambda *_: False)
 
 
 def a_called_clock_runs_long(patch):
@@ -251,7 +250,7 @@ UNFAIR_BUGS = [
     (the_end_does_not_wait_for_the_hand, "arena", invariants.STAKES_SAFE),
     (a_kicked_starter_is_forgotten, "spades", invariants.EVERY_RESULT),
     (an_ended_game_has_no_results, "spades", invariants.EVERY_RESULT),
-    (nobody_is_seen_to_go, "spades", invariants.NO_LONG_WAIT),
+    (nobody_counts_as_waiting, "spades", invariants.NO_LONG_WAIT),
     (a_called_clock_runs_long, "arena", invariants.NO_LONG_WAIT),
     (a_game_is_kept_for_an_hour, "spades", invariants.GAME_KEPT),
     (takings_are_forgotten, "poker", invariants.NO_SHORT_RETURN),
