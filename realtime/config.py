@@ -29,5 +29,3 @@ class Config:
     jwt_issuer: str | None = None
     jwt_audience: str | None = None
     tabletop_client_url: str | None = None
-    tabletop_rate: float = 30.0
-    tabletop_burst: int = 100

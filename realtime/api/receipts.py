@@ -30,6 +30,7 @@ class Receipts:
     def __init__(self, player: Player, request: Request, runtime: Runtime) -> None:
         self._stored = Records(runtime.journal, "receipt", Receipt)
         self._clock = runtime.clock
+        self._address = request.address
         given = request.headers.get("idempotency-key")
         self._key = _digest([player.id, given]) if given else None
 
@@ -41,7 +42,7 @@ class Receipts:
         if receipt is None or receipt.expires_at <= now:
             answer = do()
             receipt = Receipt(_digest(asked), answer, now + RECEIPT_SECONDS)
-            self._stored.put(self._key, receipt, expires=receipt.expires_at)
+            self._stored.put(self._key, receipt, receipt.expires_at, owner=self._address)
             return answer
         if receipt.request != _digest(asked):
             raise Refusal(409, "IDEMPOTENCY_KEY_REUSED", "That key was used for another request.")

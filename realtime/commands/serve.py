@@ -100,20 +100,6 @@ def _networks(ctx: object, param: object, text: str) -> tuple[IPv4Network | IPv6
     type=HttpUrl(),
     help="Point tabletop links at this client in place of /play.",
 )
-@option(
-    "--tabletop-rate",
-    envvar="TABLETOP_RATE",
-    type=Amount(1, 10_000),
-    default=Config.tabletop_rate,
-    help="Messages a second that are read from one tabletop socket.",
-)
-@option(
-    "--tabletop-burst",
-    envvar="TABLETOP_BURST",
-    type=click.IntRange(1, 10_000),
-    default=Config.tabletop_burst,
-    help="Messages that it may send at once.",
-)
 @option("--commit", envvar="GIT_COMMIT_SHA", help="The commit that /api/build-info names.")
 @option(
     "--test-mode",

@@ -1,5 +1,9 @@
-"""Finished hands and ended tables. They live on disk only, and outlast their table by 30 days."""
+"""Finished hands and ended tables. They live on disk only, and outlast their table by 30 days.
 
+They go sooner, oldest first, if history fills its room and their table's address has the most.
+"""
+
+from bisect import bisect_left
 from typing import Any
 
 import msgspec
@@ -14,7 +18,6 @@ from realtime.table.stream import unpack, visible
 KEEP_SECONDS = 30 * DAY
 # A table at which nothing was played is remembered only to tell latecomers why it is gone.
 UNPLAYED_KEEP_SECONDS = HOUR
-HANDS_PER_TABLE = 10_000
 
 # One kind, so that the sweep of an ended table takes all that is filed under its id.
 _KIND = "history"
@@ -51,10 +54,8 @@ class History:
     def add_player(self, table_id: str, player_id: str) -> None:
         self._played.put(_player_key(table_id, player_id), True)
 
-    def add_hand(self, table_id: str, hand: PastHand) -> None:
-        self._hands.put(_hand_key(table_id, hand.number), hand)
-        if hand.number > HANDS_PER_TABLE:
-            self._hands.delete(_hand_key(table_id, hand.number - HANDS_PER_TABLE))
+    def add_hand(self, table: TableRecord, hand: PastHand) -> None:
+        self._hands.put(_hand_key(table.id, hand.number), hand, owner=table.address)
 
     def add_ended_table(self, table: TableRecord, ending: Ending) -> None:
         is_kept = table.hands or table.dealt_to or table.chosen_id
@@ -66,7 +67,7 @@ class History:
             people=table.people,
             ending=ending,
         )
-        self._ended.put(table.id, ended, expires=ended.expires_at)
+        self._ended.put(table.id, ended, ended.expires_at, owner=table.address)
 
     def holds_id(self, table_id: str) -> bool:
         """True until the sweep is done, so that a new table never finds an old one's hands."""
@@ -83,6 +84,8 @@ class History:
         return self._hands.get(_hand_key(table_id, number))
 
     def hands(self, table: Table | EndedTable, after: int, limit: int) -> list[PastHand]:
-        first = max(after, table.hands - HANDS_PER_TABLE) + 1
-        numbers = range(first, min(first + limit, table.hands + 1))
-        return [hand for number in numbers if (hand := self.hand(table.id, number))]
+        numbers = range(after + 1, table.hands + 1)
+        if numbers and self.hand(table.id, numbers[0]) is None:
+            gone = bisect_left(numbers, True, key=lambda n: self.hand(table.id, n) is not None)
+            numbers = numbers[gone:]
+        return [hand for number in numbers[:limit] if (hand := self.hand(table.id, number))]

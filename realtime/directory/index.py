@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 
-from realtime.runtime.context import as_uuid
+from realtime.runtime.context import Runtime, as_uuid
 from realtime.runtime.refusal import Refusal
 from realtime.table.state import Table
 
-MAX_TABLES = 100_000
+MAX_TABLES, TABLES_PER_ADDRESS = 100_000, 2000
+# Agents play with nobody there, so each is a standing cost.
+MAX_AGENTS, AGENTS_PER_ADDRESS = 30_000, 1500
 TABLES_PER_PLAYER = 200
-AGENTS_PER_HOST = 100
 
 
 class TableIndex:
-    def __init__(self) -> None:
+    def __init__(self, runtime: Runtime) -> None:
+        self.tables = runtime.pool("tables", share=TABLES_PER_ADDRESS, total=MAX_TABLES)
+        self.agents = runtime.pool("agents", share=AGENTS_PER_ADDRESS, total=MAX_AGENTS)
+        self._agents_at: dict[str, int] = {}
         self.by_id: dict[str, Table] = {}
         self.set_aside: set[str] = set()
         # Players whose last socket has closed since they came to a table: they count as offline.
@@ -52,32 +56,26 @@ class TableIndex:
             if occupant and occupant.id == player_id and table.bank == "wallets"
         )
 
-    def check_room_for_table(self) -> None:
-        if len(self.by_id) >= MAX_TABLES:
-            raise Refusal(503, "SERVER_FULL", f"The server has its limit of {MAX_TABLES} tables.")
-
     def check_room_for(self, player_id: str, table_id: str | None = None) -> None:
         tables = self._by_player.get(player_id, ())
         if len(tables) >= TABLES_PER_PLAYER and table_id not in tables:
             message = f"You are at the limit of {TABLES_PER_PLAYER} tables. Leave or end one."
             raise Refusal(429, "TOO_MANY_TABLES", message)
 
-    def check_room_for_agent(self, host_id: str) -> None:
-        """Agents play for as long as anybody watches, so each is a standing cost."""
-        hosted = (t for t in self.of(host_id) if t.status == "active" and t.host_id == host_id)
-        agents = sum(1 for table in hosted for seated in table.seats if seated and seated.bot)
-        if agents >= AGENTS_PER_HOST:
-            message = f"You host the limit of {AGENTS_PER_HOST} agents. Kick one, or end a table."
-            raise Refusal(429, "LIMIT_REACHED", message)
-
     def file(self, table: Table) -> None:
+        if table.id not in self.by_id:
+            self.tables.add(table.address)
         self.by_id[table.id] = table
+        bots = sum(1 for seated in table.seats if seated and seated.bot)
+        self._set_agents(table, bots if table.status == "active" else 0)
         self._set_people(table.id, list(table.people))
 
     def remove(self, table: Table) -> None:
         self._set_people(table.id, [])
         del self._people[table.id]
-        self.by_id.pop(table.id, None)
+        self._set_agents(table, 0)
+        if self.by_id.pop(table.id, None):
+            self.tables.remove(table.address)
 
     def statistics(self) -> dict[str, int]:
         return {
@@ -86,6 +84,11 @@ class TableIndex:
             "players_at_tables": len(self._by_player),
             "players_signed_off": len(self.signed_off),
         }
+
+    def _set_agents(self, table: Table, count: int) -> None:
+        self.agents.add(table.address, count - self._agents_at.pop(table.id, 0))
+        if count:
+            self._agents_at[table.id] = count
 
     def _set_people(self, table_id: str, people: list[str]) -> None:
         before, self._people[table_id] = self._people.get(table_id, []), people

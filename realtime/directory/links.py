@@ -8,15 +8,17 @@ import msgspec
 
 from realtime.runtime.context import Runtime
 from realtime.runtime.instants import HOUR, MINUTE
-from realtime.runtime.rate_limit import Tally
+from realtime.runtime.pool import Pool
 from realtime.runtime.records import Records
 from realtime.runtime.wire import ServerMessage
+from realtime.table.state import TableRecord
 
 INVITE_SECONDS = 10 * MINUTE
 # For this long after its table ends, a link says so, and is not merely unknown.
 NOTE_SECONDS = HOUR
 LINKS_PER_PLAYER = 500
 INVITES_PER_PLAYER = 100
+MAX_LINKS, LINKS_PER_ADDRESS = 500_000, 10_000
 
 LinkKind = Literal["join", "spectator"]
 
@@ -35,6 +37,8 @@ class Link(msgspec.Struct, omit_defaults=True, gc=False):
     table_id: str
     maker_id: str
     invite: Invite | None = None
+    # Its table's.
+    address: str = ""
 
 
 class InviteWithdrawn(ServerMessage):
@@ -64,19 +68,21 @@ class Links:
         self._by_table: dict[str, dict[str, Link]] = {}
         self._by_invite: dict[str, Link] = {}
         self._by_invitee: dict[str, dict[str, Link]] = {}
-        self._links_made = Tally(LINKS_PER_PLAYER, "open links for one player")
-        self._invites_made = Tally(INVITES_PER_PLAYER, "open invites from one player")
+        self._links_made = Pool("open links", share=LINKS_PER_PLAYER)
+        self._invites_made = Pool("open invites", share=INVITES_PER_PLAYER)
+        self._all = runtime.pool("links and invites", share=LINKS_PER_ADDRESS, total=MAX_LINKS)
         for _, link in self._stored.items():
             self._index(link)
 
     def make(
-        self, kind: LinkKind, table_id: str, maker_id: str, invitee_id: str | None = None
+        self, kind: LinkKind, table: TableRecord, invitee_id: str | None = None
     ) -> tuple[str, Link]:
-        (self._invites_made if invitee_id else self._links_made).check(maker_id)
-        if invitee_id and (expired := self._by_invitee.get(invitee_id, {}).get(table_id)):
+        (self._invites_made if invitee_id else self._links_made).check(table.host_id)
+        self._all.check(table.address)
+        if invitee_id and (expired := self._by_invitee.get(invitee_id, {}).get(table.id)):
             self.remove(expired.key)
         token = self._runtime.new_id()
-        link = Link(_key(token), kind, table_id, maker_id)
+        link = Link(_key(token), kind, table.id, table.host_id, address=table.address)
         if invitee_id:
             expires_at = self._runtime.clock.now() + INVITE_SECONDS
             link.invite = Invite(self._runtime.new_id(), invitee_id, expires_at)
@@ -119,6 +125,7 @@ class Links:
         self._stored.delete(link.key)
         _unfile(self._by_table, link.table_id, link.key)
         (self._invites_made if link.invite else self._links_made).remove(link.maker_id)
+        self._all.remove(link.address)
         if link.invite:
             del self._by_invite[link.invite.id]
             _unfile(self._by_invitee, link.invite.invitee_id, link.table_id)
@@ -133,7 +140,7 @@ class Links:
             if has_ended:
                 now = self._runtime.clock.now()
                 until = link.invite.expires_at if link.invite else now + NOTE_SECONDS
-                self._notes.put(link.key, Note(link.kind, until), expires=until)
+                self._notes.put(link.key, Note(link.kind, until), until, owner=link.address)
 
     def statistics(self) -> dict[str, int]:
         invites = len(self._by_invite)
@@ -147,6 +154,7 @@ class Links:
         self._by_key[link.key] = link
         self._by_table.setdefault(link.table_id, {})[link.key] = link
         (self._invites_made if link.invite else self._links_made).add(link.maker_id)
+        self._all.add(link.address)
         if link.invite:
             self._by_invite[link.invite.id] = link
             self._by_invitee.setdefault(link.invite.invitee_id, {})[link.table_id] = link

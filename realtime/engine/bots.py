@@ -1,16 +1,22 @@
-"""The queue of tables at which the server is due to move, and the searches of slow bots."""
+"""The queue of tables at which the server is due to move, and the searches of slow bots.
+
+Both are charged to the address that the table was created from.
+"""
 
 import logging
 from collections.abc import Callable, Sequence
+from functools import partial
 from random import Random
 from typing import NoReturn
 
 import trio
 
+from realtime.directory.index import TableIndex
 from realtime.games.actions import Action
 from realtime.games.game import Strategy, View
+from realtime.runtime.context import Runtime
 from realtime.runtime.pacing import Pacer
-from realtime.runtime.workers import Busy, Workers
+from realtime.runtime.workers import Busy
 from realtime.table.change import Command
 from realtime.table.effects import Search
 from realtime.table.play import ServerMove
@@ -18,6 +24,8 @@ from realtime.table.play import ServerMove
 log = logging.getLogger(__name__)
 
 SEARCH_SECONDS = 2.0
+# With more of an address's searches waiting than this, its bots move without one.
+SEARCHES_WAITING = 4
 LONGEST_WAIT_SECONDS = 5.0
 
 Attempt = Callable[[str, Command], object]
@@ -28,11 +36,13 @@ def _search(strategy: Strategy, view: View, legal: Sequence[Action], seed: int) 
 
 
 class BotTurns:
-    def __init__(self, workers: Workers) -> None:
-        self._workers = workers
+    def __init__(self, runtime: Runtime, index: TableIndex) -> None:
+        self._runtime = runtime
+        self._tables = index.by_id
         # The tables at which the server is due, each with an event for those who wait on that.
         self._due: dict[str, trio.Event | None] = {}
         self._ready: dict[str, None] = {}
+        self._in_line: set[str] = set()
         self._searches: list[tuple[str, Search]] = []
         self._idle = trio.lowlevel.ParkingLot()
 
@@ -66,19 +76,29 @@ class BotTurns:
                     nursery.start_soon(self._think, *self._searches.pop(0), attempt)
                 ready, self._ready = self._ready, {}
                 for table_id in ready:
-                    attempt(table_id, ServerMove())
+                    if (table := self._tables.get(table_id)) and table_id not in self._in_line:
+                        self._in_line.add(table_id)
+                        self._runtime.time.do(table.address, partial(self._move, table_id, attempt))
                     await pacer.step()
         raise AssertionError
 
+    def _move(self, table_id: str, attempt: Attempt) -> None:
+        self._in_line.remove(table_id)
+        attempt(table_id, ServerMove())
+
     async def _think(self, table_id: str, search: Search, attempt: Attempt) -> None:
+        if (table := self._tables.get(table_id)) is None:
+            return
+        job = partial(_search, search.strategy, search.view, search.legal, search.seed)
         found = None
         with trio.move_on_after(SEARCH_SECONDS):
             try:
-                found = await self._workers.in_process(
-                    _search, search.strategy, search.view, search.legal, search.seed
+                found = await self._runtime.in_process(
+                    table.address, job, most_waiting=SEARCHES_WAITING
                 )
             except Busy:
                 pass
             except Exception:
                 log.exception("A bot's search failed at table %s", table_id)
-        attempt(table_id, ServerMove(search.turn, found))
+        move = ServerMove(search.turn, found)
+        self._runtime.time.do(table.address, partial(attempt, table_id, move))

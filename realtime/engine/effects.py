@@ -47,7 +47,7 @@ class Effects:
                 case effects.RecordPlayer(player_id):
                     self._history.add_player(table.id, player_id)
                 case effects.PastHand():
-                    self._history.add_hand(table.id, effect)
+                    self._history.add_hand(table, effect)
                 case effects.Search():
                     self._bots.search(table.id, effect)
                 case effects.ReportIllegalBot():

@@ -47,19 +47,17 @@ class Engine:
     ) -> None:
         self._runtime = runtime
         self.games = games
-        self.index = TableIndex()
+        self.index = TableIndex(runtime)
         self.links = Links(runtime)
         self.history = History(runtime)
         self.people = People(players, self.links)
         self.listing = Listing(runtime, players, games, default_game, self.index, self.people)
         self.rooms = Rooms(runtime, self.people)
-        self.bots = BotTurns(runtime.workers)
+        self.bots = BotTurns(runtime, self.index)
         self.uptime = Uptime(runtime)
         self._effects = Effects(runtime, players, self.links, self.history, self.bots)
         self._storage = Storage(runtime, games, self.uptime, self._store)
-        self._timers: Deadlines[str] = Deadlines(
-            self.uptime.now, lambda id: self.attempt(id, Tick())
-        )
+        self._timers: Deadlines[str] = Deadlines(self.uptime.now, self._tick)
         self._turn_timers: Deadlines[str] = Deadlines(
             self.uptime.now,
             lambda id: self.attempt(id, TimeOut()),
@@ -119,6 +117,11 @@ class Engine:
             "turn_timers": len(self._turn_timers),
             "table_timers": len(self._timers),
         }
+
+    def _tick(self, table_id: str) -> None:
+        """It may deal the next hand, which is work for the table's address."""
+        if table := self.index.by_id.get(table_id):
+            self._runtime.time.do(table.address, lambda: self.attempt(table_id, Tick()))
 
     def _store(self, table_id: str) -> None:
         # The log is about to drop this table's moves, so there is no second try.

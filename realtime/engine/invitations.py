@@ -54,7 +54,7 @@ class Invitations:
     def make_link(self, table: Table, kind: LinkKind) -> str:
         if kind == "spectator":
             access.check_spectating(table)
-        token, _ = self._links.make(kind, table.id, table.host_id)
+        token, _ = self._links.make(kind, table)
         self._engine.execute(table, NoteLink())
         return token
 
@@ -68,7 +68,7 @@ class Invitations:
             message = "This player already has an invite to the table."
             raise Refusal(409, "DUPLICATE_INVITE", message)
         self._rate.spend(table.host_id)
-        token, link = self._links.make("join", table.id, table.host_id, invitee.id)
+        token, link = self._links.make("join", table, invitee.id)
         assert link.invite is not None
         self.reaper.set(link.key, link.invite.expires_at)
         self._engine.execute(table, NoteLink(invitee.id))

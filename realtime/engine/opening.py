@@ -8,7 +8,6 @@ from realtime.engine.engine import Engine
 from realtime.games.game import Game
 from realtime.players.names import tidy
 from realtime.runtime.context import Runtime
-from realtime.runtime.instants import MINUTE
 from realtime.runtime.refusal import Refusal
 from realtime.table import access
 from realtime.table.opening import Open, usual_format
@@ -16,7 +15,6 @@ from realtime.table.state import JoinPolicy, Table, Visibility
 from realtime.table.stream import Stream
 
 MAX_NAME_CHARACTERS = 50
-CREATION_RATE = (300, 5 * MINUTE)
 
 
 class TableOptions(msgspec.Struct, rename="camel", kw_only=True):
@@ -38,7 +36,6 @@ class Opening:
     def __init__(self, runtime: Runtime, engine: Engine) -> None:
         self._runtime = runtime
         self._engine = engine
-        self._rate = runtime.rate_limit(*CREATION_RATE, "new tables")
 
     def create(
         self,
@@ -52,9 +49,8 @@ class Opening:
         runtime, index = self._runtime, self._engine.index
         if table_id is not None and self._is_taken(table_id):
             raise Refusal(409, "TABLE_EXISTS", "A table has, or lately had, this id.")
-        index.check_room_for_table()
+        index.tables.check(address)
         index.check_room_for(host_id)
-        self._rate.spend(host_id)
         visibility = options.visibility or "public"
         table = Table(
             id=table_id or runtime.new_id(),

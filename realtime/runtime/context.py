@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Callable
 from functools import partial
 from random import Random
-from typing import TypeVar, TypeVarTuple
+from typing import Literal, TypeVar, TypeVarTuple
 
 import trio
 from opentelemetry.trace import NoOpTracer, Tracer
@@ -53,7 +53,7 @@ class Runtime:
         self.metrics = Metrics()
         self.journal = Journal(store, workers, clock, self.metrics, config.history_bytes)
         self.hub = Hub(self.journal)
-        self.time = TimeShares(self.journal, enabled=self._shares("time"))
+        self.time = TimeShares(self.journal, enabled=self.shares("time"))
         # What is on its way in or out: bodies, answers and messages.
         self.buffers = self.pool(
             "bytes in transit", share=BUFFER_BYTES_PER_ADDRESS, total=BUFFER_BYTES
@@ -79,7 +79,7 @@ class Runtime:
 
     def pool(self, what: str, *, share: int, total: float = math.inf) -> Pool:
         """A pool whose holders are addresses."""
-        return Pool(what, share=share if self._shares("space") else math.inf, total=total)
+        return Pool(what, share=share if self.shares("space") else math.inf, total=total)
 
     def new_id(self) -> str:
         """An unguessable UUID."""
@@ -88,7 +88,8 @@ class Runtime:
     def rate_limit(self, count: int, seconds: float, what: str) -> RateLimit:
         return RateLimit(count, seconds, what, enabled=self.config.rate_limits)
 
-    def _shares(self, kind: str) -> bool:
+    def shares(self, kind: Literal["time", "space"]) -> bool:
+        """Whether one address gets only its share of that."""
         return self.config.rate_limits and self.config.unshared != kind
 
 

@@ -154,6 +154,8 @@ class Journal:
         except (sqlite3.Error, OSError) as error:
             raise OperatorError(f"Stopping, because a commit failed: {error}.") from error
         self._metrics.commit_seconds.observe(trio.current_time() - started)
+        for name, batch_number in changes.trims.items():
+            self._batch().changes.trims.setdefault(name, batch_number)
         if changes.sweep_until or any(row and row.expires for row in changes.records.values()):
             self._plan_sweep()
 

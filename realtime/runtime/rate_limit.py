@@ -1,7 +1,7 @@
-"""How often, and how many at once."""
+"""How often a caller may do what is limited for another reason than its cost."""
 
 import math
-from collections import Counter
+from collections import deque
 
 import trio
 
@@ -24,13 +24,7 @@ class RateLimit:
         now = trio.current_time()
         wait = self._clear_at.get(key, now) + self._cost - self._seconds - now
         if wait > 1e-6:
-            seconds = math.ceil(wait)
-            raise Refusal(
-                429,
-                "RATE_LIMITED",
-                f"Too many {self._what}. Try again in {seconds} s.",
-                headers={"Retry-After": str(seconds)},
-            )
+            raise _too_many(self._what, wait)
 
     def spend(self, key: str) -> None:
         """Take one use, or refuse with 429."""
@@ -44,25 +38,29 @@ class RateLimit:
             self._prune_above = 2 * len(self._clear_at) + 1024
 
 
-class Tally:
-    """Counts what each key holds now, and refuses past `limit`."""
+class Quota:
+    """Allows each key `count` uses in any `seconds`. For rare things: it looks at every use."""
 
-    def __init__(self, limit: int, what: str, *, enabled: bool = True) -> None:
-        self._limit = limit if enabled else math.inf
+    def __init__(self, count: int, seconds: float, what: str, *, enabled: bool = True) -> None:
+        self._count = count if enabled else math.inf
+        self._seconds = seconds
         self._what = what
-        self._held: Counter[str] = Counter()
-
-    def __len__(self) -> int:
-        return len(self._held)
+        self._uses: deque[tuple[float, str]] = deque()
 
     def check(self, key: str) -> None:
-        if self._held[key] >= self._limit:
-            raise Refusal(429, "LIMIT_REACHED", f"The limit is {self._limit} {self._what}.")
+        now = trio.current_time()
+        while self._uses and self._uses[0][0] <= now:
+            self._uses.popleft()
+        forgotten_at = [at for at, user in self._uses if user == key]
+        if len(forgotten_at) >= self._count:
+            raise _too_many(self._what, forgotten_at[0] - now)
 
-    def add(self, key: str) -> None:
-        self._held[key] += 1
+    def note(self, key: str) -> None:
+        if self._count < math.inf:
+            self._uses.append((trio.current_time() + self._seconds, key))
 
-    def remove(self, key: str) -> None:
-        self._held[key] -= 1
-        if not self._held[key]:
-            del self._held[key]
+
+def _too_many(what: str, wait: float) -> Refusal:
+    seconds = math.ceil(wait)
+    message = f"Too many {what}. Try again in {seconds} s."
+    return Refusal(429, "RATE_LIMITED", message, headers={"Retry-After": str(seconds)})

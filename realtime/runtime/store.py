@@ -3,7 +3,7 @@
 import math
 import sqlite3
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from realtime.runtime.refusal import OperatorError
 FORMAT_VERSION = 2
 # A sweep shares its transaction with people's moves, so it takes a little at a time.
 SWEEP_ROWS = 200
+TRIM_BYTES = 1024 * 1024
 # Adding up the owned records visits every owner, so it is done once in so many of them.
 OWNED_ROWS_PER_CHECK = 50
 SLACK_BYTES = 1024 * 1024
@@ -107,7 +108,7 @@ class Store:
         self._writer.close()
 
     def write(self, changes: Changes) -> None:
-        """Make all of `changes` durable, or none."""
+        """Make all of `changes` durable, or none. A trim that is not finished stays in it."""
         db = self._writer
         with db:
             db.execute("BEGIN IMMEDIATE")
@@ -116,8 +117,9 @@ class Store:
                 self._sweep(changes.sweep_until)
             for name, entries in changes.log_rows.items():
                 db.execute("INSERT INTO log VALUES (?, ?, ?)", (changes.batch, name, entries))
-            for name, batch in changes.trims.items():
-                db.execute("DELETE FROM log WHERE name = ? AND batch <= ?", (name, batch))
+            for name, batch in list(changes.trims.items()):
+                if self._trim(name, batch, TRIM_BYTES + len(changes.log_rows.get(name, b""))):
+                    del changes.trims[name]
             for key, row in changes.records.items():
                 if row is None:
                     db.execute("DELETE FROM records WHERE kind = ? AND key = ?", key)
@@ -128,6 +130,18 @@ class Store:
                 self._make_room()
         if changes.sweep_until is not None or None in changes.records.values():
             self._shrink_file()
+
+    def _trim(self, name: str, batch: int, budget: int) -> bool:
+        """Delete a log's rows up to a batch, or `budget` bytes of them. Says if that was all."""
+        sql = "SELECT batch, length(entries) FROM log WHERE name = ? AND batch <= ? ORDER BY rowid"
+        until = batch
+        with closing(self._writer.execute(sql, (name, batch))) as rows:
+            for number, size in rows:
+                if (budget := budget - size) <= 0:
+                    until = number
+                    break
+        self._writer.execute("DELETE FROM log WHERE name = ? AND batch <= ?", (name, until))
+        return until == batch
 
     def _make_room(self) -> None:
         # More rows than came, so that it catches up even where the new ones are the larger.

@@ -89,9 +89,12 @@ class TimeShares(trio.abc.Instrument):
         if self.must_wait(address):
             self.later(address, job)
         else:
-            self._charged_until = self._reading()
+            # This may be in the middle of work for somebody else, which is yet to be charged.
+            uncharged = self._reading() - self._charged_until
+            self._charged_until += uncharged
             job()
             self.charge(address)
+            self._charged_until -= uncharged
 
     def later(self, address: str, job: Job) -> None:
         self._line.setdefault(address, deque()).append(job)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple, Protocol
+from typing import ClassVar, Protocol
 
 import msgspec
 
@@ -59,20 +59,12 @@ class Connection(Protocol):
     def close(self, code: int, reason: str) -> None: ...
 
 
-class SocketLimits(NamedTuple):
-    message_bytes: int
-    # A socket with more than this unsent is closed with 1013.
-    backlog_bytes: int
-    # Past this rate its frames are read more slowly.
-    frames_per_second: float
-    frame_burst: int
-
-
 class SocketHandler(Protocol):
     """The server's side of one socket. Each method is a synchronous command."""
 
     @property
-    def limits(self) -> SocketLimits: ...
+    def message_bytes(self) -> int:
+        """The size of the largest message that it takes."""
 
     def opened(self, connection: Connection) -> None: ...
 

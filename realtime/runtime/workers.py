@@ -18,7 +18,6 @@ Args = TypeVarTuple("Args")
 Result = TypeVar("Result")
 
 MAX_PROCESSES = 4
-JOBS_PER_PROCESS = 4
 # Far more than any job needs, with the start of its process.
 JOB_SECONDS = 30.0
 
@@ -38,7 +37,6 @@ class Workers:
     def __init__(self, prepare: Callable[[], object] | None = None) -> None:
         self._prepare = prepare
         self._pool: ProcessPoolExecutor | None = None
-        self._jobs = 0
         # Callers bound their own use, so that none of them can keep a commit waiting.
         self._threads = trio.CapacityLimiter(float("inf"))
 
@@ -47,12 +45,10 @@ class Workers:
         return await trio.to_thread.run_sync(function, *args, limiter=self._threads)
 
     async def in_process(self, function: Callable[[*Args], Result], *args: *Args) -> Result:
-        """Raise `Busy` at once rather than queue for long.
+        """For `Runtime.in_process`, which has callers take turns.
 
         A job whose process has died is tried once more, so `function` must change nothing.
         """
-        if self._jobs >= self.processes * JOBS_PER_PROCESS:
-            raise Busy
         for _ in range(2):
             pool = self._pool = self._pool or self._new_pool()
             try:
@@ -80,16 +76,11 @@ class Workers:
     ) -> Result:
         done, token = trio.Event(), trio.lowlevel.current_trio_token()
 
-        def finish() -> None:
-            self._jobs -= 1
-            done.set()
-
         def tell_loop(_: object) -> None:
             with suppress(trio.RunFinishedError):
-                token.run_sync_soon(finish)
+                token.run_sync_soon(done.set)
 
         future = pool.submit(function, *args)
-        self._jobs += 1
         future.add_done_callback(tell_loop)
         await done.wait()
         return future.result()

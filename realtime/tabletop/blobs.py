@@ -25,15 +25,12 @@ class Blob(msgspec.Struct, frozen=True):
 
 
 class Blobs:
-    """`size` counts all that has been written and not discarded."""
-
     def __init__(self, runtime: Runtime) -> None:
         self._rng = runtime.rng
         self._journal = runtime.journal
         self._blobs = Records(runtime.journal, "lobby-blob", Blob)
         self._parts = Records(runtime.journal, "lobby-part", bytes)
         self._found = [blob for _, blob in self._blobs.items()]
-        self.size = sum(blob.size for blob in self._found)
         self._unclaimed: set[Blob] = set()
         self._discarded, self._to_delete = trio.open_memory_channel[Blob](math.inf)
 
@@ -83,7 +80,6 @@ class Blobs:
         self._unclaimed.discard(blob)
 
     def discard(self, blob: Blob) -> None:
-        self.size -= blob.size
         if blob.parts > 1:
             self._discarded.send_nowait(blob)
         else:
@@ -93,7 +89,6 @@ class Blobs:
     def _begin(self, data: bytes) -> Blob:
         blob = Blob(f"{self._rng.getrandbits(96):024x}", len(data), -(-len(data) // PART_BYTES))
         self._blobs.put(blob.id, blob)
-        self.size += blob.size
         return blob
 
     def _write_part(self, blob: Blob, part: int, data: bytes) -> None:

@@ -23,15 +23,13 @@ TTL_MIN, TTL_DEFAULT, TTL_MAX = int(MINUTE), int(HOUR), int(DAY)
 
 REQUESTS_PER_MINUTE = 30
 LOBBIES_PER_HOUR = 200
+LOBBIES_PER_HOUR_PER_ADDRESS = 50
 
 # One relay socket.
 MESSAGE_BYTES = 8 * MIB
 CAMERA_BYTES = 4 * KIB
 PATCH_KEYS = 10_000
 PATCH_ITEMS = 10_000
-BYTES_PER_SECOND = 1 * MIB
-BACKLOG_BYTES = 16 * MIB
-BACKLOG_MESSAGES = 2000
 
 # One live table. Its size is its JSON plus KEY_BYTES a key, which is about its cost in memory.
 TABLE_BYTES = 8 * MIB
@@ -44,21 +42,16 @@ FACE_BYTES = 64 * KIB
 PLAYERS_PER_LOBBY = 200
 SOCKETS_PER_LOBBY = 50
 
-SOCKETS_PER_ADDRESS = 100
-SOCKETS_PER_MINUTE = 120
-
-# The whole server.
-LOBBIES_IN_MEMORY = 10_000
-MEMORY_BYTES = 512 * MIB
-LOBBIES_ON_DISK = 50_000
-DISK_BYTES = 4096 * MIB
-UNREAD_BYTES = 128 * MIB
+# The whole server, and one address's share. An empty lobby counts too, which limits their number.
+MEMORY_BYTES, MEMORY_BYTES_PER_ADDRESS = 512 * MIB, 128 * MIB
+DISK_BYTES, DISK_BYTES_PER_ADDRESS = 4096 * MIB, 512 * MIB
+EMPTY_LOBBY_BYTES = 64 * KIB
+# Past this, the log of changes is replaced by snapshots without waiting for its minute.
+LOG_BYTES = 64 * MIB
 
 # Up to these sizes, even awkward JSON takes the event loop only a few milliseconds.
 SMALL_BODY_BYTES = 32 * KIB
 SMALL_BYTES = 128 * KIB
-# The pace at which larger states go out, over all sockets.
-BULK_BYTES_PER_SECOND = 32 * MIB
 
 PRESENCE_SECONDS = 5.0
 ABSENCE_SECONDS = 5 * MINUTE

@@ -13,7 +13,7 @@ from realtime.tabletop.move_outlet import MoveOutlet
 from realtime.tabletop.outlet import Outlet, Shared, Visit
 from realtime.tabletop.rules import seats
 from realtime.tabletop.rules.moves import Refused
-from realtime.tabletop.rules.tabletop import Tabletop, keys_changed, steps_in
+from realtime.tabletop.rules.tabletop import Tabletop, keys_changed
 from realtime.tabletop.rules.turn import Turn
 from realtime.tabletop.stock.outlet import StockOutlet
 
@@ -26,6 +26,10 @@ class Caller(NamedTuple):
     secret: str
     protocol: str
     link: str
+
+    @property
+    def outlet_type(self) -> type[Outlet]:
+        return MoveOutlet if self.protocol == "moves" else StockOutlet
 
 
 class _Presence:
@@ -52,12 +56,11 @@ class LiveLobby:
         self._on_empty = on_empty
         self.outlets: list[Outlet] = []
         self._present: dict[str, _Presence] = {}
-        self._steps = 0
         for player in seats.not_known_to_be_away(table):
             with self._turn(player) as turn:
                 seats.depart(turn)
 
-    def join(self, connection: Connection, caller: Caller) -> Outlet:
+    def join(self, connection: Connection, caller: Caller, address: str) -> Outlet:
         table, complaint = self._table, None
         returning = seats.player_with(table, caller.secret) is not None
         if caller.link:
@@ -77,9 +80,10 @@ class LiveLobby:
         presence = self._present.setdefault(player, _Presence(player, self._lapse))
         presence.sockets += 1
         self._shared.timers.cancel(presence.lapse)
-        visit = Visit(self._name, table, connection, player, caller.secret)
-        outlet = (MoveOutlet if caller.protocol == "moves" else StockOutlet)(self._shared, visit)
+        visit = Visit(self._name, table, connection, player, caller.secret, address)
+        outlet = caller.outlet_type(self._shared, visit)
         self.outlets.append(outlet)
+        self._shared.registry.count_copies(self._name, outlet.copies)
         outlet.greet(returning)
         if complaint:
             outlet.complain(complaint)
@@ -89,17 +93,16 @@ class LiveLobby:
         if outlet not in self.outlets:
             return
         self.outlets.remove(outlet)
+        self._shared.registry.count_copies(self._name, -outlet.copies)
         outlet.stop()
         presence = self._present[outlet.player]
         presence.sockets -= 1
         if not presence.sockets:
             self._shared.timers.set(presence.lapse, trio.current_time() + limits.PRESENCE_SECONDS)
 
-    def hear(self, sender: Outlet, message: Incoming) -> int:
-        """Gives the work that it took, in bytes of the sender's allowance."""
+    def hear(self, sender: Outlet, message: Incoming) -> None:
         if sender not in self.outlets:
-            return 0
-        steps = self._steps
+            return
         if message.type == "camera":
             for outlet in self.outlets:
                 if outlet is not sender and isinstance(outlet, StockOutlet):
@@ -109,26 +112,24 @@ class LiveLobby:
         else:
             with self._turn(sender.player) as turn:
                 self._shared.runtime.metrics.moves += sender.hear(turn, message)
-        sender.send_owed()
-        return (self._steps - steps) * limits.KEY_BYTES
+        sender.answer()
 
     @contextmanager
     def _turn(self, player: str) -> Iterator[Turn]:
         """Whatever the block changes is then journaled and sent, even if it fails half way."""
-        table, registry, size = self._table, self._shared.registry, self._table.size
+        table, registry = self._table, self._shared.registry
         try:
             yield Turn(
                 table,
                 player,
                 self._shared.runtime.rng,
                 self._shared.timestamp(),
-                fits=lambda growth: registry.fits(table, growth),
+                fits=lambda growth: registry.fits(self._name, growth),
                 voters={one.player for one in self.outlets if isinstance(one, MoveOutlet)},
             )
         finally:
             if changes := table.take_changes():
-                registry.record(self._name, changes, table.size - size)
-                self._steps += steps_in(changes)
+                registry.record(self._name, changes)
                 keys = keys_changed(changes)
                 for outlet in self.outlets:
                     outlet.owe(keys, player)

@@ -1,19 +1,23 @@
 """The tabletop as one part of the server: provisioning, storage and the relay."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar, TypeVarTuple
 
 import trio
 
 from realtime.runtime.context import Runtime
 from realtime.runtime.instants import HOUR, MINUTE
+from realtime.runtime.rate_limit import Quota
 from realtime.tabletop import limits
 from realtime.tabletop.errors import Fault
 from realtime.tabletop.files import draft_upload
 from realtime.tabletop.names import roll_name
-from realtime.tabletop.offload import Offload
 from realtime.tabletop.preparing import Prepared, prepare
 from realtime.tabletop.registry import Registry
 from realtime.tabletop.relay import Relay
+
+Args = TypeVarTuple("Args")
+Result = TypeVar("Result")
 
 NAME_ROLLS = 8
 EVERYBODY = "everybody"
@@ -31,12 +35,17 @@ class LobbySummary(NamedTuple):
 class Lobbies:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self._offload = Offload(runtime.workers)
-        self._registry = Registry(runtime, self._offload)
+        self._registry = Registry(runtime)
         self._lobby_store = self._registry.lobby_store
-        self.relay = Relay(runtime, self._registry, self._offload)
+        self.relay = Relay(runtime, self._registry)
         self.requests = runtime.rate_limit(limits.REQUESTS_PER_MINUTE, MINUTE, "requests")
         self._provisions = runtime.rate_limit(limits.LOBBIES_PER_HOUR, HOUR, "new lobbies")
+        self._share_of_provisions = Quota(
+            limits.LOBBIES_PER_HOUR_PER_ADDRESS,
+            HOUR,
+            "new lobbies from this address",
+            enabled=runtime.shares("space"),
+        )
 
     async def run(self) -> None:
         async with trio.open_nursery() as nursery:
@@ -65,39 +74,44 @@ class Lobbies:
             for name, table in self._registry.tables.items()
         ]
 
-    async def draft(self, body: bytes) -> bytes:
-        large = len(body) > limits.SMALL_BODY_BYTES
-        if large:
-            self._offload.check_room()
-        return await self._offload.run(large, draft_upload, body)
+    async def draft(self, body: bytes, address: str) -> bytes:
+        return await self._read(address, draft_upload, body)
 
-    async def dry_run(self, body: bytes) -> Prepared:
-        large = len(body) > limits.SMALL_BODY_BYTES
-        if large:
-            self._offload.check_room()
+    async def dry_run(self, body: bytes, address: str) -> Prepared:
         now, seed = self._runtime.clock.now(), self._runtime.rng.getrandbits(256)
         spare_name = self._spare_name()
-        prepared = await self._offload.run(large, prepare, body, spare_name, now, seed)
+        prepared = await self._read(address, prepare, body, spare_name, now, seed)
         if not prepared.name:
             raise Fault("no_lobby_name", "No free name turned up. Send one of your own in `lobby`.")
         self._check_free(prepared.name)
         return prepared
 
-    async def provision(self, body: bytes) -> Prepared:
+    async def provision(self, body: bytes, address: str) -> Prepared:
         """The table goes straight to disk, and stays there until somebody joins."""
-        prepared = await self.dry_run(body)
-        self._lobby_store.check_room(len(prepared.snapshot) + len(prepared.manifest))
+        prepared = await self.dry_run(body, address)
+        self._lobby_store.check_room(address, len(prepared.snapshot) + len(prepared.manifest))
+        self._share_of_provisions.check(address)
         self._provisions.check(EVERYBODY)
         staged = self._lobby_store.blobs.staged
         async with staged(prepared.snapshot) as table, staged(prepared.manifest) as manifest:
             # A large table takes several commits to write, so the name may have gone meanwhile.
             self._check_free(prepared.name)
+            self._share_of_provisions.check(address)
             self._provisions.spend(EVERYBODY)
-            self._lobby_store.create(prepared.name, table, manifest, prepared.expires_at)
+            self._share_of_provisions.note(address)
+            self._lobby_store.create(prepared.name, address, table, manifest, prepared.expires_at)
         return prepared
 
     def manifest(self, name: str) -> bytes:
         return self._lobby_store.manifest(name.strip().lower())
+
+    async def _read(
+        self, address: str, function: Callable[[bytes, *Args], Result], body: bytes, *args: *Args
+    ) -> Result:
+        """A large body goes to a worker process, so that it holds up no other table."""
+        if len(body) > limits.SMALL_BODY_BYTES:
+            return await self._runtime.in_process(address, function, body, *args)
+        return function(body, *args)
 
     def _check_free(self, name: str) -> None:
         if self._lobby_store.open_table(name):

@@ -10,6 +10,7 @@ import trio
 from realtime.runtime.journal import Journal
 from realtime.runtime.records import CHECKPOINT_SECONDS, ChangeLog
 from realtime.tabletop.blobs import PART_BYTES, Blob
+from realtime.tabletop.limits import LOG_BYTES
 from realtime.tabletop.lobby_store import LobbyStore
 from realtime.tabletop.rules.tabletop import Tabletop
 from realtime.tabletop.snapshots import restore, seq_of, snapshot
@@ -39,7 +40,7 @@ class LobbyLog:
         self._blobs = lobby_store.blobs
         self._tables = tables
         self._log = ChangeLog(journal, "lobbies", Batch, self.save)
-        self._has_rows = trio.Event()
+        self._has_rows, self._is_long, self._logged_bytes = trio.Event(), trio.Event(), 0
         in_use = lobby_store.blobs_in_use()
         self._replay()
         self._blobs.discard_strays(in_use)
@@ -47,7 +48,8 @@ class LobbyLog:
     async def run(self) -> NoReturn:
         while True:
             await self._has_rows.wait()
-            await trio.sleep(CHECKPOINT_SECONDS)
+            with trio.move_on_after(CHECKPOINT_SECONDS):
+                await self._is_long.wait()
             await self.checkpoint()
 
     def record(self, name: str, changes: bytes) -> None:
@@ -55,6 +57,9 @@ class LobbyLog:
         generation, seq = self._lobby_store.entries[name].generation, self._tables[name].seq
         self._log.append(name, Batch(name, generation, seq, changes))
         self._has_rows.set()
+        self._logged_bytes += len(changes)
+        if self._logged_bytes > LOG_BYTES:
+            self._is_long.set()
 
     def save(self, name: str) -> None:
         """Snapshot a table in the current commit."""
@@ -68,7 +73,7 @@ class LobbyLog:
 
     async def checkpoint(self) -> None:
         """Snapshot all that has changed, a little in each commit, and drop the log before it."""
-        self._has_rows = trio.Event()
+        self._has_rows, self._is_long, self._logged_bytes = trio.Event(), trio.Event(), 0
         await self._journal.committed()
         mark, unwritten = self._journal.batch_number - 1, 0
         for name, table in list(self._tables.items()):

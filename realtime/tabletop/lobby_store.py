@@ -27,6 +27,13 @@ class Entry(msgspec.Struct, kw_only=True):
     # When it closes, unless somebody is connected.
     open_until: float
     occupied: bool = False
+    # Whose share of the disk it is in. Format 1 did not say.
+    address: str = ""
+
+    @property
+    def size(self) -> int:
+        blobs = filter(None, (self.table, self.manifest))
+        return limits.EMPTY_LOBBY_BYTES + sum(blob.size for blob in blobs)
 
 
 class LobbyStore:
@@ -39,7 +46,11 @@ class LobbyStore:
         self.blobs = Blobs(runtime)
         self.reaper: Deadlines[str] = Deadlines(self._now, self._reap)
         self.entries = dict(self._stored.items())
+        self._disk = runtime.pool(
+            "bytes of stored lobbies", share=limits.DISK_BYTES_PER_ADDRESS, total=limits.DISK_BYTES
+        )
         for name, entry in self.entries.items():
+            self._disk.add(entry.address, entry.size)
             if entry.occupied:
                 grace = limits.IDLE_SECONDS if entry.expires_at is None else REJOIN_SECONDS
                 entry.occupied = False
@@ -55,27 +66,34 @@ class LobbyStore:
         entry = self.entries.get(name)
         return entry.table if entry and (entry.occupied or self._now() < entry.open_until) else None
 
-    def has_room(self, size: int) -> bool:
-        return self.blobs.size + size <= limits.DISK_BYTES
+    def may_grow(self, name: str, size: int) -> bool:
+        return self._disk.has_room(self.entries[name].address, size)
 
-    def check_room(self, size: int) -> None:
+    def check_room(self, address: str, size: int) -> None:
         """Refuse unless there is room for a new lobby."""
-        if len(self.entries) >= limits.LOBBIES_ON_DISK or not self.has_room(size):
-            raise Fault("server_full", "The server holds all the lobbies it can. Try again later.")
+        self._disk.check(address, limits.EMPTY_LOBBY_BYTES + size)
 
     def create(
-        self, name: str, table: Blob, manifest: Blob | None = None, expires_at: float | None = None
+        self,
+        name: str,
+        address: str,
+        table: Blob,
+        manifest: Blob | None = None,
+        expires_at: float | None = None,
     ) -> None:
         """Replaces any closed lobby of that name."""
         if name in self.entries:
             self._close(name)
+            self._remove(name)
         entry = self.entries[name] = Entry(
             generation=table.id,
             table=table,
             manifest=manifest,
             expires_at=expires_at,
             open_until=expires_at or self._now() + limits.IDLE_SECONDS,
+            address=address,
         )
+        self._disk.add(address, entry.size)
         for blob in filter(None, (table, manifest)):
             self.blobs.keep(blob)
         self._stored.put(name, entry)
@@ -86,6 +104,7 @@ class LobbyStore:
         assert entry.table is not None
         self.blobs.discard(entry.table)
         self.blobs.keep(table)
+        self._disk.add(entry.address, table.size - entry.table.size)
         entry.table = table
         self._stored.put(name, entry)
 
@@ -122,13 +141,18 @@ class LobbyStore:
             self._stored.put(name, entry)
             self._plan_reaping(name, entry)
         else:
-            del self.entries[name]
-            self._stored.delete(name)
+            self._remove(name)
+
+    def _remove(self, name: str) -> None:
+        entry = self.entries.pop(name)
+        self._disk.remove(entry.address, entry.size)
+        self._stored.delete(name)
 
     def _close(self, name: str) -> None:
         entry = self.entries[name]
         for blob in filter(None, (entry.table, entry.manifest)):
             self.blobs.discard(blob)
+            self._disk.remove(entry.address, blob.size)
         entry.table = entry.manifest = None
         self._on_close(name)
 

@@ -37,10 +37,6 @@ class MoveOutlet(Outlet):
         self._answers.append({"n": message.number, **results})
         return True
 
-    def wait(self) -> float:
-        """An answer may hold a whole pile, so they must not heap up."""
-        return self._allowance.wait() if self._answers else 0
-
     def complain(self, sentence: str) -> None:
         self._send({"type": "error", "value": sentence})
 
@@ -52,9 +48,7 @@ class MoveOutlet(Outlet):
         answers, self._answers = self._answers, []
         if value or answers:
             now = self._shared.timestamp()
-            self._send(
-                {"type": "update", "now": now, "value": value, "answers": answers}, len(owed)
-            )
+            self._send({"type": "update", "now": now, "value": value, "answers": answers})
 
     def _send_sync(self) -> None:
         table, player = self._table, self.player
@@ -68,4 +62,4 @@ class MoveOutlet(Outlet):
             "expiresAt": expires_at and round(expires_at * 1000),
         }
         message = {"type": "sync", "you": player, **times, "value": state}
-        self._send(message, sum(map(len, state.values())))
+        self._send(message)

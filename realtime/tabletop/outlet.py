@@ -10,14 +10,14 @@ from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
 from realtime.runtime.wire import Connection, encode_json
 from realtime.tabletop import limits
-from realtime.tabletop.allowance import Allowance
 from realtime.tabletop.messages import Incoming
 from realtime.tabletop.registry import Registry
 from realtime.tabletop.rules.tabletop import Key, Tabletop
 from realtime.tabletop.rules.turn import Turn
 
-# Making one thing's view takes about as long as sending so many bytes.
-VIEW_BYTES = 256
+# A large table goes out only while its receiver has this much room left in the buffers.
+ROOM_BYTES = 4 * limits.TABLE_BYTES
+RETRY_SECONDS = 0.05
 
 
 class Shared(NamedTuple):
@@ -27,11 +27,14 @@ class Shared(NamedTuple):
     registry: Registry
     # Each key is a bound method, to call at its time on Trio's clock.
     timers: Deadlines[Callable[[], object]]
-    # Paces large messages to single sockets, so that a crowd's do not fall in one instant.
-    bulk: Allowance
 
     def timestamp(self) -> int:
         return round(self.runtime.clock.now() * 1000)
+
+    def has_room_for(self, table: Tabletop, address: str) -> bool:
+        return table.size <= limits.SMALL_BYTES or self.runtime.buffers.has_room(
+            address, ROOM_BYTES
+        )
 
 
 class Visit(NamedTuple):
@@ -42,12 +45,17 @@ class Visit(NamedTuple):
     connection: Connection
     player: str
     secret: str
+    address: str
 
 
 class Outlet(ABC):
-    """A few bytes can ask for megabytes, so what a socket is owed is paced, and combined while it
-    waits. It is read from the table as it goes out, so a late message is as good as any.
+    """A few bytes can ask for megabytes, so what a socket is owed waits for its address's turn,
+    and is combined meanwhile. It is read from the table as it goes out, so a late message is as
+    good as any.
     """
+
+    # How many models of the table it keeps.
+    copies = 0
 
     def __init__(self, shared: Shared, visit: Visit) -> None:
         self._shared = shared
@@ -55,9 +63,9 @@ class Outlet(ABC):
         self._table = visit.table
         self.connection = visit.connection
         self.player = visit.player
-        self._allowance = Allowance(limits.BYTES_PER_SECOND, limits.MESSAGE_BYTES)
         self._owed: dict[Key, None] = {}
         self._owes_sync = False
+        self._is_in_line = self._is_stopped = False
 
     @abstractmethod
     def greet(self, returning: bool) -> None:
@@ -84,28 +92,33 @@ class Outlet(ABC):
         self._owes_sync = True
 
     def send_owed(self) -> None:
-        """Send what is owed, now or as soon as the pace allows."""
-        size = self._table.size if self._owes_sync else len(self._owed) * VIEW_BYTES
-        bulk_wait = self._shared.bulk.wait() if size > limits.SMALL_BYTES else 0
-        if wait := max(self._allowance.wait(), bulk_wait):
-            self._shared.timers.set(self.send_owed, trio.current_time() + wait)
-            return
+        """Send what is owed, as soon as its address has the time and the room."""
+        if not self._is_in_line:
+            self._is_in_line = True
+            self._shared.runtime.time.do(self._visit.address, self._take_turn)
+
+    def answer(self) -> None:
+        """Send what is owed for a message of its own: at once, or answers would heap up."""
         owed, self._owed = self._owed, {}
         self._send_update(owed)
         if self._owes_sync:
-            self._owes_sync = False
-            self._send_sync()
-
-    def wait(self) -> float:
-        """Seconds for which its socket should not be read."""
-        return 0
+            self.send_owed()
 
     def stop(self) -> None:
+        self._is_stopped = True
         self._shared.timers.cancel(self.send_owed)
 
-    def _send(self, message: dict[str, Any], views: int = 0) -> None:
-        text = encode_json(message)
-        self._shared.runtime.journal.send((self.connection,), text)
-        self._allowance.spend(len(text))
-        if (cost := len(text) + views * VIEW_BYTES) > limits.SMALL_BYTES:
-            self._shared.bulk.spend(cost)
+    def _take_turn(self) -> None:
+        self._is_in_line = False
+        if self._is_stopped:
+            return
+        if not self._shared.has_room_for(self._table, self._visit.address):
+            self._shared.timers.set(self.send_owed, trio.current_time() + RETRY_SECONDS)
+            return
+        owes_sync, self._owes_sync = self._owes_sync, False
+        self.answer()
+        if owes_sync:
+            self._send_sync()
+
+    def _send(self, message: dict[str, Any]) -> None:
+        self._shared.runtime.journal.send((self.connection,), encode_json(message))

@@ -11,16 +11,13 @@ import trio
 
 from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
-from realtime.runtime.instants import MINUTE
-from realtime.runtime.rate_limit import Tally
-from realtime.runtime.wire import Connection, SocketLimits
+from realtime.runtime.wire import Connection
+from realtime.runtime.workers import Busy
 from realtime.tabletop import limits
-from realtime.tabletop.allowance import Allowance
 from realtime.tabletop.errors import Fault
 from realtime.tabletop.live_lobby import Caller, LiveLobby
-from realtime.tabletop.messages import CLIENT_TYPES, BadMessage, Incoming, read_message
-from realtime.tabletop.offload import Offload
-from realtime.tabletop.outlet import Outlet, Shared
+from realtime.tabletop.messages import CLIENT_TYPES, BadMessage, read_message
+from realtime.tabletop.outlet import RETRY_SECONDS, Outlet, Shared
 from realtime.tabletop.registry import Registry
 from realtime.tabletop.rules.seats import player_with
 from realtime.tabletop.rules.tabletop import SEATS, Tabletop
@@ -28,27 +25,18 @@ from realtime.tabletop.rules.tabletop import SEATS, Tabletop
 log = logging.getLogger(__name__)
 
 INTERNAL_ERROR, TRY_AGAIN_LATER = 1011, 1013
+# What a waiting message takes in memory beyond its length.
+_MESSAGE_OVERHEAD = 48
 # Clients make up names too, so this takes more than provisioning does.
 _LOBBY = re.compile(f"[a-z0-9_-]{{1,{limits.NAME_LENGTH}}}")
 _PLAYER = re.compile(rf"[^\s:]{{1,{limits.NAME_LENGTH}}}")
 
 
 class Relay:
-    def __init__(self, runtime: Runtime, registry: Registry, offload: Offload) -> None:
-        config = runtime.config
+    def __init__(self, runtime: Runtime, registry: Registry) -> None:
         timers = Deadlines[Callable[[], object]](trio.current_time, operator.call)
-        self.shared = Shared(runtime, registry, timers, Allowance(limits.BULK_BYTES_PER_SECOND, 0))
-        self.offload = offload
+        self.shared = Shared(runtime, registry, timers)
         self.live_lobbies: dict[str, LiveLobby] = {}
-        self.unread_bytes = 0
-        self.per_address = Tally(
-            limits.SOCKETS_PER_ADDRESS, "sockets from one address", enabled=config.rate_limits
-        )
-        self._openings = runtime.rate_limit(limits.SOCKETS_PER_MINUTE, MINUTE, "connections")
-        rate = config.tabletop_rate if config.rate_limits else 1e9
-        burst = config.tabletop_burst if config.rate_limits else 10**9
-        self.limits = SocketLimits(limits.MESSAGE_BYTES, limits.BACKLOG_BYTES, rate, burst)
-        self.bytes_per_second = limits.BYTES_PER_SECOND if config.rate_limits else math.inf
         self.behind, self._catching_up = trio.open_memory_channel["RelaySocket"](math.inf)
 
     async def run(self) -> None:
@@ -71,12 +59,7 @@ class Relay:
             )
         if caller.protocol not in CLIENT_TYPES:
             raise Fault("bad_handshake", "`protocol` must be moves or patches, or be left out.")
-        self._openings.spend(address)
-        while (table := await self.shared.registry.load(name)) and table.size > limits.SMALL_BYTES:
-            if not (wait := self.shared.bulk.wait()):
-                break
-            await trio.sleep(wait)
-        self.per_address.check(address)
+        table = await self._load_in_turn(name, address)
         if (
             name in self.live_lobbies
             and len(self.live_lobbies[name].outlets) >= limits.SOCKETS_PER_LOBBY
@@ -85,20 +68,37 @@ class Relay:
             raise Fault("limit_reached", message)
         if table and table.size > limits.TABLE_BYTES and not player_with(table, player):
             raise Fault("limit_reached", "The table is too full to take another player.")
+        if table and caller.outlet_type.copies:
+            self.shared.registry.check_room_for_copy(name)
         return RelaySocket(self, name, table, caller, address)
 
-    def live(self, name: str, table: Tabletop | None) -> LiveLobby:
+    def live(self, name: str, address: str, table: Tabletop | None) -> LiveLobby:
         if name not in self.live_lobbies:
-            table = self.shared.registry.occupy(name, table)
+            table = self.shared.registry.occupy(name, address, table)
             self.live_lobbies[name] = LiveLobby(self.shared, name, table, self.live_lobbies.pop)
         return self.live_lobbies[name]
 
+    async def _load_in_turn(self, name: str, address: str) -> Tabletop | None:
+        """A new socket is sent the whole table, so a large one waits for time and for room."""
+        shared, has_waited = self.shared, False
+        while True:
+            table = await shared.registry.load(name, address)
+            if table is None or table.size <= limits.SMALL_BYTES:
+                return table
+            if has_waited:
+                if shared.has_room_for(table, address):
+                    return table
+                await trio.sleep(RETRY_SECONDS)
+            await shared.runtime.time.turn(address)
+            has_waited = True
+
 
 class RelaySocket:
-    """Most messages are dealt with as they arrive. A large one waits for a worker process, or a
-    flood for its allowance, and whatever follows waits behind it.
+    """Most messages are dealt with as they arrive. A large one waits for a worker process, and
+    whatever follows waits behind it.
     """
 
+    message_bytes = limits.MESSAGE_BYTES
     _live: LiveLobby
     _outlet: Outlet
 
@@ -106,29 +106,24 @@ class RelaySocket:
         self, relay: Relay, name: str, table: Tabletop | None, caller: Caller, address: str
     ) -> None:
         self._relay = relay
-        self._journal = relay.shared.runtime.journal
-        self._name, self._table, self._caller, self._address = name, table, caller, address
-        self.limits = relay.limits
-        self._allowance = Allowance(relay.bytes_per_second, limits.MESSAGE_BYTES)
+        self._runtime = relay.shared.runtime
+        self._name, self._table, self._caller, self.address = name, table, caller, address
         self._unread: deque[bytes] = deque()
-        self._unread_bytes = 0
         self._listening = True
         self._closed = False
 
     def opened(self, connection: Connection) -> None:
-        self._relay.per_address.add(self._address)
-        self._live = self._relay.live(self._name, self._table)
-        self._outlet = self._live.join(connection, self._caller)
+        self._live = self._relay.live(self._name, self.address, self._table)
+        self._outlet = self._live.join(connection, self._caller, self.address)
 
     def received(self, message: bytes) -> None:
-        if not self._listening or self._relay.shared.runtime.stopping:
+        if not self._listening or self._runtime.stopping:
             return
-        if self._unread or len(message) > limits.SMALL_BYTES or self._wait():
+        if self._unread or len(message) > limits.SMALL_BYTES:
             self._queue(message)
             return
-        self._allowance.spend(len(message))
         try:
-            self._hear(read_message(message, self._caller.protocol))
+            self._live.hear(self._outlet, read_message(message, self._caller.protocol))
         except BadMessage as error:
             self._outlet.complain(str(error))
 
@@ -138,59 +133,51 @@ class RelaySocket:
 
     async def catch_up(self) -> None:
         """Read all that waits, even if the socket has closed since it was sent."""
+        self._runtime.time.payer.set(self)
         try:
             while self._unread:
                 await self._read(self._unread[0])
-                self._count(-len(self._unread.popleft()))
+                self._drop_first()
+        except Busy:
+            self._hang_up(TRY_AGAIN_LATER, "the server is busy")
         except Exception:
             log.exception("A relay message could not be dealt with")
             self._hang_up(INTERNAL_ERROR, "internal error")
-            self._unread.clear()
-            self._count(-self._unread_bytes)
+        while self._unread:
+            self._drop_first()
         self._leave_if_done()
 
     async def _read(self, text: bytes) -> None:
-        await trio.sleep(self._wait())
-        self._allowance.spend(len(text))
-        large = len(text) > limits.SMALL_BYTES
+        runtime, protocol = self._runtime, self._caller.protocol
         try:
-            message = await self._relay.offload.run(
-                large, read_message, text, self._caller.protocol
-            )
+            if len(text) > limits.SMALL_BYTES:
+                message = await runtime.in_process(self.address, read_message, text, protocol)
+            else:
+                await trio.lowlevel.checkpoint()
+                message = read_message(text, protocol)
         except BadMessage as error:
             self._outlet.complain(str(error))
         else:
-            self._hear(message)
-
-    def _wait(self) -> float:
-        return max(self._allowance.wait(), self._outlet.wait())
-
-    def _hear(self, message: Incoming) -> None:
-        work = self._live.hear(self._outlet, message)
-        self._allowance.spend(message.keys * limits.KEY_BYTES + work)
+            await runtime.time.turn(self.address)
+            self._live.hear(self._outlet, message)
 
     def _queue(self, message: bytes) -> None:
-        if (
-            len(self._unread) >= limits.BACKLOG_MESSAGES
-            or self._unread_bytes + len(message) > limits.BACKLOG_BYTES
-            or self._relay.unread_bytes + len(message) > limits.UNREAD_BYTES
-        ):
+        size = len(message) + _MESSAGE_OVERHEAD
+        if not self._runtime.buffers.has_room(self.address, size):
             self._hang_up(TRY_AGAIN_LATER, "sending too much")
             return
         if not self._unread:
             self._relay.behind.send_nowait(self)
         self._unread.append(message)
-        self._count(len(message))
+        self._runtime.buffers.add(self.address, size)
 
-    def _count(self, size: int) -> None:
-        self._unread_bytes += size
-        self._relay.unread_bytes += size
+    def _drop_first(self) -> None:
+        self._runtime.buffers.remove(self.address, len(self._unread.popleft()) + _MESSAGE_OVERHEAD)
 
     def _hang_up(self, code: int, reason: str) -> None:
         self._listening = False
-        self._journal.close(self._outlet.connection, code, reason)
+        self._runtime.journal.close(self._outlet.connection, code, reason)
 
     def _leave_if_done(self) -> None:
         if self._closed and not self._unread:
-            self._relay.per_address.remove(self._address)
             self._live.leave(self._outlet)

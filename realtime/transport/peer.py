@@ -201,9 +201,7 @@ class Peer:
 
     def _parse(self, data: bytes, handler: SocketHandler) -> None:
         if self._codec is None:
-            self._codec = Protocol(
-                Side.SERVER, max_size=handler.limits.message_bytes, logger=_SILENT
-            )
+            self._codec = Protocol(Side.SERVER, max_size=handler.message_bytes, logger=_SILENT)
         self._codec.receive_data(data)
         self._unread = deque(cast("list[Frame]", self._codec.events_received()))
 

@@ -60,3 +60,15 @@ def test_a_file_of_format_1_opens_whole_and_gives_freed_room_back(tmp_path):
         while store.next_expiry():
             store.write(Changes(0, sweep_until=6))
         assert path.stat().st_size < 1_200_000
+
+
+async def test_a_long_log_is_trimmed_over_several_commits(server):
+    journal, commits = server.core.runtime.journal, []
+    for _ in range(10):
+        journal.append("long", b"x" * 600_000)
+        await journal.committed()
+    journal.trim("long", journal.batch_number - 2)
+    while len(rows := server.store.log_rows("long")) > 1:
+        commits.append(len(rows))
+        await journal.committed()
+    assert len(commits) >= 3

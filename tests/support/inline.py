@@ -123,6 +123,9 @@ class InlineServer(Caller):
     def __init__(self, nursery, folder, seed=1, **settings):
         super().__init__(self)
         folder.mkdir(exist_ok=True)
+        if not isinstance(trio.lowlevel.current_clock(), trio.testing.MockClock):
+            # Who had to wait for a turn would depend on how busy the machine is.
+            settings = {"unshared": "time"} | settings
         self.config = Config(data_dir=folder, **settings)
         self.clock = SimulatedClock()
         self.rng = Random(seed)

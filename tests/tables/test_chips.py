@@ -227,12 +227,6 @@ async def test_in_a_hand_only_the_player_who_is_due_can_be_idle(server, autojump
     assert await wallet(staller) == (9999, 0)
 
 
-async def test_a_host_has_a_limit_of_agents(server, monkeypatch):
-    monkeypatch.setattr("realtime.directory.index.AGENTS_PER_HOST", 2)
-    table = await chip_table(server)
-    assert [(await table.do(table.host, "add-bot")).status for _ in range(3)] == [200, 200, 429]
-
-
 async def test_a_deeply_nested_amount_is_only_a_bad_amount(server):
     table, user = await chip_table(server), await server.guest()
     for depth in range(800, 1000, 3):

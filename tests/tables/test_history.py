@@ -2,7 +2,6 @@ import tomllib
 
 import trio
 
-from realtime.directory import history
 from tests.support.tables import chip_table, events_of, spades_table
 
 
@@ -65,14 +64,3 @@ async def test_phh_hides_what_its_reader_never_saw(server, autojump_clock):
         phh = tomllib.loads((await reader.get(f"{table.path}/hands/1.phh")).body.decode())
         assert sum("????" in action for action in phh["actions"]) == hidden
         assert sorted(phh["finishing_stacks"]) == [99, 101]
-
-
-async def test_only_the_latest_hands_are_kept(server, autojump_clock, monkeypatch):
-    monkeypatch.setattr(history, "HANDS_PER_TABLE", 3)
-    table = await chip_table(server, players=2)
-    for _ in range(5):
-        await trio.sleep(3)
-        await table.step(lambda view, rng: {"type": "fold"})
-    hands = (await table.host.get(f"{table.path}/hands")).ok()["hands"]
-    assert [hand["number"] for hand in hands] == [3, 4, 5]
-    assert (await table.host.get(f"{table.path}/hands/2")).status == 404

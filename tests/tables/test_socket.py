@@ -174,13 +174,10 @@ async def test_messages_chat_and_sockets_have_limits(server, autojump_clock):
         socket.send_raw({"type": "CHAT", "payload": {"tableId": table.id, "text": "hi"}})
     assert await socket.types() == ["CHAT"] * socket_api.CHAT_RATE[0] + ["ERROR"]
     other = await server.guest()
-    sockets = [await other.connect() for _ in range(socket_api.SOCKETS_PER_PLAYER)]
+    for _ in range(socket_api.SOCKETS_PER_PLAYER):
+        await other.connect()
     with pytest.raises(Refused, match="429"):
         await other.connect()
-    for _ in range(socket_api.MESSAGE_RATE[0] + 1):
-        sockets[0].send_raw({"type": "PING"})
-    *pongs, refusal = await sockets[0].take()
-    assert (set(types_of(pongs)), refusal["payload"]["code"]) == ({"PONG"}, "RATE_LIMITED")
 
 
 @pytest.mark.parametrize(
@@ -219,10 +216,3 @@ async def test_only_onlookers_are_kept_out_of_a_crowded_room(server, monkeypatch
         await table.watch(watcher)
     with pytest.raises(Refused, match="429"):
         await user.connect(f"/?tableId={table.id}")
-
-
-async def test_junk_counts_against_the_rate(server, autojump_clock):
-    socket = await (await server.guest()).connect()
-    for _ in range(socket_api.MESSAGE_RATE[0] + 1):
-        socket.send_raw(b"junk")
-    assert (await socket.take())[-1]["payload"]["code"] == "RATE_LIMITED"

@@ -253,9 +253,10 @@ async def test_large_requests_wait_in_a_bounded_queue(start_server):
         errors.append((await server.post("/v1/lobbies/validate", body)).json.get("error"))
 
     async with trio.open_nursery() as nursery:
-        for _ in range(70):
+        for _ in range(300):
             nursery.start_soon(ask)
-    assert (errors.count(None), errors.count("server_full")) == (65, 5)
+    assert set(errors) == {None, "server_full"}
+    assert 256 <= errors.count(None) <= 258
 
 
 async def test_a_name_in_use_is_taken_whoever_made_the_lobby(server):
@@ -331,11 +332,9 @@ async def test_not_found(server, method, path):
     assert is_error(await server.request(method, path), "not_found")
 
 
-@pytest.mark.parametrize(("cap", "value"), [("LOBBIES_ON_DISK", 1), ("DISK_BYTES", 4000)])
-async def test_a_full_server_has_room_once_lobbies_end(
-    server, autojump_clock, monkeypatch, cap, value
-):
-    monkeypatch.setattr(limits, cap, value)
+async def test_a_full_server_has_room_once_lobbies_end(server, autojump_clock, monkeypatch):
+    monkeypatch.setattr(limits, "DISK_BYTES", 100 * limits.KIB)
+    await server.restart()
     await provision(server)
     assert is_error(await server.post("/v1/lobbies", duel()), "server_full")
     await trio.sleep(2 * 3600 + 1)

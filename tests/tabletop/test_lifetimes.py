@@ -113,11 +113,9 @@ async def test_an_idle_table_leaves_memory_and_comes_back(server, autojump_clock
     assert server.core.lobbies.in_memory() == [summary._replace(sockets=3)]
 
 
-@pytest.mark.parametrize(("cap", "value"), [("LOBBIES_IN_MEMORY", 1), ("MEMORY_BYTES", 9000)])
-async def test_idle_tables_make_way_when_memory_is_full(
-    server, autojump_clock, monkeypatch, cap, value
-):
-    monkeypatch.setattr(limits, cap, value)
+async def test_idle_tables_make_way_when_memory_is_full(server, autojump_clock, monkeypatch):
+    monkeypatch.setattr(limits, "MEMORY_BYTES", 100 * limits.KIB)
+    await server.restart()
     first, second = await provision(server), await provision(server)
     (ann,) = await join(server, first, "ann")
     ann.write(MOVE)

@@ -1,6 +1,5 @@
 """The relay's protocol, through the real core on a clock that skips every sleep."""
 
-import json
 import tracemalloc
 
 import pytest
@@ -168,15 +167,13 @@ async def test_a_player_writes_only_their_own_row_and_not_its_presence(server, a
     assert {id: row["connected"] for id, row in rows.items()} == {"ann": True, "Player 2": True}
 
 
-async def test_a_flood_of_keys_is_slowed_and_not_remembered(server, autojump_clock):
+async def test_a_flood_of_keys_is_not_remembered(server, autojump_clock):
     (ann,) = await join(server, "den", "ann")
     for number in range(12):
         keys = {f"{number}.{key}": 1 for key in range(7000)}
         ann.socket.send_raw(update(token(f"a{number}", **keys)))
     tracemalloc.start()
     try:
-        await trio.sleep(0.5)
-        assert sum(b"1000 keys" in text for text in ann.socket.raw) < 12
         await trio.sleep(4)
         held = tracemalloc.get_traced_memory()[0]
     finally:
@@ -215,46 +212,21 @@ async def test_a_full_table_undoes_growth_and_still_takes_moves(
     await join(server, "den", "ann")
 
 
-async def test_asking_for_syncs_without_end_gets_them_at_a_bounded_pace(
-    start_server, autojump_clock
-):
-    server = await start_server(rate_limits=False)
+async def test_syncs_that_are_asked_for_without_end_are_combined(server, autojump_clock):
     (ann,) = await join(server, "den", "ann")
     ann.write(bulk("a", limits.MIB))
-    for _ in range(40):
-        for _ in range(100):
-            ann.socket.send_raw({"type": "sync"})
-        await trio.sleep(0.1)
+    await ann.read()
+    for _ in range(1000):
+        ann.socket.send_raw({"type": "sync"})
     ann.write(token("last"))
-    ann.socket.send_raw({"type": "sync"})
-    await trio.sleep(2)
-    assert 12 <= len(ann.socket.raw) <= 17
-    assert "last" in [m for m in ann.socket.messages if m["type"] == "sync"][-1]["value"]["pieces"]
+    await trio.sleep(1)
+    syncs = [message for message in ann.socket.messages if message["type"] == "sync"]
+    assert len(syncs) < 20
+    assert "last" in syncs[-1]["value"]["pieces"]
 
 
-async def test_a_flood_of_bytes_is_slowed_and_then_closed(server, autojump_clock):
-    ann, bob = await join(server, "den", "ann", "bob")
-    message = json.dumps(update(bulk("a", limits.MIB - 200))).encode()
-    for number in range(12):
-        ann.socket.send_raw(message.replace(b"xx", b"%02d" % number, 1))
-    await trio.sleep(0.5)
-    assert len(bob.socket.raw) == 1 + 9
-    await trio.sleep(3)
-    assert (len(bob.socket.raw), ann.socket.close_code) == (1 + 12, None)
-    for _ in range(20):
-        ann.socket.send_raw(message)
-    await trio.sleep(0.1)
-    assert ann.socket.close_code == 1013
-    assert server.core.lobbies.relay.unread_bytes <= limits.BACKLOG_BYTES
-
-
-async def test_sockets_are_capped_for_a_lobby_and_for_an_address(server, autojump_clock):
-    for lobby in ("den", "attic"):
-        sockets = [await server.connect(f"/ws?lobby={lobby}&player=ann") for _ in range(50)]
+async def test_sockets_are_capped_for_a_lobby(server):
+    for _ in range(50):
+        await server.connect("/ws?lobby=den&player=ann")
     elsewhere = Caller(server, address="192.0.2.1")
     assert await refusal(elsewhere, "lobby=den&player=bob") == (429, "limit_reached")
-    assert await refusal(server, "lobby=cellar&player=ann") == (429, "limit_reached")
-    await sockets[0].close()
-    for _ in range(19):
-        await (await server.connect("/ws?lobby=cellar&player=ann")).close()
-    assert await refusal(server, "lobby=cellar&player=ann") == (429, "rate_limited")

@@ -9,7 +9,6 @@ import trio
 
 from realtime.runtime import context
 from realtime.runtime.pool import KIB, MIB
-from realtime.runtime.wire import SocketLimits
 from realtime.transport import http_stream
 from realtime.transport.socket_loop import SocketLoop
 from tests.support.raw import Remote, encode_request, frame
@@ -17,7 +16,7 @@ from tests.support.tables import spades_table
 
 
 class Listener:
-    limits = SocketLimits(8 * MIB, 0, 0, 0)
+    message_bytes = 8 * MIB
     gone = False
 
     def opened(self, connection):

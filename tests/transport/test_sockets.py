@@ -7,7 +7,7 @@ import trio
 from websockets.frames import Opcode
 from websockets.protocol import Protocol, Side
 
-from realtime.api.native.tables.socket import LIMITS
+from realtime.api.native.tables.socket import MESSAGE_BYTES
 from realtime.transport import socket_loop
 from realtime.transport.peer import _lone_frame
 from tests.support.raw import UPGRADE, Remote, encode_request, frame
@@ -58,7 +58,7 @@ async def test_an_upgrade_may_follow_a_request_and_come_in_pieces(live):
 @pytest.mark.parametrize(
     ("data", "code"),
     [
-        (frame(b" " * (LIMITS.message_bytes + 1)), 1009),
+        (frame(b" " * (MESSAGE_BYTES + 1)), 1009),
         (frame(b" " * 5000, fin=False) + frame(b" " * 5000, Opcode.CONT), 1009),
         (b"\x81\xff" + b"\x7f" * 12, 1009),
         (b"\x81\x02hi", 1002),
@@ -106,7 +106,7 @@ async def test_a_flood_is_answered_whole_and_in_order(live):
 
 
 class Quiet:
-    limits = LIMITS
+    message_bytes = MESSAGE_BYTES
     gone = False
 
     def opened(self, connection):

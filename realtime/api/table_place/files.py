@@ -14,4 +14,4 @@ routes = Routes("Pack files", errors=lobby_error, max_body=limits.UPLOAD_BYTES)
 async def draft_request(request: Request, lobbies: Lobbies, body: RawBody[Upload]) -> Json[Draft]:
     """Turn pack files into a provisioning request, and point out their slips. Creates nothing."""
     lobbies.requests.spend(request.address)
-    return Json(body=await lobbies.draft(body.data))
+    return Json(body=await lobbies.draft(body.data, request.address))

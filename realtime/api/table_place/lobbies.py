@@ -42,7 +42,7 @@ async def provision_lobby(
 ) -> NewLobby:
     """Lay out a table from packs, and get a link for each seat."""
     lobbies.requests.spend(request.address)
-    lobby = await lobbies.provision(body.data)
+    lobby = await lobbies.provision(body.data, request.address)
     where = (request.base_url, runtime.config.tabletop_client_url, lobby.name)
     seats = [SeatLink(seat, play_link(*where, seat)) for seat in range(lobby.seats)]
     return NewLobby(lobby.name, play_link(*where), seats, iso(lobby.expires_at))
@@ -54,7 +54,7 @@ async def validate_lobby(
 ) -> Json[DryRun]:
     """The dry run: check and compose the same body, and create nothing."""
     lobbies.requests.spend(request.address)
-    return Json(body=(await lobbies.dry_run(body.data)).report)
+    return Json(body=(await lobbies.dry_run(body.data, request.address)).report)
 
 
 @routes.get("/v1/lobbies/<lobby>/scenario", refusals=(404, 410, 429))

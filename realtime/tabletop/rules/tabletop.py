@@ -182,10 +182,5 @@ def keys_changed(changes: list[Change]) -> dict[Key, None]:
     return keys
 
 
-def steps_in(changes: list[Change]) -> int:
-    """How much work they were: one step each, and one for each card that was put in order."""
-    return len(changes) + sum(len(one.order) for one in changes if isinstance(one, Reorder))
-
-
 def _size(key: Key, thing: Thing) -> int:
     return KEY_BYTES + len(key[1]) + size_of(thing.fields) + sum(item.size for item in thing.items)

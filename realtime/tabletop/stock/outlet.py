@@ -35,6 +35,8 @@ _UNSURE = object()
 class StockOutlet(Outlet):
     """Its own keys are a map and the name by which the client knows a thing."""
 
+    copies = 1
+
     def __init__(self, shared: Shared, visit: Visit) -> None:
         super().__init__(shared, visit)
         self.names = Names(visit.table, visit.player, visit.secret)
@@ -82,8 +84,7 @@ class StockOutlet(Outlet):
     def tell(self, type: str, value: Any, player: str = "", timestamp: int | None = None) -> None:
         name = self.names.player_name(player or self.player)
         timestamp = timestamp or self._shared.timestamp()
-        views = sum(len(value.get(map) or ()) for map in MAPS) if type in ("sync", "update") else 0
-        self._send({"type": type, "playerId": name, "timestamp": timestamp, "value": value}, views)
+        self._send({"type": type, "playerId": name, "timestamp": timestamp, "value": value})
 
     def owe(self, keys: Iterable[Key], mover: str) -> None:
         super().owe(keys, mover)

@@ -5,7 +5,7 @@ from realtime.api.native.tables.seats import Outcome
 from realtime.api.routing import Routes, Shape
 from realtime.engine.engine import Engine
 from realtime.players.player import Player
-from realtime.runtime.context import Runtime, as_uuid
+from realtime.runtime.context import as_uuid
 from realtime.runtime.instants import iso
 from realtime.runtime.refusal import Refusal
 from realtime.table import access
@@ -78,9 +78,7 @@ class TableSummary(AtTable):
 
 
 @routes.post("/api/tables/<table_id>/add-bot", refusals=(400, 403, 404, 409))
-def add_bot(
-    player: Player, table: Table, runtime: Runtime, engine: Engine, body: BotChoice
-) -> AtSeat:
+def add_bot(player: Player, table: Table, engine: Engine, body: BotChoice) -> AtSeat:
     """Seat a bot. Where there are chips it brings the house's, and `seat` is optional."""
     link_is_out = engine.links.has_join_link(table.id)
     if not access.may_add_bots(table, player.id, join_link_is_out=link_is_out):
@@ -88,8 +86,8 @@ def add_bot(
         raise Refusal(403, "NOT_HOST", message)
     has_chips = table.status == "active"
     seat = free_seat(table) if has_chips and body.seat is None else table.seat_named(body.seat)
-    if has_chips and runtime.config.rate_limits:
-        engine.index.check_room_for_agent(table.host_id)
+    if has_chips:
+        engine.index.agents.check(table.address)
     engine.execute(table, AddBot(seat, "basic" if body.level is None else body.level))
     return AtSeat(table.id, table.seat_name(seat))
 

@@ -26,7 +26,7 @@ from realtime.players.registry import Players
 from realtime.runtime.context import Runtime
 from realtime.runtime.hub import Client
 from realtime.runtime.refusal import Refusal
-from realtime.runtime.wire import BAD_JSON, Connection, ServerMessage, SocketLimits
+from realtime.runtime.wire import BAD_JSON, Connection, ServerMessage
 from realtime.table import access
 from realtime.table.chat import Say, within_earshot
 from realtime.table.chips import Ready
@@ -39,13 +39,9 @@ routes = Routes("Socket")
 
 SOCKETS_PER_PLAYER = 20
 ROOMS_PER_SOCKET = 250
-# Accepted moves are left out of this, since the game itself paces them.
-MESSAGE_RATE = (400, 8.0)
+# For the sake of the people who read it.
 CHAT_RATE = (100, 50.0)
-LIMITS = SocketLimits(
-    message_bytes=8 * 1024, backlog_bytes=256 * 1024, frames_per_second=500, frame_burst=1000
-)
-_UNLIMITED_RATE = LIMITS._replace(frames_per_second=1e9, frame_burst=10**9)
+MESSAGE_BYTES = 8 * 1024
 
 _decode = msgspec.json.Decoder(TypedMessage).decode
 _decode_answer = msgspec.json.Decoder(Answer).decode
@@ -60,8 +56,6 @@ class TableSockets:
         self.friends = players.friends
         self.engine = engine
         self.chat_rate = runtime.rate_limit(*CHAT_RATE, "chat messages")
-        self.limits = LIMITS if runtime.config.rate_limits else _UNLIMITED_RATE
-        self.rate = runtime.rate_limit(*MESSAGE_RATE, "messages")
 
 
 class SocketQuery(Shape):
@@ -70,6 +64,7 @@ class SocketQuery(Shape):
 
 class TableSocket:
     __slots__ = ("_client", "_first_table", "_identity", "_rooms", "_shared")
+    message_bytes = MESSAGE_BYTES
 
     def __init__(self, shared: TableSockets, who: SocketIdentity, first: Table | None) -> None:
         self._shared = shared
@@ -77,10 +72,6 @@ class TableSocket:
         self._first_table = first
         # May still name a room that the server has put this socket out of.
         self._rooms: list[str] = []
-
-    @property
-    def limits(self) -> SocketLimits:
-        return self._shared.limits
 
     def opened(self, connection: Connection) -> None:
         player, engine = self._identity.player, self._shared.engine
@@ -109,23 +100,11 @@ class TableSocket:
                 act = decoded.payload
                 self._act(self._shared.engine.index.get(act.table_id), act.turn, act.action)
             else:
-                self._answer(decoded, None)
+                self._handle(decoded)
         except BAD_JSON as error:
-            self._answer(None, Refusal(400, "BAD_MESSAGE", f"The message is not valid: {error}."))
+            self._refuse(Refusal(400, "BAD_MESSAGE", f"The message is not valid: {error}."), None)
         except Refusal as error:
-            self._answer(decoded, error)
-
-    def _answer(self, message: ClientMessage | None, refusal: Refusal | None) -> None:
-        """Everything but an accepted move counts against the rate, refusals included."""
-        about = getattr(message, "payload", message)
-        try:
-            self._shared.rate.spend(self._client.player_id)
-            if refusal is not None:
-                self._refuse(refusal, about)
-            elif message is not None:
-                self._handle(message)
-        except Refusal as error:
-            self._refuse(error, about)
+            self._refuse(error, getattr(decoded, "payload", decoded))
 
     def closed(self) -> None:
         client, hub, engine = self._client, self._shared.hub, self._shared.engine
