@@ -105,7 +105,9 @@ def test_the_others_go_on_while_the_host_is_away(impatient_site, visit):
     assert_accessible(page)
 
     button(page, "Fill with bots").click()
+    button(page, "3").click()
     expect(seat(page, "North")).to_contain_text("away, bot plays")
+    host = host.context.new_page()
     host.goto(f"{site.url}/#/table/{table}")
     expect(host.locator(".toasts")).to_contain_text("A bot played for you while you were away.")
     expect(seat(page, "North")).not_to_contain_text("away")

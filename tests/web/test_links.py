@@ -3,7 +3,18 @@ import re
 from playwright.sync_api import expect
 
 from tests.web.checks import assert_accessible, assert_laid_out
-from tests.web.steps import POKER, act_on, button, dialog, link, main, new_table, state
+from tests.web.steps import (
+    POKER,
+    act_on,
+    button,
+    buy_in,
+    dialog,
+    link,
+    main,
+    move,
+    new_table,
+    state,
+)
 
 
 def test_a_second_browser_joins_by_link_and_the_link_is_then_dead(site, visit):
@@ -37,15 +48,19 @@ def test_a_second_browser_joins_by_link_and_the_link_is_then_dead(site, visit):
         expect(page.locator(".hand svg.card")).to_have_count(13)
 
 
-def test_a_guest_who_has_been_here_before_can_still_pick_a_name(site, visit):
+def test_a_returning_guest_picks_a_name_and_gets_a_bots_seat_after_its_hand(site, visit):
     host, guest = site.guest(), site.guest()
-    table = new_table(site, host, "poker", POKER, visibility="private")
-    page = visit(site, link(site, table, host), guest)
+    table = new_table(site, host, "poker", POKER, bots=[1], visibility="private")
+    buy_in(site, table, host)
+    page = visit(site, link(site, table, host), guest, allow="status of 409")
     page.get_by_label("Your name").fill("Kim")
     page.get_by_label("Chips to bring", exact=True).fill("75")
     button(page, "Sit down").click()
+    expect(main(page)).to_contain_text("seat when its hand is over")
+    act_on(site, table, host, "sit-out")
+    move(site, table, host, {"type": "fold"})
     expect(page.locator(".plate", has_text="Kim")).to_contain_text("75")
-    assert state(site, table, guest)["mySeat"] == 0
+    assert state(site, table, guest)["mySeat"] == 1
 
 
 def test_a_spectator_sees_the_real_table_and_no_hand(site, visit):

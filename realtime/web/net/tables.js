@@ -2,41 +2,16 @@
 
 import { post, randomId, unless } from "./api.js";
 
-/**
- * Wraps `send(request, id)`. A request whose reply was lost may have been carried out, so it keeps
- * its id when it is made again. If another request comes first, `abandon` gets the old id.
- */
-function repeatable(send, abandon) {
-  let unanswered;
-  return async (request) => {
-    const text = JSON.stringify(request);
-    if (unanswered?.text !== text) {
-      if (unanswered) await abandon?.(unanswered.id);
-      unanswered = { text, id: randomId() };
-    }
-    try {
-      const answer = await send(request, unanswered.id);
-      unanswered = null;
-      return answer;
-    } catch (error) {
-      if (error.final) unanswered = null;
-      throw error;
-    }
-  };
+/** Takes `{gameType, settings}` and the table's options, and gives its id. */
+export async function createTable({ gameType, ...request }, tableId = randomId()) {
+  await post(`/games/${gameType}/tables`, { tableId, ...request }).catch(unless("TABLE_EXISTS"));
+  return tableId;
 }
 
-/** Takes `{gameType, settings}` and the table's options, and gives its id. */
-export const createTable = repeatable(
-  async ({ gameType, ...request }, tableId) => {
-    await post(`/games/${gameType}/tables`, { tableId, ...request }).catch(unless("TABLE_EXISTS"));
-    return tableId;
-  },
-  (tableId) => post(`/tables/${tableId}/terminate`).catch(unless(404)),
-);
+export const endTable = (tableId) => post(`/tables/${tableId}/terminate`).catch(unless(404));
 
-export const deposit = repeatable(({ tableId, ...request }, id) =>
-  post(`/tables/${tableId}/buy-in`, request, { "Idempotency-Key": id }),
-);
+export const deposit = ({ tableId, ...request }, id = randomId()) =>
+  post(`/tables/${tableId}/buy-in`, request, { "Idempotency-Key": id });
 
 /** Adds the best bot that the game has. */
 export function addBot(tableId, game, seat) {

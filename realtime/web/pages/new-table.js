@@ -1,4 +1,5 @@
-import { createTable } from "../net/tables.js";
+import { useRepeatable } from "../net/repeatable.js";
+import { createTable, endTable } from "../net/tables.js";
 import { go } from "../state/route.js";
 import { policiesFor, VISIBILITIES } from "../table/access.js";
 import { Dialog } from "../ui/dialog.js";
@@ -14,13 +15,14 @@ export function NewTable({ me, games, onClose }) {
   const [game, setGame] = useState(games[0]);
   const [visibility, setVisibility] = useState("public");
   const settings = settingsOf(game);
+  const create = useRepeatable(createTable, endTable);
   const task = useTask(async (form) => {
     const { name, joinPolicy, spectating } = form;
     const options = { name, visibility, joinPolicy, spectating: Boolean(spectating) };
     const request = { gameType: game.name, settings: readSettings(settings, form), ...options };
     try {
       await takeName(me, form.username);
-      go(`/table/${await createTable(request)}`);
+      go(`/table/${await create(request)}`);
     } catch (error) {
       throw Object.assign(error, { game });
     }

@@ -1,7 +1,7 @@
 // One click from the home page to a private table full of bots.
 
-import { get, post, session, unless } from "../net/api.js";
-import { addBot, createTable, deposit, seatList } from "../net/tables.js";
+import { get, post, session } from "../net/api.js";
+import { addBot, createTable, deposit, endTable, seatList } from "../net/tables.js";
 import { toast } from "../ui/toasts.js";
 import { label } from "../ui/words.js";
 
@@ -17,9 +17,7 @@ export async function playAgainstBots(game) {
   const last = earlier.find(isOn);
   // Ending a table with chips costs nothing, but ending a game would lose it.
   const spare = earlier.filter((row) => row !== last && (game.chips || !isOn(row)));
-  await Promise.all(
-    spare.map((row) => post(`/tables/${row.tableId}/terminate`).catch(unless(404))),
-  );
+  await Promise.all(spare.map((row) => endTable(row.tableId)));
   if (!last) return start(game, options);
   toast("Your last game is still on. Leave the table to start afresh.");
   return last.tableId;

@@ -2,6 +2,7 @@
 
 import { get, post, session } from "../net/api.js";
 import { useRemote } from "../net/remote.js";
+import { useRepeatable } from "../net/repeatable.js";
 import { deposit } from "../net/tables.js";
 import { Dialog } from "../ui/dialog.js";
 import { Amount, Form, useTask } from "../ui/form.js";
@@ -46,6 +47,7 @@ export function useBuyIn({ tableId, settings, token, seat, fromBot }, wanted = t
   const range = session.get() ? asking.data : newcomer;
   const [typed, setTyped] = useState();
   const [waiting, setWaiting] = useState(false);
+  const depositOnce = useRepeatable(deposit);
   // The seat may change while we wait for it, and the form may be closed.
   const target = useRef();
   target.current = { seat, fromBot };
@@ -55,7 +57,7 @@ export function useBuyIn({ tableId, settings, token, seat, fromBot }, wanted = t
     if (!target.current) throw new Error("You did not sit down.");
     const { seat, fromBot } = target.current;
     try {
-      await deposit({ tableId, seat, token, amount });
+      await depositOnce({ tableId, seat, token, amount });
     } catch (error) {
       if (!fromBot || !["SEAT_TAKEN", "TABLE_FULL"].includes(error.code)) throw error;
       setWaiting(true);
