@@ -69,7 +69,7 @@ class Core:
                 Monitor(runtime, self.players, engine.index, self.statistics),
             ],
             providers=players_api.PROVIDERS | lookups.PROVIDERS | admin.PROVIDERS,
-            stray_errors=lobby_error,
+            unrouted_errors=lobby_error,
         )
         self._parts_running = trio.CancelScope()
 

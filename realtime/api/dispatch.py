@@ -32,10 +32,10 @@ class Api:
         groups: Iterable[Routes],
         services: Iterable[object],
         providers: Mapping[Any, Provider],
-        stray_errors: ErrorShape,
+        unrouted_errors: ErrorShape,
     ) -> None:
-        """`stray_errors` is the shape for a path that has no route and is not under /api."""
-        self._stray_errors = stray_errors
+        """`unrouted_errors` is the shape for a path that has no route and is not under /api."""
+        self._unrouted_errors = unrouted_errors
         self.runtime = runtime
         self.routes = [route for group in groups for route in group.routes]
         self.providers = providers
@@ -55,7 +55,7 @@ class Api:
             allowed = set() if method == SOCKET else set(error.valid_methods or ()) - {SOCKET}
         except NotFound:
             pass
-        errors = native_error if path.startswith("/api/") else self._stray_errors
+        errors = native_error if path.startswith("/api/") else self._unrouted_errors
         return Endpoint(self, None, {}, errors, MAX_BODY_BYTES, ", ".join(sorted(allowed)))
 
     async def handle(self, request: Request) -> Reply:

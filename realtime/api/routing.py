@@ -1,7 +1,7 @@
 """Declaring routes.
 
-A handler is a plain function, whose parameters are filled in order, so that its signature also
-gives the order of its refusals:
+A handler is a plain function, whose parameters are filled in order, so the first one that
+cannot be filled decides the refusal:
 
 - a name from the path, as text;
 - `body` or `query`, decoded as its annotation;

@@ -19,7 +19,7 @@ KEEP_SECONDS = 30 * DAY
 # A table at which nothing was played is remembered only to tell latecomers why it is gone.
 UNPLAYED_KEEP_SECONDS = HOUR
 
-# One kind, so that the sweep of an ended table takes all that is filed under its id.
+# All three kinds of record share this, so that one sweep of an ended table's id removes them.
 _KIND = "history"
 
 

@@ -50,6 +50,8 @@ class InviteWithdrawn(ServerMessage):
 
 
 class Note(msgspec.Struct):
+    """What is kept of a link whose table has ended."""
+
     kind: LinkKind
     expires_at: float
 
@@ -107,7 +109,7 @@ class Links:
         return list(self._by_invite.values())
 
     def has_join_link(self, table_id: str) -> bool:
-        """An invite is one."""
+        """An invite counts as a join link."""
         links = self._by_table.get(table_id)
         return links is not None and any(link.kind == "join" for link in links.values())
 

@@ -37,7 +37,7 @@ log = logging.getLogger(__name__)
 MAX_FAULTS = 3
 # More commands than this, each due at once, leave the rest to the timers' task.
 MAX_FOLLOW_UPS = 32
-# Past the socket loop's tick, so that a move which came in time is read before its time-out.
+# A time-out waits this much more than a socket tick, so that a move sent in time is read first.
 READ_MARGIN_SECONDS = 0.01
 
 
@@ -81,7 +81,7 @@ class Engine:
         return change
 
     def attempt(self, table_id: str, command: Command) -> None:
-        """Run a command that nobody asked for. It would be tried for ever, so its faults count."""
+        """Run a timer's or a bot's command. It would be retried for ever, so faults are counted."""
         if table := self.index.by_id.get(table_id):
             self._faults[table_id] = self._faults.get(table_id, 0) + 1
             with contextlib.suppress(Refusal):

@@ -66,13 +66,13 @@ class Tables:
                         engine.attempt(table.id, Remove(player_id, None))
             case FriendshipChanged(one, other, are_friends):
                 engine.listing.friendship_changed(one, other, are_friends)
-                self._look_again(one, other)
+                self._recheck_rooms(one, other)
             case Blocked(one, other):
                 self._invitations.withdraw_between(one, other)
-                self._look_again(one, other)
+                self._recheck_rooms(one, other)
 
-    def _look_again(self, one: str, other: str) -> None:
-        """Any command puts out of the room a socket that may no longer look on."""
+    def _recheck_rooms(self, one: str, other: str) -> None:
+        """The engine checks who may stay in a room after each command, so run an empty one."""
         for host_id, visitor_id in ((one, other), (other, one)):
             for table in self.engine.index.of(host_id):
                 if visitor_id in table.connected:

@@ -58,7 +58,7 @@ def _follow_through(table: Table, change: Change, due: Sequence[int]) -> None:
         change.needs_snapshot = True
         change.update = _number(table, change, prompts)
         table.stream.add(change.update)
-    # Only now, so that the events above still reach those who held these seats.
+    # Seats are freed last, because an event for a seat goes to whoever holds it.
     for seat in vacated:
         table.seats[seat] = None
     if hand_has_ended:

@@ -39,7 +39,7 @@ def _timers(table: Table, now: float) -> Iterator[Timer]:
         yield from _idle_timers(table)
     yield from presence.timers(table)
     yield from table.format.timers(table, now)
-    # A plain move sets no timers. None that it leads to is due within this time.
+    # Timers are not worked out after a plain move. This one finds any that a move has led to.
     yield Timer(now + HOUR, Tick())
 
 

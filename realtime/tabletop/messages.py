@@ -1,6 +1,6 @@
 """Reading the relay's messages."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import msgspec
 
@@ -10,12 +10,10 @@ from realtime.tabletop.composing import MAPS
 from realtime.tabletop.errors import listed
 from realtime.tabletop.rules.tree import Tree, to_tree
 from realtime.tabletop.values import shown
+from realtime.tabletop.wire import MoveRequestType, PatchRequestType
 
 # What a client may send in each protocol.
-CLIENT_TYPES = {
-    "patches": ("update", "camera", "sync", "connect"),
-    "moves": ("move", "sync", "ping"),
-}
+CLIENT_TYPES = {"patches": get_args(PatchRequestType), "moves": get_args(MoveRequestType)}
 
 
 class BadMessage(Exception):
@@ -41,7 +39,7 @@ def read_message(text: bytes, protocol: str) -> Incoming:
     if not isinstance(message, dict):
         raise BadMessage("A message must be an object with a `type`.")
     kind, timestamp, value = (message.get(name) for name in ("type", "timestamp", "value"))
-    if kind not in CLIENT_TYPES[protocol]:
+    if not isinstance(kind, str) or kind not in CLIENT_TYPES[protocol]:
         given = shown(message, "type") if isinstance(kind, str) else "not a string"
         raise BadMessage(f"`type` is {given}. Use one of {listed(CLIENT_TYPES[protocol])}.")
     if type(timestamp) is not int or not 0 <= timestamp < 2**53:

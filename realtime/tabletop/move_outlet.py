@@ -57,9 +57,7 @@ class MoveOutlet(Outlet):
             for name in SHOWN_MAPS
         }
         expires_at = self._shared.registry.lobby_store.entries[self._visit.lobby].expires_at
-        times = {
-            "now": self._shared.timestamp(),
-            "expiresAt": expires_at and round(expires_at * 1000),
-        }
-        message = {"type": "sync", "you": player, **times, "value": state}
-        self._send(message)
+        now, expires = self._shared.timestamp(), round(expires_at * 1000) if expires_at else None
+        self._send(
+            {"type": "sync", "you": player, "now": now, "expiresAt": expires, "value": state}
+        )

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import trio
 
@@ -14,6 +14,7 @@ from realtime.tabletop.messages import Incoming
 from realtime.tabletop.registry import Registry
 from realtime.tabletop.rules.tabletop import Key, Tabletop
 from realtime.tabletop.rules.turn import Turn
+from realtime.tabletop.wire import MoveMessage, RelayMessage
 
 # A large table goes out only while its receiver has this much room left in the buffers.
 ROOM_BYTES = 4 * limits.TABLE_BYTES
@@ -49,9 +50,9 @@ class Visit(NamedTuple):
 
 
 class Outlet(ABC):
-    """A few bytes can ask for megabytes, so what a socket is owed waits for its address's turn,
-    and is combined meanwhile. It is read from the table as it goes out, so a late message is as
-    good as any.
+    """Notes which things have changed for its socket, and sends them when its address has a turn.
+
+    It reads them from the tabletop as it sends, so changes that wait are combined into one message.
     """
 
     # How many models of the table it keeps.
@@ -120,5 +121,5 @@ class Outlet(ABC):
         if owes_sync:
             self._send_sync()
 
-    def _send(self, message: dict[str, Any]) -> None:
+    def _send(self, message: RelayMessage | MoveMessage) -> None:
         self._shared.runtime.journal.send((self.connection,), encode_json(message))

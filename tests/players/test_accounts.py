@@ -22,7 +22,7 @@ def statuses(answers):
     return Counter(answer.status for answer in answers)
 
 
-async def test_d22_without_mail_an_account_works_at_once(server):
+async def test_without_mail_an_account_works_at_once(server):
     body = form(" Ann\n", email="\ufeff ANN@Example.org\r\n", password="caf\u00e9 noir")
     answer = await server.post("/api/auth/register", body)
     assert (answer.status, set(answer.json)) == (201, {"sessionId", "playerId", "username"})
@@ -33,7 +33,7 @@ async def test_d22_without_mail_an_account_works_at_once(server):
     assert (session["playerId"], session["username"]) == (answer.json["playerId"], "Ann")
 
 
-async def test_d22_fifty_people_behind_one_address_get_in(server):
+async def test_fifty_people_behind_one_address_get_in(server):
     names = [f"P{number}" for number in range(50)]
     made = await at_once(server.post("/api/auth/register", form(name)) for name in names)
     typos = await at_once(log_in(server, name, "a typing slip") for name in names)
@@ -105,7 +105,7 @@ async def test_a_wrong_password_and_an_unknown_address_look_the_same(server):
         assert (await server.post("/api/auth/login", body)).status == 400
 
 
-async def test_d22_guesses_are_limited_even_when_sent_at_once(server, autojump_clock):
+async def test_guesses_are_limited_even_when_sent_at_once(server, autojump_clock):
     await register(server, "Ann")
     guesses = await at_once(log_in(server, "Ann", f"guess {number}") for number in range(40))
     assert statuses(guesses) == {401: 10, 429: 30}
@@ -116,7 +116,7 @@ async def test_d22_guesses_are_limited_even_when_sent_at_once(server, autojump_c
     assert (await log_in(server, "Ann")).status == 200
 
 
-async def test_d22_guesses_are_limited_per_account_and_per_address(server, autojump_clock):
+async def test_guesses_are_limited_per_account_and_per_address(server, autojump_clock):
     await register(server, "Ann")
     spread = [await log_in(server, "Ann", "guess", f"10.0.0.{number}") for number in range(31)]
     assert statuses(spread) == {401: 30, 429: 1}

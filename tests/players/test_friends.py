@@ -36,7 +36,7 @@ async def test_each_side_hears_of_the_other(server, reply, status):
 
 
 @pytest.mark.parametrize("verb", ACTS)
-async def test_d14_a_bad_player_id_is_refused(server, verb):
+async def test_a_bad_player_id_is_refused(server, verb):
     ann = await server.guest()
     before = await holdings(server)
     named = [ann.id, "nonsense", "bot:north", None, 7, str(uuid.UUID(int=1))]

@@ -10,7 +10,7 @@ VALUES = [*TEXTS, *TEXTS, "\ud800", None, True, -1, 1e308, 10**30, [], {"a": {}}
 BODIES = [b"null", b"[]", b"{", b"\xff\xfe", b"[" * 9000, b'{"email": 1e999}']
 
 
-async def test_d14_no_input_gives_a_500(start_server):
+async def test_no_input_gives_a_500(start_server):
     server, rng, seen = await start_server(rate_limits=False), Random(1), set()
     for route in (route for group in GROUPS for route in group.routes):
         for _ in range(60):

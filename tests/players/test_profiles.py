@@ -13,7 +13,7 @@ async def search(user, text):
     return [player["username"] for player in found]
 
 
-async def test_d20_a_profile_shows_the_career_and_the_newest_20_games(server, autojump_clock):
+async def test_a_profile_shows_the_career_and_the_newest_20_games(server, autojump_clock):
     ann = await register(server, "Ann")
     for number in range(25):
         for player_id in (ann.id, "bot:east"):

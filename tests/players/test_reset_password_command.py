@@ -17,7 +17,7 @@ def reset_password(data_dir, *arguments, **options):
 
 @pytest.mark.parametrize("running", [True, False])
 @pytest.mark.parametrize("player", [" ANN@example.org", "Ann "])
-async def test_d22_the_operator_gets_a_link_that_works_once(server, player, running):
+async def test_the_operator_gets_a_link_that_works_once(server, player, running):
     server.clock.offset += time.time() - server.clock.now()
     await register(server, "Ann")
     await register(server, "ann@example.org", email="impostor@example.org")

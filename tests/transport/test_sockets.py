@@ -22,7 +22,7 @@ async def live(live_server):
         yield live
 
 
-async def test_d13_a_frame_sent_as_the_socket_opens_is_never_lost(live):
+async def test_a_frame_sent_as_the_socket_opens_is_never_lost(live):
     remote = Remote(live.url)
     table = await waiting_table(remote)
     for _ in range(15):

@@ -4,14 +4,14 @@ from typing import Any, get_args
 
 from realtime.api.native.tables.messages import ClientMessage
 from realtime.api.openapi.schemas import Schema, Schemas, message_schema, ref
-from realtime.api.table_place.messages import (
+from realtime.runtime.wire import ServerMessage
+from realtime.table.events import TableEvent
+from realtime.tabletop.wire import (
     MoveMessage,
     MoveRequest,
     RelayMessage,
     RelayRequest,
 )
-from realtime.runtime.wire import ServerMessage
-from realtime.table.events import TableEvent
 
 _TABLES_SOCKET = (
     "Every refereed game. Sign in with `?sessionId=`, `?token=` or a Bearer header. "
@@ -31,8 +31,13 @@ _LEAN_CHANGE = {
 
 def describe_sockets(schemas: Schemas) -> dict[str, Any]:
     schemas.components["TableEvent"]["anyOf"] += _messages(schemas, "Table", TableEvent)
+    schemas.components["LeanChange"] = _LEAN_CHANGE
     schemas.components["ServerMessage"] = {
-        "anyOf": [*_messages(schemas, "Server", ServerMessage), ref("TableEvent"), _LEAN_CHANGE]
+        "anyOf": [
+            *_messages(schemas, "Server", ServerMessage),
+            ref("TableEvent"),
+            ref("LeanChange"),
+        ]
     }
     schemas.components["ClientMessage"] = {
         "anyOf": [schemas.of(message) for message in get_args(ClientMessage)]

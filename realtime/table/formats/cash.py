@@ -102,7 +102,7 @@ class Cash(Format):
 
     def awaits_payout(self, table: Table, seat: int) -> bool:
         game = chip_game(table)
-        # A leaver can still win a hand, but not a match.
+        # In a match of several hands, a leaver forfeits the stake and is owed only their stack.
         return not game.mid_match() or game.stack(seat) > 0
 
     def stakes(self, table: Table, seat: int) -> Stakes:

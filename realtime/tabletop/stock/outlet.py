@@ -24,6 +24,7 @@ from realtime.tabletop.stock.names import Names
 from realtime.tabletop.stock.presses import Presses
 from realtime.tabletop.stock.reading import Reading
 from realtime.tabletop.stock.showing import stock_shape, with_tickets
+from realtime.tabletop.wire import PatchMessageType
 
 MAPS = ("players", *ON_THE_FELT)
 # Longer than the client waits between the two halves of a move, or two steps of a drag.
@@ -81,7 +82,9 @@ class StockOutlet(Outlet):
     def complain(self, sentence: str) -> None:
         self.tell("error", sentence)
 
-    def tell(self, type: str, value: Any, player: str = "", timestamp: int | None = None) -> None:
+    def tell(
+        self, type: PatchMessageType, value: Any, player: str = "", timestamp: int | None = None
+    ) -> None:
         name = self.names.player_name(player or self.player)
         timestamp = timestamp or self._shared.timestamp()
         self._send({"type": type, "playerId": name, "timestamp": timestamp, "value": value})

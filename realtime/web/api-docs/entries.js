@@ -31,8 +31,8 @@ export function sectionsOf(api) {
 }
 
 function messagesIn(reference, verb, components) {
-  const id = nameOf(reference);
-  const { anyOf, properties } = components[id];
+  const id = reference.$ref && nameOf(reference);
+  const { anyOf, properties = {} } = components[id] ?? reference;
   if (anyOf) return anyOf.flatMap((option) => messagesIn(option, verb, components));
   const { type, payload } = properties;
   const direct = payload?.$ref && verb === "HEAR";
@@ -40,7 +40,8 @@ function messagesIn(reference, verb, components) {
   const entry = {
     id,
     verb,
-    name: type.enum?.join(", ") ?? "any other",
+    // A lean message is an array, with no `type`.
+    name: type ? (type.enum?.join(", ") ?? "any other") : "[handle, …]",
     summary: family || "",
     body: html`<h3>${direct ? "Payload" : "Message"}</h3>
       <${Schema} schema=${direct ? payload : reference} />`,

@@ -196,7 +196,7 @@ class TableSocket:
     def _exit(self, table: Table) -> None:
         engine = self._shared.engine
         was_last = engine.rooms.exit(table.id, self._client)
-        # A stop closes every socket, which is nobody's going away.
+        # When the server stops it closes every socket, and that must not mark players as away.
         if was_last and not self._shared.runtime.stopping:
             engine.execute(table, Disconnect(self._client.player_id))
 

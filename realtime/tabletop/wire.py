@@ -1,12 +1,18 @@
-"""The relay's messages."""
+"""What goes over /ws, in each of its two protocols."""
 
 from typing import Any, Literal, NotRequired, TypedDict
+
+from realtime.tabletop.rules.moves import AnyMove
+
+PatchRequestType = Literal["update", "camera", "sync", "connect"]
+PatchMessageType = Literal["sync", "update", "camera", "error"]
+MoveRequestType = Literal["move", "sync", "ping"]
 
 
 class RelayRequest(TypedDict):
     """`value` is a patch of the table's state for `update`, and any object for `camera`."""
 
-    type: Literal["update", "camera", "sync", "connect"]
+    type: PatchRequestType
     timestamp: NotRequired[int]
     value: NotRequired[dict[str, Any]]
 
@@ -14,7 +20,7 @@ class RelayRequest(TypedDict):
 class RelayMessage(TypedDict):
     """`value` is the player's view for `sync`, a patch for `update`, and a sentence for `error`."""
 
-    type: Literal["sync", "update", "camera", "error"]
+    type: PatchMessageType
     playerId: str
     timestamp: int
     value: dict[str, Any] | str
@@ -23,9 +29,9 @@ class RelayMessage(TypedDict):
 class MoveRequest(TypedDict):
     """With `protocol=moves`. `value` is the move, named by its `do`, and `n` marks its answer."""
 
-    type: Literal["move", "sync", "ping"]
+    type: MoveRequestType
     n: NotRequired[int]
-    value: NotRequired[dict[str, Any]]
+    value: NotRequired[AnyMove]
 
 
 class MoveMessage(TypedDict):
