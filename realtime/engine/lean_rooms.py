@@ -9,6 +9,7 @@ from realtime.runtime.refusal import Refusal
 from realtime.table.change import Change
 from realtime.table.mirror import Mirror
 from realtime.table.state import Table
+from realtime.table.stream import named_in, visible
 
 
 class _Room:
@@ -63,11 +64,20 @@ class LeanRooms:
                 room.mirror.add(table, client.player_id)
 
     def send(self, table: Table, change: Change) -> None:
+        """One message serves all whom no step names."""
         room = self._by_table.get(table.id)
-        if room is None:
+        if room is None or (steps := room.mirror.advance(table, change)) is None:
             return
-        steps, start = room.mirror.advance(table, change), b"[%d" % room.handle
+        steps.insert(0, b"%d" % room.handle)
+        named = named_in(steps)
+        crowd = []
         for client in room.clients:
-            if client.player_id in steps and not client.revoked:
-                text = b",".join([start, *steps[client.player_id]]) + b"]"
+            if client.revoked:
+                continue
+            if client.player_id in named:
+                text = b"[%b]" % b",".join(visible(steps, client.player_id))
                 self._send((client.connection,), text)
+            else:
+                crowd.append(client.connection)
+        if crowd:
+            self._send(crowd, b"[%b]" % b",".join(visible(steps, None)))

@@ -17,9 +17,9 @@ from realtime.table.change import Change
 from realtime.table.difference import Differences
 from realtime.table.events import TableEvent, ViewChanged
 from realtime.table.formats.match import Match
-from realtime.table.state import Prompt, Table
+from realtime.table.state import Table
 from realtime.table.step import address
-from realtime.table.stream import Secret, visible
+from realtime.table.stream import Secret
 from realtime.table.view import Views, show_deadline, show_due, show_prompt
 
 _TABLE_EVENTS = frozenset(kind.type for kind in TableEvent.__subclasses__())
@@ -28,11 +28,19 @@ _READ_AGAIN = b'{"type":"%b"' % ViewChanged.type.encode()
 _DROP_PROMPT = b"[%d]" % NO_PROMPT
 
 
+# Each with its audience, for `visible`. An item may be several steps, with commas between.
+Steps = list[bytes | Secret]
+
+
 class _Held(msgspec.Struct, gc=False):
     seat: int | None
-    # With another seat or another game, a view has other keys, and is sent whole.
     game_id: str | None
     parts: tuple[bytes, ...]
+
+    @property
+    def role(self) -> object:
+        """With another seat or another game, a view has other keys, and is sent whole."""
+        return self.seat, self.game_id
 
 
 def shorthand_for(table: Table) -> dict[str, Any]:
@@ -59,39 +67,41 @@ class Mirror:
     def keep_only(self, viewers: Iterable[str]) -> None:
         self._held = {viewer: self._held[viewer] for viewer in viewers}
 
-    def advance(self, table: Table, change: Change) -> dict[str, list[bytes]]:
-        """The steps of a change that has just been made, for each viewer who is to hear of it."""
+    def advance(self, table: Table, change: Change) -> Steps | None:
+        """The steps of a change that has just been made, or None if there is nothing to tell."""
         if change.ending:
-            return {viewer: _plain_events(change, viewer) for viewer in self._held}
+            return _plain_events(change)
         was_played = self._is_retold and (change.move is not None or change.dealt)
-        retold = _retell(table, change) if was_played else None
-        if retold is None:
-            steps = {viewer: _plain_events(change, viewer) for viewer in self._held}
-        else:
-            steps = {viewer: visible(retold, viewer) for viewer in self._held}
+        steps = _retell(table, change) if was_played else None
         is_plain_move = change.timer is None
-        if not (retold and is_plain_move) and (change.update or change.needs_snapshot):
-            self._compare(table, change, steps, all_afresh=was_played and retold is None)
+        if steps is None or not is_plain_move:
+            steps = self._compare(table, change, steps, was_played=was_played)
         self._follow_turns(table, steps)
-        if change.update is None:
-            # A client counts each message as a change, and this one has no number.
-            same_seq = encode_json(("set", ("seq",), table.seq))
-            return {viewer: [*own, same_seq] for viewer, own in steps.items() if own}
-        return steps
+        if change.update is not None:
+            return steps
+        # A client counts each message as a change, and this one has no number.
+        return [*steps, encode_json(("set", ("seq",), table.seq))] if steps else None
 
     def _compare(
-        self, table: Table, change: Change, steps: dict[str, list[bytes]], *, all_afresh: bool
-    ) -> None:
+        self, table: Table, change: Change, retold: Steps | None, *, was_played: bool
+    ) -> Steps:
+        if change.update is None and not change.needs_snapshot:
+            return []
         views, differences, before = self._views_of(table), Differences(), self._held
         self._held = self._hold(views, before)
+        afresh = {viewer for viewer, new in self._held.items() if new.role != before[viewer].role}
+        if was_played and (afresh or retold is None):
+            afresh, retold = set(before), None
+        steps = _plain_events(change) if retold is None else retold
         for viewer, new in self._held.items():
-            old = before[viewer]
-            if all_afresh or (old.seat, old.game_id) != (new.seat, new.game_id):
-                whole = encode_json(("set", (), views.whole(viewer)))
-                steps[viewer] = [*_plain_events(change, viewer), whole]
+            if viewer in afresh:
+                edits = [encode_json(("set", (), views.whole(viewer)))]
             else:
-                for old_part, new_part in zip(old.parts, new.parts, strict=True):
-                    steps[viewer] += differences.between(old_part, new_part)
+                pairs = zip(before[viewer].parts, new.parts, strict=True)
+                edits = [edit for pair in pairs for edit in differences.between(*pair)]
+            if edits:
+                steps.append(Secret(b",".join(edits), [viewer]))
+        return steps
 
     def _hold(self, views: Views, viewers: Iterable[str]) -> dict[str, _Held]:
         table, held = views.table, {}
@@ -106,44 +116,43 @@ class Mirror:
             held[viewer] = _Held(table.seat_of(viewer), table.format.game_id, texts)
         return held
 
-    def _follow_turns(self, table: Table, steps: dict[str, list[bytes]]) -> None:
+    def _follow_turns(self, table: Table, steps: Steps) -> None:
         before, self._turns = self._turns, _turns_of(table)
         if before == self._turns:
             return
-        due = _due_step(table)
-        for viewer, held in self._held.items():
-            own, seat = steps[viewer], held.seat
-            own.append(due)
-            if seat in self._turns:
-                if self._turns[seat] != before.get(seat):
-                    own += _prompt_steps(table, seat, table.prompts[seat])
-            elif seat in before:
-                own.append(_DROP_PROMPT)
+        steps.append(_due_step(table))
+        for seat in before:
+            if seat not in self._turns and (occupant := table.seats[seat]):
+                steps.append(Secret(_DROP_PROMPT, [occupant.id]))
+        for seat, turn in self._turns.items():
+            occupant = table.occupant(seat)
+            if turn != before.get(seat) and occupant.id in self._held and not occupant.leaving:
+                steps.append(Secret(_prompt_steps(table, seat), [occupant.id]))
 
 
 def _turns_of(table: Table) -> dict[int, tuple[int, float | None]]:
     return {seat: (prompt.turn, prompt.deadline) for seat, prompt in table.prompts.items()}
 
 
-def _plain_events(change: Change, viewer: str) -> list[bytes]:
-    events = visible(change.update.events, viewer) if change.update else ()
-    return [event for event in events if not event.startswith(_READ_AGAIN)]
+def _plain_events(change: Change) -> Steps:
+    events = change.update.events if change.update else ()
+    return [e for e in events if isinstance(e, Secret) or not e.startswith(_READ_AGAIN)]
 
 
-def _retell(table: Table, change: Change) -> list[bytes | Secret] | None:
+def _retell(table: Table, change: Change) -> Steps | None:
     """The table's own events, and then the game's as it retells them."""
-    kept: list[Event | Secret] = []
+    of_table: list[Event | Secret] = []
     of_game: list[Event] = []
     for event in change.events:
         if isinstance(event, Event) and event.type not in _TABLE_EVENTS:
             of_game.append(event)
         elif isinstance(event, Secret) or event.type != ViewChanged.type:
-            kept.append(event)
+            of_table.append(event)
     if change.move is None or change.action is None:
         retold = table.game.retell_deal(of_game)
     else:
         retold = table.game.retell_move(change.move.seat, change.action, of_game)
-    return None if retold is None else address(table, [*kept, *retold])
+    return None if retold is None else address(table, [*of_table, *retold])
 
 
 def _due_step(table: Table) -> bytes:
@@ -153,8 +162,9 @@ def _due_step(table: Table) -> bytes:
     return encode_json((ONE_SEAT_DUE, seat, show_deadline(prompt)))
 
 
-def _prompt_steps(table: Table, seat: int, prompt: Prompt) -> list[bytes]:
+def _prompt_steps(table: Table, seat: int) -> bytes:
+    prompt = table.prompts[seat]
     legal = table.game.retell_legal(seat, prompt.legal)
     if legal is None:
-        return [encode_json(("set", ("prompt",), show_prompt(prompt)))]
-    return [encode_json((NEW_PROMPT, prompt.turn, show_deadline(prompt))), legal.json]
+        return encode_json(("set", ("prompt",), show_prompt(prompt)))
+    return encode_json((NEW_PROMPT, prompt.turn, show_deadline(prompt))) + b"," + legal.json

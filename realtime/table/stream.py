@@ -47,6 +47,15 @@ def visible(events: list[bytes | Secret], viewer: str | None) -> list[bytes]:
     return shown
 
 
+def named_in(events: list[bytes | Secret]) -> set[str]:
+    """The players who may be shown something other than what anybody else is."""
+    named: set[str] = set()
+    for event in events:
+        if not isinstance(event, bytes):
+            named.update(event.players)
+    return named
+
+
 def unpack(pages: Iterable[bytes]) -> Iterator[Update]:
     for page in pages:
         yield from _decode_page(zstandard.decompress(page))
