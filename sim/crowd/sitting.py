@@ -10,7 +10,7 @@ from sim import invariants
 from sim.crowd.progress import Progress
 from sim.crowd.stage import Stage
 from sim.crowd.tab import Tab
-from sim.crowd.table import Table, attempt
+from sim.crowd.table import DrivenTable, attempt
 from sim.invariants import chips
 from sim.invariants.secrecy import Json
 from sim.invariants.tables import Viewer
@@ -32,7 +32,7 @@ class Sitting:
     games: int
 
     def __post_init__(self) -> None:
-        self.table = Table(self.stage, self.script, self.players[0])
+        self.table = DrivenTable(self.stage, self.script, self.players[0])
         self.progress = Progress(self.stage.findings, self.script, self.games)
         self.tabs: list[Tab] = []
         self.settings: Json = {}

@@ -43,7 +43,7 @@ async def together(calls: Sequence[Callable[[], Awaitable[Result]]]) -> list[Res
     return [results[index] for index in range(len(calls))]
 
 
-class Table:
+class DrivenTable:
     def __init__(self, stage: Stage, script: Script, host: Session) -> None:
         self._stage = stage
         self.script = script

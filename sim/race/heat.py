@@ -12,7 +12,7 @@ from realtime.client.seating import SeatName
 from realtime.client.session import Session
 from sim import invariants
 from sim.crowd.stage import Stage
-from sim.crowd.table import Table, together
+from sim.crowd.table import DrivenTable, together
 from sim.invariants.secrecy import Json
 from sim.network.tcp import TcpNetwork
 from sim.scripts import Script
@@ -46,13 +46,13 @@ class Heat:
         self._network = network
         self.regulars = regulars
         self.crowd = crowd
-        self.tables: list[Table] = []
+        self.tables: list[DrivenTable] = []
         self.seconds = 0.0
         self.requests = 0
 
-    async def table(self, script: Script, seated: int = 0, **settings: object) -> Table:
+    async def table(self, script: Script, seated: int = 0, **settings: object) -> DrivenTable:
         """A new table, with at least that many regulars in its first seats."""
-        table = Table(self.stage, script, self.regulars[0])
+        table = DrivenTable(self.stage, script, self.regulars[0])
         await table.create(**settings)
         self.tables.append(table)
         for player, seat in zip(self.regulars[:seated], script.seats, strict=False):
@@ -80,11 +80,11 @@ class Heat:
         answers = ", ".join(f"{count} got {status}" for status, count in sorted(counts.items()))
         self.require(right and counts.keys() <= {200, *losing}, answers)
 
-    async def state(self, table: Table) -> Json:
+    async def state(self, table: DrivenTable) -> Json:
         view: Json = await table.host.get(f"{table.path}/state")
         return view
 
-    async def check_seats(self, table: Table, seq: int | None) -> None:
+    async def check_seats(self, table: DrivenTable, seq: int | None) -> None:
         """The table holds those who were told that they sat, and has changed `seq` times."""
         view = await self.state(table)
         seats = view["seats"] if "seats" in view else view["playerNames"]

@@ -8,7 +8,7 @@ import trio
 
 from realtime.games.actions import random_action
 from sim import invariants
-from sim.crowd.table import Table, attempt
+from sim.crowd.table import DrivenTable, attempt
 from sim.crowd.tabletop import lobby_request
 from sim.invariants.chips import check_takings, chips_held
 from sim.race.heat import Entry, Heat, winners
@@ -27,13 +27,13 @@ async def the_last_seat(heat: Heat, script: Script) -> None:
     await _race_for_a_seat(heat, await heat.table(script, seated=len(script.seats) - 1))
 
 
-async def _race_for_a_seat(heat: Heat, table: Table) -> None:
+async def _race_for_a_seat(heat: Heat, table: DrivenTable) -> None:
     seq = (await heat.state(table))["seq"]
     heat.expect(await heat.release(_all_try(heat, table)), 1, 409)
     await heat.check_seats(table, seq + 1)
 
 
-def _all_try(heat: Heat, table: Table) -> list[Entry]:
+def _all_try(heat: Heat, table: DrivenTable) -> list[Entry]:
     return [partial(table.sit, racer, table.script.seats[-1]) for racer in heat.crowd]
 
 
@@ -131,7 +131,7 @@ async def one_turn(heat: Heat, script: Script) -> None:
 
 
 async def one_table_id(heat: Heat, script: Script) -> None:
-    table = Table(heat.stage, script, heat.regulars[0])
+    table = DrivenTable(heat.stage, script, heat.regulars[0])
     body = script.creation(table.id, heat.stage.style)
     results = await heat.release(
         [partial(racer.post, script.creation_path, body) for racer in heat.crowd]

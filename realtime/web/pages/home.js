@@ -5,7 +5,7 @@ import { Dialog } from "../ui/dialog.js";
 import { useTask } from "../ui/form.js";
 import { html, useState } from "../ui/html.js";
 import { lazy, Pending, useTitle } from "../ui/screen.js";
-import { Lobby } from "./lobby.js";
+import { Listing } from "./listing.js";
 import { MyTables } from "./my-tables.js";
 import { playAgainstBots } from "./quick-play.js";
 
@@ -81,7 +81,7 @@ export function Home({ me }) {
       />
     </div>
     <${MyTables} />
-    <${Lobby} games=${games} />
+    <${Listing} games=${games} />
     <footer class="hint">
       Chips are for play and have no value. <a href="/api-docs">API for bots</a>
     </footer>

@@ -17,7 +17,7 @@ const holdsMe = (row) =>
     ({ occupant }) => (occupant?.playerId ?? occupant) === session.get()?.playerId,
   );
 
-export function Lobby({ games }) {
+export function Listing({ games }) {
   const [gameType, setGameType] = useState("all");
   const [search, setSearch] = useState("");
   const [hasSeats, setHasSeats] = useState(false);
