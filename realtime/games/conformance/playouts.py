@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from realtime.games.actions import random_action
 from realtime.games.chip_game import ChipGame
+from realtime.games.conformance.moments import Secrets
 from realtime.games.conformance.promises import (
     Nonconforming,
     as_sent,
@@ -14,10 +15,12 @@ from realtime.games.conformance.promises import (
     never_raising,
     require,
     require_plain,
+    restored,
 )
 from realtime.games.conformance.retelling import Retelling
-from realtime.games.conformance.secrecy import Secrets, check_hands_are_private, check_secrets
+from realtime.games.conformance.secrecy import check_hands_are_private
 from realtime.games.conformance.shapes import Shapes
+from realtime.games.conformance.twins import SecretsCheck
 from realtime.games.events import VIEW_CHANGED, Event
 from realtime.games.game import Game
 from realtime.games.sample import sample_game
@@ -44,17 +47,17 @@ def check_game(
     """Raise `Nonconforming` at the first broken promise, or return how many changes were checked.
 
     `settings` are as a client would send them. `secrets(game, viewer)` lists the JSON values that
-    a viewer must not be shown now, and is checked after every change. Without it, the only check of
-    secrecy is that nobody is shown another seat's whole hand at the deal.
+    a viewer may not know now: changing them must change nothing that the viewer is sent. Without
+    it, the only check of secrecy is that nobody is shown another seat's whole hand at the deal.
     """
     require(2 <= len(sample_game(kind, settings).seat_names()) <= 9, "A game has 2 to 9 seats")
     require({"basic", kind.stand_in} <= set(kind.bots), 'bots must hold "basic" and the stand_in')
     require(type(kind.version) is int and kind.version >= 1, "version is a whole number from 1")
-    changes = 0
+    changes, secrecy = 0, SecretsCheck(secrets) if secrets else None
     for number in range(seed, seed + games):
         game, rng = sample_game(kind, settings), Random(number)
         driver: type[_Playout[Any]] = _ChipPlayout if isinstance(game, ChipGame) else _Playout
-        playout = driver(game, rng, secrets, max_changes)
+        playout = driver(game, rng, secrecy, max_changes)
         try:
             with never_raising("The game"):
                 playout.run()
@@ -62,7 +65,9 @@ def check_game(
             where = f"{kind.name}, seed {number}, change {playout.changes}"
             raise Nonconforming(f"{broken} ({where}).") from broken.__cause__
         changes += playout.changes
-    if secrets is None:
+    if secrecy:
+        secrecy.finish()
+    else:
         shuffles = range(seed, seed + _SHUFFLES_COMPARED)
         check_hands_are_private([_first_deal(sample_game(kind, settings), n) for n in shuffles])
     return changes
@@ -85,11 +90,13 @@ def _note_return(game: ChipGame, seat: int) -> list[Event]:
 
 
 class _Playout(Generic[_SomeGame]):
-    def __init__(self, game: _SomeGame, rng: Random, secrets: Secrets | None, limit: int) -> None:
+    def __init__(
+        self, game: _SomeGame, rng: Random, secrecy: SecretsCheck | None, limit: int
+    ) -> None:
         self.changes = 0
         self._game = game
         self._rng = rng
-        self._secrets = secrets
+        self._secrecy = secrecy
         self._limit = limit
         self._retelling = Retelling(game) if game.shorthand else None
         with never_raising("Reading the declared types"):
@@ -128,7 +135,10 @@ class _Playout(Generic[_SomeGame]):
             events = self._change(lambda game: game.time_out(seat, action))
         else:
             action = as_sent(random_action(legal, rng), legal, "The action")
+            before = restored(game)
             events = self._change(lambda game: game.apply(seat, action))
+            if self._secrecy:
+                self._secrecy.check_choice(before, seat, action)
         if self._retelling:
             self._retelling.check(events, game.retell_move(seat, action, _own(events)), seat)
 
@@ -139,12 +149,13 @@ class _Playout(Generic[_SomeGame]):
         self.changes += 1
         require(self.changes <= self._limit, "Random play did not end the game")
         in_hand = dealing or bool(game.to_act())
+        before = restored(game)
         events = check_change(game, change)
         summary = game.hand_summary() if in_hand and not game.to_act() else {}
         require_plain(summary, "hand_summary")
         check_moment(game, self._rng)
-        if self._secrets is not None:
-            check_secrets(game, events, summary, self._secrets)
+        if self._secrecy:
+            self._secrecy.check_change(before, change, dealing=dealing)
         self._shapes.check(game, events)
         return events
 

@@ -1,28 +1,14 @@
-"""Looks for hidden cards in all that a viewer is given."""
+"""The check of secrecy for a game that does not say what its secrets are."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-import msgspec
-
+from realtime.games.conformance.moments import parts, sight, spelling, who
 from realtime.games.conformance.promises import Nonconforming, viewers
-from realtime.games.events import PLAYERS, SPECTATORS, Event
+from realtime.games.events import Event
 from realtime.games.game import Game
 
-# The JSON values that a seat, or a spectator (None), must not be shown at this moment.
-Secrets = Callable[[Any, int | None], Iterable[Any]]
-
 _Piles = dict[str, list[bytes]]
-
-_spelling = msgspec.json.Encoder(order="sorted").encode
-
-
-def check_secrets(game: Game, events: Sequence[Event], summary: Any, secrets: Secrets) -> None:
-    for viewer in viewers(game):
-        hidden = {_spelling(value) for value in secrets(game, viewer)}
-        for path, value in _parts(_sight(game, events, viewer) | {"summary": summary}, ""):
-            if _spelling(value) in hidden:
-                raise Nonconforming(f"{_who(viewer)} is shown {value} in {path}")
 
 
 def check_hands_are_private(deals: Sequence[tuple[Game, Sequence[Event]]]) -> None:
@@ -33,7 +19,7 @@ def check_hands_are_private(deals: Sequence[tuple[Game, Sequence[Event]]]) -> No
     """
     everybody = viewers(deals[0][0])
     seen = {
-        viewer: _varying([_piles(_sight(game, events, viewer)) for game, events in deals])
+        viewer: _varying([_piles(sight(game, events, viewer)) for game, events in deals])
         for viewer in everybody
     }
     for seat in range(len(everybody) - 1):
@@ -43,18 +29,9 @@ def check_hands_are_private(deals: Sequence[tuple[Game, Sequence[Event]]]) -> No
                 for path, pile in seen[viewer].items():
                     if viewer != seat and all(map(_holds_all, pile, hand)):
                         raise Nonconforming(
-                            f"{_who(viewer)} is shown seat {seat}'s hand in {path}. "
+                            f"{who(viewer)} is shown seat {seat}'s hand in {path}. "
                             "If that is meant, say what is hidden with `secrets`"
                         )
-
-
-def _sight(game: Game, events: Sequence[Event], viewer: int | None) -> dict[str, Any]:
-    audience = (None, SPECTATORS) if viewer is None else (None, PLAYERS, viewer)
-    return {
-        "view": game.view(viewer),
-        "legal": [] if viewer is None else game.legal(viewer),
-        "events": [item.payload for item in events if item.to in audience],
-    }
 
 
 def _private_piles(game: Game, events: Sequence[Event], seat: int) -> _Piles:
@@ -65,8 +42,8 @@ def _private_piles(game: Game, events: Sequence[Event], seat: int) -> _Piles:
 
 def _piles(value: Any) -> _Piles:
     return {
-        path: [_spelling(item) for item in part]
-        for path, part in _parts(value, "")
+        path: [spelling(item) for item in part]
+        for path, part in parts(value)
         if part and isinstance(part, list | tuple)
     }
 
@@ -83,17 +60,3 @@ def _varying(shuffles: Sequence[_Piles]) -> dict[str, list[list[bytes]]]:
 
 def _holds_all(pile: list[bytes], hand: list[bytes]) -> bool:
     return set(pile) >= set(hand)
-
-
-def _parts(value: Any, path: str) -> Iterator[tuple[str, Any]]:
-    yield path.removeprefix("."), value
-    if isinstance(value, dict):
-        for key, item in value.items():
-            yield from _parts(item, f"{path}.{key}")
-    elif isinstance(value, list | tuple):
-        for index, item in enumerate(value):
-            yield from _parts(item, f"{path}[{index}]")
-
-
-def _who(viewer: int | None) -> str:
-    return "A spectator" if viewer is None else f"Seat {viewer}"
