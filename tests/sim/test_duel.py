@@ -168,3 +168,10 @@ def test_a_bot_file_loads_as_people_save_it_and_imports_its_neighbours(bot_file,
 def test_a_file_that_is_no_bot_is_explained(bot_file, source, words):
     with pytest.raises(BadBot, match=words):
         load_bot(bot_file(source))
+
+
+def test_a_setting_that_poker_drops_is_named():
+    arguments = ["basic", "basic", "--game", "poker", "--games", "2", "--settings", '{"antee": 1}']
+    result = CliRunner().invoke(duel, arguments)
+    assert result.exit_code == 0
+    assert "ignored by poker. Unknown setting 'antee'. Did you mean 'ante'?" in result.stderr

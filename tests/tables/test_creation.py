@@ -124,3 +124,34 @@ async def test_guessing_the_id_of_a_table_that_is_not_public_gets_nobody_in(serv
     assert (await table.do(friend, "join")).status == 200
     assert (await table.do(invited, "join")).status == 200
     assert (await table.do(linked, "arrive", token=await table.link())).status == 200
+
+
+SPADES_FORMS = {
+    "spades server": lambda rules: ("/api/tables", rules | {"name": None}),
+    "by id": lambda rules: (
+        "/api/tables",
+        {"tableId": "T", "gameType": "spades", "settings": rules},
+    ),
+    "native": lambda rules: ("/api/games/spades/tables", {"settings": rules}),
+}
+
+
+@pytest.mark.parametrize("form", SPADES_FORMS.values(), ids=SPADES_FORMS)
+async def test_house_rules_are_taken_in_every_form_and_kept(server, form):
+    host = await server.guest()
+    refused = await host.post(*form({"targetscore": 300}))
+    assert refused.status == 400 and "Did you mean 'targetScore'?" in str(refused.json)
+    chosen = {"rules": "standard", "targetScore": 300, "losingScore": None, "jokers": "deuce"}
+    path = "/api/tables/" + (await host.post(*form(chosen))).ok()["tableId"]
+    for seat in ("east", "south", "west"):
+        (await host.post(f"{path}/add-bot", {"seat": seat})).ok()
+    await server.restart()
+    view = (await host.get(f"{path}/state")).ok()
+    assert view["table"]["settings"] == chosen
+    in_force = [view["rules"][name] for name in ("targetScore", "losingScore", "jokers", "bidding")]
+    assert in_force == [300, None, "deuce", "individual"]
+
+
+async def test_a_setting_beside_settings_is_not_ignored(server):
+    body = {"tableId": "T", "gameType": "spades", "targetScore": 500}
+    assert paths(await (await bearer(server)).post("/api/tables", body)) == [["targetScore"]]
