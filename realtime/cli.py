@@ -13,6 +13,7 @@ _SUBCOMMANDS = {
     "serve": "realtime.commands.serve:serve",
     "sim": "sim.cli:sim",
     "bot": "realtime.commands.bot:bot",
+    "new": "realtime.commands.new:new",
     "lobby": "realtime.commands.lobby:lobby",
     "admin": "realtime.commands.admin:admin",
     "backup": "realtime.commands.backup:backup",

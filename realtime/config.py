@@ -19,6 +19,8 @@ class Config:
     tick_seconds: float = 0.03
     hand_pause_seconds: float = 2.0
     game_files: tuple[Path, ...] = ()
+    # Restart when one of those files changes.
+    dev: bool = False
     web_root: Path | None = None
     test_mode: bool = False
     commit: str | None = None

@@ -8,12 +8,14 @@ from dataclasses import replace
 from functools import partial
 from random import SystemRandom
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 import trio
 
 from realtime.config import Config
 from realtime.core import Core
 from realtime.games.catalogue import load_games
+from realtime.reloading import GameFiles
 from realtime.runtime.clock import Clock
 from realtime.runtime.collector import collect_forever, take_over_collector
 from realtime.runtime.context import Runtime
@@ -82,11 +84,23 @@ def serve(config: Config, announce: Callable[[str], object]) -> None:
 
 async def _serve_until_signal(config: Config, announce: Callable[[str], object]) -> None:
     with trio.open_signal_receiver(signal.SIGTERM, signal.SIGINT) as signals:
-        async with open_server(config) as server, trio.open_nursery() as nursery:
-            nursery.start_soon(collect_forever, server.core.runtime.metrics.open_sockets)
-            announce(server.url)
-            await anext(signals)
-            nursery.cancel_scope.cancel()
+        watched, is_stopping = GameFiles(config.game_files) if config.dev else None, False
+        while not is_stopping:
+            async with open_server(config) as server, trio.open_nursery() as nursery:
+                nursery.start_soon(collect_forever, server.core.runtime.metrics.open_sockets)
+                if watched:
+                    nursery.start_soon(_cancel_on_reload, watched, nursery.cancel_scope)
+                announce(server.url)
+                # A restart must come back on the port that "any free port" turned out to be.
+                config = replace(config, port=urlsplit(server.url).port or config.port)
+                await anext(signals)
+                is_stopping = True
+                nursery.cancel_scope.cancel()
+
+
+async def _cancel_on_reload(watched: GameFiles, scope: trio.CancelScope) -> None:
+    await watched.reloaded()
+    scope.cancel()
 
 
 def _local_url(port: trio.SocketListener) -> str:

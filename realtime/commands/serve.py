@@ -58,6 +58,11 @@ def _networks(ctx: object, param: object, text: str) -> tuple[IPv4Network | IPv6
     multiple=True,
     help="Offer the game in this Python file too. May be repeated.",
 )
+@click.option(
+    "--dev",
+    is_flag=True,
+    help="Restart when a --game file changes, and log the messages of faults. Never for real play.",
+)
 @option(
     "--web-root",
     envvar="WEB_ROOT",
@@ -117,7 +122,7 @@ def serve(
         history_bytes=history_mib * MIB,
         **settings,
     )
-    configure_logs(as_json=log_format == "json")
+    configure_logs(as_json=log_format == "json", quote_errors=config.dev)
 
     def announce(url: str) -> None:
         public = f" (links use {config.public_url})" if config.public_url else ""

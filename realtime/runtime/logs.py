@@ -11,8 +11,12 @@ from realtime.runtime.wire import encode_json
 
 
 class _Formatter(logging.Formatter):
+    quotes_errors = False
+
     def formatException(self, ei: Any) -> str:
         """Where it failed, and how. An exception's own text can quote a card or a secret."""
+        if self.quotes_errors:
+            return super().formatException(ei)
         return _describe(ei[1]) if ei[1] else ""
 
 
@@ -38,9 +42,11 @@ class _JsonFormatter(_Formatter):
         return encode_json(line).decode()
 
 
-def configure_logs(*, as_json: bool) -> None:
+def configure_logs(*, as_json: bool, quote_errors: bool = False) -> None:
     handler = logging.StreamHandler()
     text = _Formatter("%(asctime)s %(levelname)s %(message)s")
-    handler.setFormatter(_JsonFormatter() if as_json else text)
+    formatter = _JsonFormatter() if as_json else text
+    formatter.quotes_errors = quote_errors
+    handler.setFormatter(formatter)
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("realtime").setLevel(logging.INFO)
