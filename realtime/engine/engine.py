@@ -73,7 +73,9 @@ class Engine:
         as its last whole change left it.
         """
         change, follow_ups = self._commit(table, command)
-        for _ in range(MAX_FOLLOW_UPS if follow_ups else 0):
+        if not follow_ups:
+            return change
+        for _ in range(MAX_FOLLOW_UPS):
             if not follow_ups or self.index.by_id.get(table.id) is not table:
                 break
             with contextlib.suppress(Refusal):

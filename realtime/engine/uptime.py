@@ -16,6 +16,7 @@ _KEY = "running"
 class Uptime:
     def __init__(self, runtime: Runtime) -> None:
         self._stored = Records(runtime.journal, "clock", float)
+        self._read_clock = trio.lowlevel.current_clock().current_time
         self._offset = runtime.clock.now() - trio.current_time()
         self._needed = trio.Event()
 
@@ -25,7 +26,7 @@ class Uptime:
             self._offset = max(known) - trio.current_time()
 
     def now(self) -> float:
-        return self._offset + trio.current_time()
+        return self._offset + self._read_clock()
 
     def save(self) -> None:
         self._stored.put(_KEY, self.now())

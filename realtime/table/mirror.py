@@ -19,7 +19,7 @@ from realtime.table.events import TableEvent, ViewChanged
 from realtime.table.formats.match import Match
 from realtime.table.state import Table
 from realtime.table.step import address
-from realtime.table.stream import Secret
+from realtime.table.stream import Secret, decompress, pack
 from realtime.table.view import Views, show_deadline, show_due, show_prompt
 
 _TABLE_EVENTS = frozenset(kind.type for kind in TableEvent.__subclasses__())
@@ -32,15 +32,14 @@ _DROP_PROMPT = b"[%d]" % NO_PROMPT
 Steps = list[bytes | Secret]
 
 
-class _Held(msgspec.Struct, gc=False):
-    seat: int | None
-    game_id: str | None
-    parts: tuple[bytes, ...]
+class _Held(msgspec.Struct, array_like=True, gc=False):
+    # The seat and the game's id. With another of either, a view has other keys, and is sent whole.
+    role: tuple[int | None, str | None]
+    parts: list[bytes]
 
-    @property
-    def role(self) -> object:
-        """With another seat or another game, a view has other keys, and is sent whole."""
-        return self.seat, self.game_id
+
+_encode_held = msgspec.msgpack.Encoder().encode
+_decode_held = msgspec.msgpack.Decoder(dict[str, _Held]).decode
 
 
 def shorthand_for(table: Table) -> dict[str, Any]:
@@ -48,24 +47,22 @@ def shorthand_for(table: Table) -> dict[str, Any]:
 
 
 class Mirror:
-    __slots__ = ("_held", "_is_retold", "_turns", "_views_of")
+    __slots__ = ("_is_retold", "_packed", "_turns", "_views_of")
 
     def __init__(self, table: Table, views_of: Callable[[Table], Views]) -> None:
         self._views_of = views_of
-        self._held: dict[str, _Held] = {}
+        self._keep({})
         self._turns = _turns_of(table)
         # With chips, a game changes in more ways than by deals and moves.
         self._is_retold = table.game.shorthand is not None and isinstance(table.format, Match)
 
     def add(self, table: Table, viewer: str) -> None:
         """The viewer has been sent the table as it is now."""
-        new = self._hold(self._views_of(table), [viewer])[viewer]
-        known = {part: part for held in self._held.values() for part in held.parts}
-        new.parts = tuple([known.get(part, part) for part in new.parts])
-        self._held[viewer] = new
+        self._keep(self._held() | self._hold(self._views_of(table), [viewer]))
 
     def keep_only(self, viewers: Iterable[str]) -> None:
-        self._held = {viewer: self._held[viewer] for viewer in viewers}
+        held = self._held()
+        self._keep({viewer: held[viewer] for viewer in viewers})
 
     def advance(self, table: Table, change: Change) -> Steps | None:
         """The steps of a change that has just been made, or None if there is nothing to tell."""
@@ -87,13 +84,14 @@ class Mirror:
     ) -> Steps:
         if change.update is None and not change.needs_snapshot:
             return []
-        views, differences, before = self._views_of(table), Differences(), self._held
-        self._held = self._hold(views, before)
-        afresh = {viewer for viewer, new in self._held.items() if new.role != before[viewer].role}
+        views, differences, before = self._views_of(table), Differences(), self._held()
+        after = self._hold(views, before)
+        self._keep(after)
+        afresh = {viewer for viewer, new in after.items() if new.role != before[viewer].role}
         if was_played and (afresh or retold is None):
             afresh, retold = set(before), None
         steps = _plain_events(change) if retold is None else retold
-        for viewer, new in self._held.items():
+        for viewer, new in after.items():
             if viewer in afresh:
                 edits = [encode_json(("set", (), views.whole(viewer)))]
             else:
@@ -105,16 +103,23 @@ class Mirror:
 
     def _hold(self, views: Views, viewers: Iterable[str]) -> dict[str, _Held]:
         table, held = views.table, {}
-        # By identity, so that a part which viewers share is encoded once and kept once.
+        # By identity, so that a part which viewers share is encoded once.
         encoded: dict[int, tuple[object, bytes]] = {}
         for viewer in viewers:
             parts = views.parts(viewer, with_game=not self._is_retold)
             for part in parts:
                 if id(part) not in encoded:
-                    encoded[id(part)] = part, bytes(memoryview(encode_json(part)))
-            texts = tuple([encoded[id(part)][1] for part in parts])
-            held[viewer] = _Held(table.seat_of(viewer), table.format.game_id, texts)
+                    encoded[id(part)] = part, encode_json(part)
+            texts = [encoded[id(part)][1] for part in parts]
+            held[viewer] = _Held((table.seat_of(viewer), table.format.game_id), texts)
         return held
+
+    def _held(self) -> dict[str, _Held]:
+        return _decode_held(decompress(self._packed))
+
+    def _keep(self, held: dict[str, _Held]) -> None:
+        # Views are much alike, so together they pack to less than one of them.
+        self._packed = pack(_encode_held(held))
 
     def _follow_turns(self, table: Table, steps: Steps) -> None:
         before, self._turns = self._turns, _turns_of(table)
@@ -126,7 +131,7 @@ class Mirror:
                 steps.append(Secret(_DROP_PROMPT, [occupant.id]))
         for seat, turn in self._turns.items():
             occupant = table.occupant(seat)
-            if turn != before.get(seat) and occupant.id in self._held and not occupant.leaving:
+            if turn != before.get(seat) and not occupant.bot and not occupant.leaving:
                 steps.append(Secret(_prompt_steps(table, seat), [occupant.id]))
 
 

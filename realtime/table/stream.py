@@ -33,6 +33,8 @@ class Update(msgspec.Struct, array_like=True, gc=False):
 
 
 _encoder = msgspec.msgpack.Encoder()
+_compress = zstandard.ZstdCompressor().compress
+decompress = zstandard.ZstdDecompressor().decompress
 _decode_page = msgspec.msgpack.Decoder(list[Update]).decode
 
 
@@ -58,20 +60,32 @@ def named_in(events: list[bytes | Secret]) -> set[str]:
 
 def unpack(pages: Iterable[bytes]) -> Iterator[Update]:
     for page in pages:
-        yield from _decode_page(zstandard.decompress(page))
+        yield from _decode_page(decompress(page))
 
 
-def _pack(encoded: bytes) -> bytes:
+def pack(encoded: bytes) -> bytes:
     # The library leaves its result in a buffer as large as the input; the copy is exact.
-    return bytes(memoryview(zstandard.compress(encoded)))
+    return bytes(memoryview(_compress(encoded)))
 
 
 class Stream:
-    __slots__ = ("_all_of_hand", "_hand_pages", "_open", "_pages", "_seq", "held_after")
+    __slots__ = (
+        "_all_of_hand",
+        "_count",
+        "_half",
+        "_hand_pages",
+        "_open",
+        "_pages",
+        "_seq",
+        "held_after",
+    )
 
     def __init__(self, seq: int, hand_pages: Iterable[bytes] = ()) -> None:
         self._seq = self.held_after = seq
-        # The page being filled. Encoded, its updates take half the memory that objects would.
+        # The page being filled would be most of a table's memory. So its updates are kept
+        # encoded, and the first half of them packed.
+        self._count = 0
+        self._half = b""
         self._open: list[bytes] = []
         self._all_of_hand = True
         # Each with the last `seq` in it.
@@ -86,10 +100,13 @@ class Stream:
         self._open.append(bytes(buffer))
         self._seq = update.seq
         self._all_of_hand &= update.of_hand
-        if len(self._open) < PAGE_UPDATES:
-            return False
-        self._seal()
-        return True
+        self._count += 1
+        if self._count == PAGE_UPDATES:
+            self._seal()
+            return True
+        if self._count == PAGE_UPDATES // 2:
+            self._half, self._open = pack(b"".join(self._open)), []
+        return False
 
     def after(self, since: int) -> list[Update]:
         """Every update after `since`; none if any of them is no longer held."""
@@ -104,22 +121,25 @@ class Stream:
         return self._hand_pages + self._pack_hand_updates()
 
     def end_hand(self) -> list[bytes]:
-        if self._open:
+        if self._count:
             self._seal()
         pages, self._hand_pages = self._hand_pages, []
         return pages
 
     def _open_page(self) -> bytes:
         # A MessagePack array is its length, and then its items.
-        return b"".join([b"\xdc", len(self._open).to_bytes(2), *self._open])
+        half = self._half and decompress(self._half)
+        return b"".join([b"\xdc", self._count.to_bytes(2), half, *self._open])
 
     def _pack_hand_updates(self) -> list[bytes]:
+        if self._all_of_hand:
+            return [pack(self._open_page())] if self._count else []
         updates = [update for update in _decode_page(self._open_page()) if update.of_hand]
-        return [_pack(_encoder.encode(updates))] if updates else []
+        return [pack(_encoder.encode(updates))] if updates else []
 
     def _seal(self) -> None:
-        page = _pack(self._open_page())
+        page = pack(self._open_page())
         self._pages = [held for held in self._pages if held[0] > self._seq - RESUME_WINDOW]
         self._pages.append((self._seq, page))
         self._hand_pages += [page] if self._all_of_hand else self._pack_hand_updates()
-        self._open, self._all_of_hand = [], True
+        self._count, self._half, self._open, self._all_of_hand = 0, b"", [], True
