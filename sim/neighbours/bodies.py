@@ -7,6 +7,7 @@ from realtime.tabletop import limits
 Json = dict[str, Any]
 
 AGENTS_PER_TABLE = 9
+KEYS_PER_PIECE = limits.THING_KEYS - 10
 
 
 def account(name: str) -> Json:
@@ -42,14 +43,16 @@ def largest_lobby() -> Json:
     return lobby(4, limits.CARDS_PER_PACK, 900)
 
 
-def patch_of_keys(piece: object, keys: int) -> Json:
+def patch_of_keys(name: str, keys: int, value: int = 1) -> Json:
     """Many small keys, which take the most time and memory for their bytes."""
-    return {
-        "type": "update",
-        "value": {"pieces": {f"{piece}": {f"{n:x}": n % 9 for n in range(keys)}}},
+    pieces = {
+        f"{name}-{start}": {"kind": "token"}
+        | {f"{key:x}": value for key in range(min(keys - start, KEYS_PER_PIECE))}
+        for start in range(0, keys, KEYS_PER_PIECE)
     }
+    return {"type": "update", "value": {"pieces": pieces}}
 
 
-def patch_of_bytes(size: int) -> Json:
-    cards = [{"id": f"{number:0100}"} for number in range(size // 110)]
-    return {"type": "update", "value": {"decks": {"large": {"cards": cards}}}}
+def patch_of_bytes(size: int, letter: str = "x") -> Json:
+    piece = {"kind": "token", "notes": [letter * 100] * (size // 103)}
+    return {"type": "update", "value": {"pieces": {"large": piece}}}

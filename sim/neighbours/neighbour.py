@@ -74,8 +74,8 @@ class Neighbour:
             self.once(_drain, stream)
         return stream
 
-    async def table_socket(self, guest: Session) -> trio.SocketStream:
-        return await self.open_socket(f"/?sessionId={guest.headers['x-session-id']}")
+    async def table_socket(self, guest: Session, query: str = "") -> trio.SocketStream:
+        return await self.open_socket(f"/?sessionId={guest.headers['x-session-id']}{query}")
 
     async def relay_socket(
         self, lobby: object, player: int, *, reading: bool = True

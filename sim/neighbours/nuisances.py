@@ -21,6 +21,7 @@ from sim.neighbours import bodies
 from sim.neighbours.neighbour import CONNECTIONS, Neighbour, frame
 
 UNDER_WAY = b"under way\n"
+_BAD_TYPE = b"`type`"
 
 
 async def pings(neighbour: Neighbour) -> None:
@@ -41,20 +42,21 @@ async def empty_frames(neighbour: Neighbour) -> None:
 async def patches(neighbour: Neighbour) -> None:
     """100 relay sockets in two lobbies send 13 kB patches."""
     sockets = [await neighbour.relay_socket(number % 2, number) for number in range(100)]
+    changes = b"".join(frame(bodies.patch_of_keys("p", 1600, value)) for value in (1, 2))
     for socket in sockets:
-        neighbour.keep(socket.send_all, frame(bodies.patch_of_keys("p", 1600)))
+        neighbour.keep(socket.send_all, changes)
 
 
 async def large_patches(neighbour: Neighbour) -> None:
-    """Sockets send 8 MB patches to a full lobby, and 50 more stop a byte short of the end."""
-    patch = frame(bodies.patch_of_bytes(8_000_000))
+    """Sockets send 8 MB patches to a lobby of twelve, and 50 more stop a byte short of the end."""
+    patch, other = (frame(bodies.patch_of_bytes(8_000_000, letter)) for letter in "xy")
 
     async def send(lobby: int, player: int, data: bytes) -> None:
         await (await neighbour.relay_socket(lobby, player)).send_all(data)
 
-    sockets = [await neighbour.relay_socket(0, number) for number in range(50)]
+    sockets = [await neighbour.relay_socket(0, number) for number in range(12)]
     for socket in sockets[:2]:
-        neighbour.keep(socket.send_all, patch)
+        neighbour.keep(socket.send_all, patch + other)
     await trio.sleep(2)
     for number in range(50):
         neighbour.once(send, 1, number, patch[:-1])
@@ -71,29 +73,29 @@ async def unread_syncs(neighbour: Neighbour) -> None:
 
     for lobby in range(2):
         owner = await neighbour.relay_socket(lobby, 0)
-        await owner.send_all(frame(bodies.patch_of_bytes(7 * MIB)))
+        await owner.send_all(frame(bodies.patch_of_bytes(MIB)))
     await trio.sleep(1)
     for number in range(90):
         neighbour.keep(ask, number % 2, number + 1)
 
 
 async def full_lobbies(neighbour: Neighbour) -> None:
-    """100 lobbies are each filled with patches of 10,000 keys."""
-    filling = b"".join(frame(bodies.patch_of_keys(piece, 9990)) for piece in range(6))
+    """Up to 100 lobbies are filled with patches of 10,000 keys, until no room is left."""
     sockets = [await neighbour.relay_socket(number, 0, reading=False) for number in range(100)]
 
-    async def fill(socket: trio.SocketStream) -> None:
-        # The error for the last message shows that the others have been dealt with.
-        await socket.send_all(filling + frame({"type": "update", "value": "the end"}))
+    async def send(socket: trio.SocketStream, patches: list[bodies.Json]) -> bool:
+        """Says whether all were taken. The answer to a bad message marks the end."""
+        await socket.send_all(b"".join(map(frame, [*patches, {"type": "the end"}])))
         heard = b""
-        while b'"error"' not in heard and (more := await socket.receive_some()):
-            heard = heard[-8:] + more
+        while _BAD_TYPE not in heard and (more := await socket.receive_some()):
+            heard += more
+        return heard.count(b'"error"') == 1
 
     for socket in sockets:
-        await fill(socket)
-    # Whatever room is left goes to smaller and smaller patches.
+        if not await send(socket, [bodies.patch_of_keys(name, 9900) for name in "abcdef"]):
+            break
     for number, keys in enumerate([2**power for power in range(13, -1, -1)] * 2):
-        await sockets[-1].send_all(frame(bodies.patch_of_keys(f"rest{number}", keys)))
+        await send(sockets[-1], [bodies.patch_of_keys(f"rest{number}", keys)])
 
 
 async def provisioning(neighbour: Neighbour) -> None:
@@ -140,6 +142,8 @@ async def bot_tables(neighbour: Neighbour) -> None:
         with suppress(Refused):
             for _ in range(bodies.AGENTS_PER_TABLE):
                 await guest.post(f"/api/tables/{table_id}/add-bot")
+        # Agents deal only while somebody watches.
+        await neighbour.table_socket(guest, f"&tableId={table_id}")
         neighbour.keep(guest.get, f"/api/tables/{table_id}/hands")
 
     async with trio.open_nursery() as hosts:
