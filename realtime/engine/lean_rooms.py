@@ -9,7 +9,7 @@ from realtime.runtime.refusal import Refusal
 from realtime.table.change import Change
 from realtime.table.mirror import Mirror
 from realtime.table.state import Table
-from realtime.table.stream import named_in, visible
+from realtime.table.stream import by_viewer
 
 
 class _Room:
@@ -63,21 +63,21 @@ class LeanRooms:
             for client in room.clients:
                 room.mirror.add(table, client.player_id)
 
-    def send(self, table: Table, change: Change) -> None:
-        """One message serves all whom no step names."""
+    def send(self, table: Table, change: Change) -> int:
+        """Returns how many lean sockets the room has."""
         room = self._by_table.get(table.id)
-        if room is None or (steps := room.mirror.advance(table, change)) is None:
-            return
-        steps.insert(0, b"%d" % room.handle)
-        named = named_in(steps)
-        crowd = []
-        for client in room.clients:
-            if client.revoked:
-                continue
-            if client.player_id in named:
-                text = b"[%b]" % b",".join(visible(steps, client.player_id))
-                self._send((client.connection,), text)
-            else:
-                crowd.append(client.connection)
-        if crowd:
-            self._send(crowd, b"[%b]" % b",".join(visible(steps, None)))
+        if room is None:
+            return 0
+        if (steps := room.mirror.advance(table, change)) is not None:
+            public, own = by_viewer([b"[%d" % room.handle, *steps])
+            crowd = []
+            for client in room.clients:
+                if client.revoked:
+                    continue
+                if client.player_id in own:
+                    self._send((client.connection,), b",".join(own[client.player_id]) + b"]")
+                else:
+                    crowd.append(client.connection)
+            if crowd:
+                self._send(crowd, b",".join(public) + b"]")
+        return len(room.clients)

@@ -18,7 +18,7 @@ from realtime.table import access
 from realtime.table.change import Change
 from realtime.table.mirror import shorthand_for
 from realtime.table.state import Ending, Table
-from realtime.table.stream import Secret, Update, visible
+from realtime.table.stream import Secret, Update, by_viewer, visible
 from realtime.table.view import TableView
 
 # Those who sit or observe are limited already. This is for those who look at a table's free seats.
@@ -72,7 +72,8 @@ class Rooms:
             self._send_snapshot(table, client, mode, missed)
             return
         for update in missed:
-            self._send((client.connection,), _encode_update(table, update, client.player_id))
+            seen = visible(update.events, client.player_id)
+            self._send((client.connection,), _encode_update(table, update, seen, client.player_id))
 
     def exit(self, table_id: str, client: Client) -> bool:
         """Take a socket out. True if it was the last that its player had in the room."""
@@ -109,28 +110,32 @@ class Rooms:
                 self._send_snapshot(table, client, mode, ())
 
     def send(self, table: Table, change: Change) -> None:
-        self.lean.send(table, change)
-        if change.update:
-            self._send_update(table, change.update, has_ended=change.ending is not None)
-
-    def _send_update(self, table: Table, update: Update, *, has_ended: bool) -> None:
         """Encode once for all whom the update does not name, and once for each that it does."""
-        named: Container[str] = update.prompts
+        room, update = self.sockets(table.id), change.update
+        lean_sockets = self.lean.send(table, change)
+        if update is None:
+            return
         if Secret in map(type, update.events):
-            named = self._deliver_secrets(table, update)
+            self._tell_sockets_outside(table, update)
+        if lean_sockets == len(room):
+            return
+        public, own = by_viewer(update.events)
         crowd: list[Connection] = []
-        for client, mode in self.sockets(table.id).items():
+        for client, mode in room.items():
+            player_id = client.player_id
             if mode is _LEAN or client.revoked:
                 continue
             if mode is not _BATCH:
                 # There is no view of a table that has ended.
-                self._send_alone(table, update, client, min(mode, _BATCH) if has_ended else mode)
-            elif client.player_id in named:
-                self._send((client.connection,), _encode_update(table, update, client.player_id))
+                as_mode = min(mode, _BATCH) if change.ending else mode
+                self._send_alone(table, update, own.get(player_id, public), client, as_mode)
+            elif player_id in own or player_id in update.prompts:
+                text = _encode_update(table, update, own.get(player_id, public), player_id)
+                self._send((client.connection,), text)
             else:
                 crowd.append(client.connection)
         if crowd:
-            self._send(crowd, _encode_update(table, update, None))
+            self._send(crowd, _encode_update(table, update, public, None))
 
     def _send_snapshot(
         self, table: Table, client: Client, mode: Mode, missed: Sequence[Update]
@@ -145,38 +150,42 @@ class Rooms:
             whole.shorthand = shorthand_for(table)
         self._hub.reply(client, whole)
 
-    def _send_alone(self, table: Table, update: Update, client: Client, mode: Mode) -> None:
+    def _send_alone(
+        self, table: Table, update: Update, events: list[bytes], client: Client, mode: Mode
+    ) -> None:
         player_id, to = client.player_id, (client.connection,)
         if mode is Mode.EVENTS:
-            for event in visible(update.events, player_id):
+            for event in events:
                 self._send(to, event)
             return
         prompted = mode is Mode.VIEW_WHEN_PROMPTED and player_id in update.prompts
         with_view = prompted or mode is Mode.VIEW_ALWAYS
         view = self._people.view(table, player_id) if with_view else UNSET
-        self._send(to, _encode_update(table, update, player_id, view))
+        self._send(to, _encode_update(table, update, events, player_id, view))
 
-    def _deliver_secrets(self, table: Table, update: Update) -> set[str]:
-        """Send players' own events to their sockets outside the room. Returns all who are named."""
-        named, room = set(update.prompts), self.sockets(table.id)
+    def _tell_sockets_outside(self, table: Table, update: Update) -> None:
+        """A seated player's own events also reach their sockets that are not in the room."""
+        room = self.sockets(table.id)
         for secret in update.events:
-            if isinstance(secret, Secret):
-                named.update(secret.players)
-                for player_id in () if secret.except_ or secret.in_room_only else secret.players:
-                    outside = [
-                        c.connection for c in self._hub.clients_of(player_id) if c not in room
-                    ]
+            if isinstance(secret, Secret) and not (secret.except_ or secret.in_room_only):
+                for player_id in secret.players:
+                    clients = self._hub.clients_of(player_id)
+                    outside = [client.connection for client in clients if client not in room]
                     if outside and table.seat_of(player_id) is not None:
                         self._send(outside, _naming_its_table(table, secret.json))
-        return named
 
 
 def _encode_update(
-    table: Table, update: Update, viewer: str | None, view: TableView | UnsetType = UNSET
+    table: Table,
+    update: Update,
+    events: list[bytes],
+    viewer: str | None,
+    view: TableView | UnsetType = UNSET,
 ) -> bytes:
-    events = list(map(Raw, visible(update.events, viewer)))
     prompt = Raw(update.prompts[viewer]) if viewer in update.prompts else UNSET
-    return encode_message(TableUpdate(table.id, update.seq, events, view, prompt))
+    # As one item, which saves wrapping each.
+    listed = [Raw(b",".join(events))] if events else []
+    return encode_message(TableUpdate(table.id, update.seq, listed, view, prompt))
 
 
 def _naming_its_table(table: Table, event: bytes) -> bytes:

@@ -1,11 +1,11 @@
 """What a table's lean clients hold, and the steps that bring each of them up to date.
 
 A view is kept as the encoded parts that `Views` gives, and a change sends the difference in each.
-A game with a shorthand retells its own part instead, so a plain move builds no view at all.
+A game with a shorthand retells its own part instead, so most moves build no view at all.
 """
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 
@@ -17,18 +17,19 @@ from realtime.table.change import Change
 from realtime.table.difference import Differences
 from realtime.table.events import TableEvent, ViewChanged
 from realtime.table.formats.match import Match
-from realtime.table.state import Table
+from realtime.table.state import Prompt, Table
 from realtime.table.step import address
 from realtime.table.stream import Secret, decompress, pack
 from realtime.table.view import Views, show_deadline, show_due, show_prompt
 
 _TABLE_EVENTS = frozenset(kind.type for kind in TableEvent.__subclasses__())
 # It says that the view has changed, which a lean client can see.
+_TOLD_TABLE_EVENTS = _TABLE_EVENTS - {ViewChanged.type}
 _READ_AGAIN = b'{"type":"%b"' % ViewChanged.type.encode()
 _DROP_PROMPT = b"[%d]" % NO_PROMPT
 
 
-# Each with its audience, for `visible`. An item may be several steps, with commas between.
+# Each with its audience, for `by_viewer`. An item may be several steps, with commas between.
 Steps = list[bytes | Secret]
 
 
@@ -52,7 +53,7 @@ class Mirror:
     def __init__(self, table: Table, views_of: Callable[[Table], Views]) -> None:
         self._views_of = views_of
         self._keep({})
-        self._turns = _turns_of(table)
+        self._turns = {seat: (p.turn, p.deadline) for seat, p in table.prompts.items()}
         # With chips, a game changes in more ways than by deals and moves.
         self._is_retold = table.game.shorthand is not None and isinstance(table.format, Match)
 
@@ -70,8 +71,7 @@ class Mirror:
             return _plain_events(change)
         was_played = self._is_retold and (change.move is not None or change.dealt)
         steps = _retell(table, change) if was_played else None
-        is_plain_move = change.timer is None
-        if steps is None or not is_plain_move:
+        if steps is None or not _is_game_alone(table, change):
             steps = self._compare(table, change, steps, was_played=was_played)
         self._follow_turns(table, steps)
         if change.update is not None:
@@ -122,21 +122,27 @@ class Mirror:
         self._packed = pack(_encode_held(held))
 
     def _follow_turns(self, table: Table, steps: Steps) -> None:
-        before, self._turns = self._turns, _turns_of(table)
-        if before == self._turns:
-            return
-        steps.append(_due_step(table))
-        for seat in before:
-            if seat not in self._turns and (occupant := table.seats[seat]):
-                steps.append(Secret(_DROP_PROMPT, [occupant.id]))
-        for seat, turn in self._turns.items():
+        before, turns, for_players = self._turns, {}, []
+        for seat, prompt in table.prompts.items():
+            turns[seat] = prompt.turn, prompt.deadline
             occupant = table.occupant(seat)
-            if turn != before.get(seat) and not occupant.bot and not occupant.leaving:
-                steps.append(Secret(_prompt_steps(table, seat), [occupant.id]))
+            if turns[seat] != before.get(seat) and not occupant.bot and not occupant.leaving:
+                for_players.append(Secret(_prompt_steps(table, seat, prompt), [occupant.id]))
+        if turns == before:
+            return
+        self._turns = turns
+        for seat in before:
+            if seat not in turns and (former := table.seats[seat]):
+                for_players.append(Secret(_DROP_PROMPT, [former.id]))
+        steps += _due_step(table), *for_players
 
 
-def _turns_of(table: Table) -> dict[int, tuple[int, float | None]]:
-    return {seat: (prompt.turn, prompt.deadline) for seat, prompt in table.prompts.items()}
+def _is_game_alone(table: Table, change: Change) -> bool:
+    """Whether a move or a deal has left all the rest of the table as it was."""
+    if change.timer is None:
+        return True
+    is_quiet = all(isinstance(e, Event) and e.type not in _TABLE_EVENTS for e in change.events)
+    return change.dealt and is_quiet and table.dealt_to is not None
 
 
 def _plain_events(change: Change) -> Steps:
@@ -146,18 +152,18 @@ def _plain_events(change: Change) -> Steps:
 
 def _retell(table: Table, change: Change) -> Steps | None:
     """The table's own events, and then the game's as it retells them."""
-    of_table: list[Event | Secret] = []
-    of_game: list[Event] = []
-    for event in change.events:
-        if isinstance(event, Event) and event.type not in _TABLE_EVENTS:
-            of_game.append(event)
-        elif isinstance(event, Secret) or event.type != ViewChanged.type:
-            of_table.append(event)
+    # Only chat comes already addressed.
+    events = cast("list[Event]", change.events)
+    of_game = [event for event in events if event.type not in _TABLE_EVENTS]
     if change.move is None or change.action is None:
         retold = table.game.retell_deal(of_game)
     else:
         retold = table.game.retell_move(change.move.seat, change.action, of_game)
-    return None if retold is None else address(table, [*of_table, *retold])
+    if retold is None:
+        return None
+    if len(of_game) < len(events):
+        retold = [event for event in events if event.type in _TOLD_TABLE_EVENTS] + retold
+    return address(table, retold)
 
 
 def _due_step(table: Table) -> bytes:
@@ -167,8 +173,7 @@ def _due_step(table: Table) -> bytes:
     return encode_json((ONE_SEAT_DUE, seat, show_deadline(prompt)))
 
 
-def _prompt_steps(table: Table, seat: int) -> bytes:
-    prompt = table.prompts[seat]
+def _prompt_steps(table: Table, seat: int, prompt: Prompt) -> bytes:
     legal = table.game.retell_legal(seat, prompt.legal)
     if legal is None:
         return encode_json(("set", ("prompt",), show_prompt(prompt)))

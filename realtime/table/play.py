@@ -192,7 +192,8 @@ def _move_for(table: Table, change: Change, seat: int, action: Action, author: A
 
 def _apply(table: Table, change: Change, move: Move, action: Action) -> None:
     prompt, occupant = table.prompts.pop(move.seat, None), table.occupant(move.seat)
-    table.active_at, change.move, change.action, change.of_hand = move.at, move, action, True
+    table.active_at, change.of_hand = move.at, True
+    change.move, change.action = move, action
     if move.author is _TIME_OUT:
         occupant.missed_play = True
         change.events += table.format.time_out(table, move.seat, action)

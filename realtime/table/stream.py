@@ -1,6 +1,6 @@
 """A table's recent changes, kept for clients that resume and for the history of the hand.
 
-One function, `visible`, decides what a viewer gets: live, in shorthand, on resuming and
+One function, `by_viewer`, decides what a viewer gets: live, in shorthand, on resuming and
 from history.
 """
 
@@ -38,24 +38,31 @@ decompress = zstandard.ZstdDecompressor().decompress
 _decode_page = msgspec.msgpack.Decoder(list[Update]).decode
 
 
-def visible(events: list[bytes | Secret], viewer: str | None) -> list[bytes]:
-    """The events that a player may see. None stands for anybody whom they do not name."""
-    shown = []
+def by_viewer(events: Iterable[bytes | Secret]) -> tuple[list[bytes], dict[str, list[bytes]]]:
+    """What anybody may see, and what each player whom the events name sees instead."""
+    public: list[bytes] = []
+    own: dict[str, list[bytes]] = {}
     for event in events:
         if isinstance(event, bytes):
-            shown.append(event)
-        elif (viewer in event.players) != event.except_:
-            shown.append(event.json)
-    return shown
+            public.append(event)
+            for shown in own.values():
+                shown.append(event)
+            continue
+        for player in event.players:
+            if player not in own:
+                own[player] = public.copy()
+            if not event.except_:
+                own[player].append(event.json)
+        if event.except_:
+            for shown in (public, *(own[other] for other in own if other not in event.players)):
+                shown.append(event.json)
+    return public, own
 
 
-def named_in(events: list[bytes | Secret]) -> set[str]:
-    """The players who may be shown something other than what anybody else is."""
-    named: set[str] = set()
-    for event in events:
-        if not isinstance(event, bytes):
-            named.update(event.players)
-    return named
+def visible(events: Iterable[bytes | Secret], viewer: str | None) -> list[bytes]:
+    """The events that a player may see. None stands for anybody whom they do not name."""
+    public, own = by_viewer(events)
+    return public if viewer is None else own.get(viewer, public)
 
 
 def unpack(pages: Iterable[bytes]) -> Iterator[Update]:

@@ -23,21 +23,22 @@ READ_BYTES = 4096
 # The library logs whole frames when debugging is on, and frames hold hidden cards.
 _SILENT = logging.Logger("frames", logging.CRITICAL)
 _TEXT, _BINARY, _CONT, _PONG = Opcode.TEXT, Opcode.BINARY, Opcode.CONT, Opcode.PONG
-_EMPTY_PONG = Frame(_PONG, b"")
 _PING_FRAME = Frame(Opcode.PING, b"").serialize(mask=False)
 
 
-def _lone_frame(data: bytes) -> Frame | None:
-    """The frame, if `data` is exactly one masked text frame or empty pong (RFC 6455, 5.2)."""
+def _lone_text(data: bytes) -> bytes | None:
+    """The message, if `data` is exactly one masked text frame (RFC 6455, 5.2)."""
     size = len(data)
-    if size == 6 and data[:2] == b"\x8a\x80":
-        return _EMPTY_PONG
     if size >= 6 and data[0] == 0x81:
         if size < 132 and data[1] == 0x80 + size - 6:
-            return Frame(_TEXT, apply_mask(data[6:], data[2:6]))
+            return apply_mask(data[6:], data[2:6])
         if size >= 134 and data[1] == 0xFE and int.from_bytes(data[2:4]) == size - 8:
-            return Frame(_TEXT, apply_mask(data[8:], data[4:8]))
+            return apply_mask(data[8:], data[4:8])
     return None
+
+
+def _is_empty_pong(data: bytes) -> bool:
+    return len(data) == 6 and data.startswith(b"\x8a\x80")
 
 
 def _is_utf8(data: bytes) -> bool:
@@ -74,7 +75,7 @@ class Peer:
         self.sock = sock
         self.address = address
         self._handler: SocketHandler | None = handler
-        # Made when first needed: most sockets never send anything but `_lone_frame`s.
+        # Made when first needed: most sockets never send anything but lone texts and pongs.
         self._codec: Protocol | None = None
         self._fragments: bytearray | None = None
         self._fragments_are_text = False
@@ -107,10 +108,8 @@ class Peer:
         self.write(_PING_FRAME)
 
     def write(self, data: bytes) -> None:
-        if self._handler is not None:
-            self._write(data)
-            if self._backlog is not None:
-                self._loop.buffers.keep_within_limits(self.address)
+        if self._handler is not None and not self._write(data):
+            self._loop.buffers.keep_within_limits(self.address)
 
     def give_up(self, code: int, reason: str) -> None:
         """Close, and forget what has not been sent."""
@@ -193,8 +192,10 @@ class Peer:
         if not data:
             self.drop()
         elif self._handler is not None:
-            if self._codec is None and (lone := _lone_frame(data)):
-                self._take(lone)
+            if self._codec is None and (text := _lone_text(data)) and _is_utf8(text):
+                self._handler.received(text)
+            elif self._codec is None and _is_empty_pong(data):
+                self.awaiting_pong = False
             else:
                 self._parse(data, self._handler)
         return len(data) == READ_BYTES
@@ -239,19 +240,22 @@ class Peer:
                 return
             message, is_text = bytes(self._fragments), self._fragments_are_text
             self._fragments = None
-        if is_text and not (message.isascii() or _is_utf8(message)):
+        if is_text and not _is_utf8(message):
             self.close(CloseCode.INVALID_DATA, "a text message must be UTF-8")
         else:
             handler.received(message)
 
-    def _write(self, data: bytes) -> None:
+    def _write(self, data: bytes) -> bool:
+        """Returns whether nothing is left waiting."""
         if self._backlog is not None:
             self._backlog.append(data)
-            return
+            return False
         sent = self._send_some(data)
-        if sent < len(data) and self.sock.fileno() != -1:
-            self._backlog = Backlog(self._loop.buffers, self, data, sent)
-            self.update_interest()
+        if sent == len(data) or self.sock.fileno() == -1:
+            return True
+        self._backlog = Backlog(self._loop.buffers, self, data, sent)
+        self.update_interest()
+        return False
 
     def _send_some(self, data: bytes | memoryview) -> int:
         try:

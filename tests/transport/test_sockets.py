@@ -9,7 +9,7 @@ from websockets.protocol import Protocol, Side
 
 from realtime.api.native.tables.socket import MESSAGE_BYTES
 from realtime.transport import socket_loop
-from realtime.transport.peer import _lone_frame
+from realtime.transport.peer import _lone_text
 from tests.support.raw import UPGRADE, Remote, encode_request, frame
 from tests.support.tables import waiting_table
 
@@ -85,13 +85,14 @@ def test_the_short_way_to_read_a_frame_agrees_with_the_library():
         data = frame(rng.randbytes(size))
         damaged = bytearray(data)
         damaged[rng.randrange(4)] = rng.randrange(256)
-        assert _lone_frame(data) is not None
+        assert _lone_text(data) is not None
         for candidate in (data, data[:-1], data + b"x", data * 2, bytes(damaged)):
             codec = Protocol(Side.SERVER)
             codec.receive_data(candidate)
-            if (lone := _lone_frame(candidate)) is not None:
-                assert codec.events_received() == [lone]
-                assert len(lone.serialize(mask=True)) == len(candidate)
+            if (lone := _lone_text(candidate)) is not None:
+                [read] = codec.events_received()
+                assert (read.opcode, read.fin, read.data) == (Opcode.TEXT, True, lone)
+                assert len(read.serialize(mask=True)) == len(candidate)
 
 
 async def test_a_flood_is_answered_whole_and_in_order(live):
