@@ -1,7 +1,6 @@
 """Plays Spades: bids its aces, kings and long spades, then plays its highest card."""
 
-RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
-RANKS += ["little_joker", "big_joker"]
+RANKS = [*"23456789", "10", *"JQKA", "little_joker", "big_joker"]
 PARTNER = {"north": "south", "south": "north", "east": "west", "west": "east"}
 
 
@@ -15,7 +14,6 @@ def act(view, prompt):
     tricks = sum(card["rank"] in ("A", "K") for card in view["myHand"])
     tricks += max(0, sum(card["suit"] == "spades" for card in view["myHand"]) - 3)
     partners = view["bids"][PARTNER[view["mySeat"]]]
-    if view["rules"]["bidding"] == "team" and type(partners) is int:
-        tricks += partners  # The second bid is the team's total.
+    tricks += partners if view["rules"]["bidding"] == "team" and type(partners) is int else 0
     numbers = [action for action in prompt["legal"] if type(action.get("bid")) is int]
     return min(numbers, key=lambda action: abs(action["bid"] - tricks))

@@ -12,7 +12,7 @@ _CHOICES: dict[str, tuple[Any, ...]] = {
     "blindNil": (True, False),
     "failedNilCounts": (True, False),
     "bagLimit": (1, 5, None),
-    "minimumBid": (4, 13),
+    "minimumBid": (4, 7),
     "tenFor200": (True, False),
     "firstTrickSpades": (True, False),
     "jokers": ("two", "deuce"),
@@ -20,6 +20,6 @@ _CHOICES: dict[str, tuple[Any, ...]] = {
 
 
 def random_house_rules(rng: Random) -> dict[str, Any]:
-    """About half of the settings. `maxHands` is always one, so that any play ends the game."""
+    """About half of the settings. `maxHands` is always one, so that poor play ends a game."""
     chosen = {name: rng.choice(values) for name, values in _CHOICES.items() if rng.random() < 0.5}
     return chosen | {"maxHands": rng.randint(1, 8)}

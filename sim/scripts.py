@@ -17,6 +17,7 @@ from realtime.games.catalogue import BadPlugin, load_game_file, load_games
 from realtime.games.chip_game import ChipGame
 from realtime.games.game import Game
 from realtime.games.sample import sample_game
+from sim.house_rules import random_house_rules
 from sim.invariants import secrecy
 from sim.invariants.secrecy import Json
 
@@ -91,6 +92,12 @@ class SpadesScript(Script):
     end_event = "GAME_OVER"
     other_turn_timers = (({"turnTimeSec": 30}, 30), ({"turnTimeSec": 120}, 120))
 
+    def creation(self, table_id: str, style: Style) -> Json:
+        body, rng = super().creation(table_id, style), Random(table_id)
+        if style is Style.WILD and rng.random() < 0.5:
+            body["settings"] |= random_house_rules(rng)
+        return body
+
     def is_behind(self, view: Json) -> bool:
         scores = view["scores"]
         ours = scores["ns" if view["mySeat"] in ("north", "south") else "ew"]
@@ -102,8 +109,10 @@ class SpadesScript(Script):
     ) -> Action:
         if legal[0]["type"] != "bid":
             return random_action(legal, rng)
+        numbers = [action for action in legal if isinstance(action.get("bid"), int)]
         if style is Style.HASTY:
-            return {"type": "bid", "bid": rng.choice((11, 13))}
+            # Not always the most: two teams that fail the same contract stay level for ever.
+            return rng.choice(numbers[-3::2])
         if style is Style.WILD and rng.random() < 0.3:
             # Nil, blind nil and reveal come last.
             return rng.choice(legal[-3:])
@@ -112,7 +121,8 @@ class SpadesScript(Script):
         # A total for the team, since the second bid is one: our sure tricks and a usual partner's.
         honours = sum(card["rank"] in ("A", "K") for card in hand)
         spades = sum(card["suit"] == "spades" for card in hand)
-        return {"type": "bid", "bid": 3 + (honours + spades) // 2}
+        tricks = 3 + (honours + spades) // 2
+        return min(numbers, key=lambda action: abs(action["bid"] - tricks))
 
     def _secrecy(self, kind: type[Game]) -> secrecy.Secrecy:
         return secrecy.SpadesSecrecy()

@@ -163,9 +163,9 @@ class SecretsCheck:
             if real.ends_hand or not all(swap.is_the_secret_itself for swap in swaps):
                 continue
             for swap in swaps:
-                if path := _giveaway(real.sent(viewer), swap.sent, moved=moved):
+                if where := _giveaway(real.sent(viewer), swap.sent, moved=moved):
                     raise Nonconforming(
-                        f"{who(viewer)} is sent {path}, which changes with a secret"
+                        f"{who(viewer)} is sent {where}, which changes with a secret"
                     )
 
 

@@ -54,8 +54,9 @@ class SpadesSettings(Settings, kw_only=True, frozen=True, dict=True):
         | UnsetType
         | None
     ) = UNSET
+    # Above seven, both teams could be made to fail every hand, and stay level for ever.
     minimum_bid: (
-        Annotated[int, Meta(ge=1, le=13, description="The least contract that a team may have.")]
+        Annotated[int, Meta(ge=1, le=7, description="The least contract that a team may have.")]
         | UnsetType
         | None
     ) = UNSET

@@ -75,7 +75,7 @@ def test_the_presets_and_a_change_to_one():
         ({"losingScore": 200}, "less than or equal to -1"),
         ({"targetScore": None}, "Expected number"),
         ({"blindNil": "yes"}, "Expected boolean"),
-        ({"minimumBid": 14}, "13"),
+        ({"minimumBid": 8}, "less than or equal to 7"),
     ],
 )
 def test_a_wrong_setting_is_named(settings, words):
