@@ -95,7 +95,7 @@ class StockOutlet(Outlet):
 
     def stop(self) -> None:
         super().stop()
-        self._shared.timers.cancel(self._repeat)
+        self._shared.timers.cancel(self._repeat_in_turn)
 
     def _check(self, named: Key) -> None:
         self._to_check[named] = None
@@ -113,9 +113,14 @@ class StockOutlet(Outlet):
         if self._written:
             written_at, _ = next(iter(self._written.values()))
             wait = STILL_SECONDS if self._keys_written <= limits.PATCH_KEYS else 0
-            self._shared.timers.set(self._repeat, written_at + wait)
+            self._shared.timers.set(self._repeat_in_turn, written_at + wait)
+
+    def _repeat_in_turn(self) -> None:
+        self._shared.runtime.time.do(self._visit.address, self._repeat)
 
     def _repeat(self) -> None:
+        if self._is_stopped:
+            return
         everything, self._keys_written = self._keys_written > limits.PATCH_KEYS, 0
         for named, (written_at, unsure) in list(self._written.items()):
             if everything or written_at + STILL_SECONDS <= trio.current_time():
@@ -184,5 +189,7 @@ class StockOutlet(Outlet):
 def _unsure(*values: Any) -> Any:
     """A copy that may have any of these values' keys, and is not known to be right in one."""
     trees = [value for value in values if isinstance(value, dict)]
-    keys = dict.fromkeys(key for tree in trees for key in tree)
-    return {key: _unsure(*(tree.get(key) for tree in trees)) for key in keys} or _UNSURE
+    unsure = {key: _UNSURE for tree in trees for key in tree}
+    for key in {key for tree in trees for key, inner in tree.items() if isinstance(inner, dict)}:
+        unsure[key] = _unsure(*(tree.get(key) for tree in trees))
+    return unsure or _UNSURE
