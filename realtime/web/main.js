@@ -1,8 +1,7 @@
 // The frame around every screen, and the choice of screen.
 
-import { session } from "./net/api.js";
+import { connection, keepConnected, session } from "./net/api.js";
 import { refreshIdentity } from "./net/identity.js";
-import { connection, keepConnected } from "./net/socket.js";
 import { Home } from "./pages/home.js";
 import { Inbox } from "./pages/inbox.js";
 import { NoSession } from "./pages/no-session.js";

@@ -1,4 +1,7 @@
-import { savedStore } from "../state/store.js";
+// The page's one client, and the session that it shares with other tabs.
+
+import { Client } from "../client/tableside.js";
+import { savedStore, store } from "../state/store.js";
 
 /** `{sessionId, playerId, username, isGuest}`, or null. */
 export const session = savedStore("tableside.session", null);
@@ -6,57 +9,46 @@ export const session = savedStore("tableside.session", null);
 /** `{username, isGuest}` of the last session here that ended, or null. */
 export const formerPlayer = savedStore("tableside.former", null);
 
-/** Notes who it was, so that the page says so and does not just make a new guest. */
-export function endSession() {
-  if (!session.get()) return;
-  const { username, isGuest } = session.get();
-  formerPlayer.set({ username, isGuest });
-  session.set(null);
+/** "idle", "open", or "lost" from a failure until the next success. */
+export const connection = store("idle");
+
+export const client = new Client(location.origin, { session: session.get() });
+client.on("status", connection.set);
+session.watch((current) => (client.session = current));
+client.on("session", (current) => {
+  const saved = session.get();
+  if (current === saved) return;
+  // So that the page says whose session ended, and does not just make a new guest.
+  if (!current) formerPlayer.set({ username: saved.username, isGuest: saved.isGuest });
+  session.set(current);
+});
+
+export function keepConnected() {
+  client.connect();
+  addEventListener("offline", () => client.reconnect());
+  addEventListener("online", () => client.checkConnection());
+  document.addEventListener("visibilitychange", () => document.hidden || client.checkConnection());
 }
 
-const TIMEOUT_MS = 20_000;
-// The Date header counts whole seconds, so a smaller difference says nothing.
-const NOTICEABLE_SKEW_MS = 2500;
-let skew = 0;
+export const get = (path) => client.get(path);
+export const post = (path, body, headers) => client.post(path, body, headers);
+export const remove = (path) => client.delete(path);
+export const send = (type, payload) => client.send(type, payload);
 
 /** The time by the server's clock, which sets every deadline. */
-export const serverNow = () => Date.now() + skew;
+export const serverNow = () => client.serverNow();
 
-/** `status` is 0 when the server could not be reached. */
-export class ApiError extends Error {
-  constructor(status, body) {
-    super(body?.error ?? "The server cannot be reached. Try again in a moment.");
-    this.status = status;
-    // Whether asking again would get the same refusal.
-    this.final = status >= 400 && status < 500 && status !== 429;
-    this.code = body?.code;
-    this.issues = body?.issues ?? [];
-  }
+/** Takes handlers by type of socket message, and gives a function that removes them. */
+export function listen(handlers) {
+  const stops = Object.entries(handlers).map(([type, handler]) => client.on(type, handler));
+  return () => stops.forEach((stop) => stop());
 }
 
-async function call(method, path, body, extraHeaders) {
-  const used = session.get();
-  const headers = {
-    ...(used && { "x-session-id": used.sessionId, "x-player-id": used.playerId }),
-    ...(body && { "Content-Type": "application/json" }),
-    ...extraHeaders,
-  };
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
-  const request = { method, headers, body: JSON.stringify(body), signal };
-  const reply = await fetch(`/api${path}`, request).catch(() => null);
-  const answer = await reply?.json().catch(() => null);
-  if (!answer) throw new ApiError(0);
-  const difference = Date.parse(reply.headers.get("date")) - Date.now();
-  skew = Math.abs(difference) > NOTICEABLE_SKEW_MS ? difference : 0;
-  if (reply.ok) return answer;
-  const ended = reply.status === 401 && path !== "/auth/login";
-  if (ended && session.get()?.sessionId === used?.sessionId) endSession();
-  throw new ApiError(reply.status, answer);
+/** Calls `task` now if the socket is open, and again each time that it opens. */
+export function whenOpen(task) {
+  if (connection.get() === "open") task();
+  return connection.watch((state) => state === "open" && task());
 }
-
-export const get = (path) => call("GET", path);
-export const post = (path, body = {}, headers) => call("POST", path, body, headers);
-export const remove = (path) => call("DELETE", path);
 
 /** For `catch`: lets a refusal with this code or status pass, and throws any other. */
 export const unless = (harmless) => (error) => {

@@ -1,6 +1,6 @@
 // Becoming somebody: a guest at once, or a registered player.
 
-import { endSession, get, post, session } from "./api.js";
+import { client, get, post, session } from "./api.js";
 
 export async function becomeGuest(username) {
   const made = await post("/auth/guest", { username });
@@ -13,9 +13,7 @@ export const refreshIdentity = async () => update(await get("/auth/me"));
 
 export const renameGuest = async (username) => update(await post("/auth/guest-name", { username }));
 
-export async function signIn(credentials) {
-  session.set({ ...(await post("/auth/login", credentials)), isGuest: false });
-}
+export const signIn = (credentials) => client.signIn(credentials);
 
 /** Gives the server's message if the address must be confirmed first. */
 export async function signUp(account) {
@@ -24,10 +22,7 @@ export async function signUp(account) {
   return made.message;
 }
 
-export async function signOut() {
-  await post("/auth/logout", { keepSeats: true });
-  endSession();
-}
+export const signOut = () => client.signOut({ keepSeats: true });
 
 function update(me) {
   const known = session.get();

@@ -1,6 +1,5 @@
 import { useEffect, useState } from "../ui/html.js";
-import { get } from "./api.js";
-import { listen, send, whenOpen } from "./socket.js";
+import { get, listen, send, whenOpen } from "./api.js";
 
 export const MOST_ROWS = 50;
 const SEARCH_AGAIN_MS = 1_000;

@@ -1,6 +1,5 @@
 import { useEffect, useRef, useState } from "../ui/html.js";
-import { get } from "./api.js";
-import { connection, listen } from "./socket.js";
+import { connection, get, listen } from "./api.js";
 
 /**
  * A hook: `{data, error}` of GET `path`. It is read again on `reload()`, after a lost connection, on the

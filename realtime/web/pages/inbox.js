@@ -1,8 +1,7 @@
 // Invites and friend requests, which wait above any screen until they are answered.
 
-import { get, post } from "../net/api.js";
+import { get, listen, post } from "../net/api.js";
 import { useRemote } from "../net/remote.js";
-import { listen } from "../net/socket.js";
 import { seatsForGuests } from "../net/tables.js";
 import { go } from "../state/route.js";
 import { store } from "../state/store.js";

@@ -1,6 +1,6 @@
 // The socket to a lobby: opening it, testing it while it is quiet, and opening it again.
 
-import { hangUp, oneTimer, openSocket, retryDelay } from "../net/redial.js";
+import { hangUp, oneTimer, retryDelay } from "../client/redial.js";
 import { store } from "../state/store.js";
 
 const QUIET_MS = 20_000;
@@ -57,7 +57,7 @@ export function connectRelay({ lobby, player, link }, { onMessage, onOpen, onDro
 
   function connect() {
     const query = new URLSearchParams({ lobby, player, protocol: "moves", ...(link && { link }) });
-    socket = openSocket(`/ws?${query}`);
+    socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws?${query}`);
     socket.onmessage = ({ data }) => receive(JSON.parse(data));
     socket.onclose = ({ code }) => {
       if (code === MOVED_TO_ANOTHER_DEVICE) drop("moved");

@@ -1,8 +1,7 @@
-// One table, followed over the socket.
+// One table as the page shows it: at a pace that a person can follow.
 
 import { gameOf } from "../games/index.js";
-import { post } from "../net/api.js";
-import { connection, listen, send, whenOpen } from "../net/socket.js";
+import { client, connection, post, whenOpen } from "../net/api.js";
 import { useEffect, useMemo, useReducer } from "../ui/html.js";
 import { toast } from "../ui/toasts.js";
 import { farewell } from "./farewell.js";
@@ -13,17 +12,17 @@ import { talkAt } from "./talk.js";
 const THINKING_MS = 650;
 // Among people the next deal waits for ten seconds at most, and the result must be seen before it.
 const RESULT_WITHIN_MS = 5_000;
+const DENIALS = ["table_not_found", "not_seated_or_observing", "error"];
 
 function follow(tableId, changed) {
   // `view` and `events` are what is on show, which may be some moves behind `latest`.
   // `occupants` keeps who last held each seat, since a result may name somebody who has gone.
-  const feed = { view: null, events: [], latest: null, occupants: {}, answer: null, gone: null };
+  const feed = { view: null, events: [], latest: null, occupants: {}, gone: null };
   const set = (changes) => changed(Object.assign(feed, changes));
   const call = (action, body) => post(`/tables/${tableId}/${action}`, body);
   const scenes = pacer(show, rested);
   const talk = talkAt(tableId);
-  const join = () => send("JOIN", { tableId, views: true, paced: true, since: talk.rejoin() });
-  let arrived = false;
+  let table;
   let holdsUpDeal = false;
   let paused = false;
   let parting;
@@ -40,7 +39,7 @@ function follow(tableId, changed) {
     if (parting) return set({ gone: farewell(parting, stakes) });
     if (!holdsUpDeal || paused) return;
     holdsUpDeal = false;
-    send("READY", { tableId });
+    table.ready();
   }
 
   /** Somebody who goes as a pot is won sees who won it first. */
@@ -57,54 +56,56 @@ function follow(tableId, changed) {
     if (view.table.onLeaving?.atStake && !before.table.onLeaving?.atStake) scenes.skip();
   }
 
-  const handlers = {
-    SNAPSHOT({ view, missed = [] }) {
-      stakes = view.table.onLeaving;
-      talk.hear(missed, feed.latest ?? view, view);
-      scenes.skip();
-      set({ latest: view, gone: null });
-      holdsUpDeal = view.table.status === "active";
-      scenes.add([{ view }]);
-      // A move that was lost with the connection is still wanted.
-      if (feed.answer && feed.answer.turn === view.prompt?.turn) send("ACT", feed.answer);
-    },
-    UPDATE({ view, events }) {
-      if (!view || !feed.latest || parting) return;
-      const before = feed.latest;
-      talk.hear(events, before, view);
-      if (view.table.status === "active") followChips(before, view);
-      set({ latest: view });
-      const [first, ...rest] = gameOf(view.gameType).scenes(view, events, before);
-      const lead = botMoved(before, events) ? THINKING_MS : 0;
-      const within = holdsUpDeal && otherPlayers(view).length ? RESULT_WITHIN_MS : undefined;
-      scenes.add([{ lead, events, ...first }, ...rest], within);
-      // A host with no seat is not put out of the room.
-      if (view.mySeat === null && departureOf(before, before.mySeat) === "after_hand") {
-        part({ reason: "left" });
-        if (closesOnLeaving(view)) call("terminate").catch(() => {});
-      }
-    },
-    JOIN_DENIED(why) {
-      // Play may have gone on since.
-      stakes = null;
-      if (why.reason !== "not_seated_or_observing" || arrived || feed.latest) return part(why);
-      arrived = true;
-      call("arrive").then(join, (error) => set({ gone: error.message }));
-    },
-    LEFT: (why) => why.reason && part(why),
-    ERROR({ turn, code, error }) {
-      if (turn === undefined) talk.refused();
-      set(turn === undefined ? {} : { answer: null });
-      if (code !== "STALE_TURN") toast(error);
-    },
-  };
+  function startAfresh({ view, events }) {
+    stakes = view.table.onLeaving;
+    talk.hear(events, feed.latest ?? view, view);
+    scenes.skip();
+    set({ latest: view });
+    holdsUpDeal = view.table.status === "active";
+    scenes.add([{ view }]);
+  }
+
+  function advance({ view, before, events }) {
+    talk.hear(events, before, view);
+    if (view.table.status === "active") followChips(before, view);
+    set({ latest: view });
+    const [first, ...rest] = gameOf(view.gameType).scenes(view, events, before);
+    const lead = botMoved(before, events) ? THINKING_MS : 0;
+    const within = holdsUpDeal && otherPlayers(view).length ? RESULT_WITHIN_MS : undefined;
+    scenes.add([{ lead, events, ...first }, ...rest], within);
+    // A host with no seat is not put out of the room.
+    if (view.mySeat === null && departureOf(before, before.mySeat) === "after_hand") {
+      part({ reason: "left" });
+      if (closesOnLeaving(view)) call("terminate").catch(() => {});
+    }
+  }
+
+  function ended(why) {
+    if (why.error) return set({ gone: why.error.message });
+    // Whoever is turned away on coming back may have missed some play.
+    if (DENIALS.includes(why.reason)) stakes = null;
+    part(why);
+  }
+
+  function chatRefused(error) {
+    talk.refused();
+    changed();
+    toast(error.message);
+  }
 
   const isObserving = () => feed.latest?.observers.some(isMe);
+  /** The prompt that is on show, while it can be answered. */
+  feed.prompt = () => {
+    const shown = feed.view?.prompt;
+    return shown && shown.turn === table.prompt?.turn ? shown : null;
+  };
   feed.act = (action) => {
-    const turn = feed.view.prompt?.turn;
-    if (turn === undefined || turn === feed.answer?.turn) return;
-    set({ answer: { tableId, turn, action } });
-    send("ACT", feed.answer);
+    if (!feed.prompt()) return;
+    table.act(action).catch((error) => {
+      changed();
+      toast(error.message);
+    });
+    changed();
   };
   feed.say = (text) => {
     talk.say(text);
@@ -132,18 +133,17 @@ function follow(tableId, changed) {
   };
   feed.catchUp = scenes.skip;
   feed.start = () => {
-    const ours = ([type, handler]) => [
-      type,
-      (payload) => payload.tableId === tableId && handler(payload),
-    ];
+    table = client.follow(tableId, { observe: true, paced: true, since: talk.lastHeard() });
     const stops = [
-      listen(Object.fromEntries(Object.entries(handlers).map(ours))),
-      whenOpen(() => parting || feed.gone || join()),
+      table.on("change", (change) => parting || (change.snapshot ? startAfresh : advance)(change)),
+      table.on("end", ended),
+      table.on("error", chatRefused),
+      whenOpen(talk.rejoin),
       scenes.stop,
     ];
     return () => {
       stops.forEach((stop) => stop());
-      send("LEAVE", { tableId });
+      table.close();
       // Places for spectators are few, so one who walks away gives theirs up.
       if (isObserving() && !feed.latest.isHost && !parting && !feed.leaving)
         call("leave").catch(() => {});
@@ -165,8 +165,6 @@ export function useFeed(tableId) {
   const [, changed] = useReducer((count) => count + 1, 0);
   const feed = useMemo(() => follow(tableId, changed), [tableId]);
   useEffect(feed.start, [feed]);
-  const shown = feed.view?.prompt;
-  const open = shown && shown.turn === feed.latest.prompt?.turn && shown.turn !== feed.answer?.turn;
   const online = connection.use() === "open";
-  return { feed, prompt: open && online ? shown : null };
+  return { feed, prompt: online ? feed.prompt() : null };
 }

@@ -1,7 +1,6 @@
 // A table's chat and announcements, kept whole through a dropped connection.
 
-import { randomId } from "../net/api.js";
-import { send } from "../net/socket.js";
+import { randomId, send } from "../net/api.js";
 import { toast } from "../ui/toasts.js";
 import { announcements } from "./announcements.js";
 import { bookmarkAt, linesAt, unsentAt } from "./log.js";
@@ -20,10 +19,10 @@ export function talkAt(tableId) {
   const settle = (id) => unsent.replace(unsent.all().filter((line) => line.id !== id));
 
   return {
-    /** Gives the last `seq` that this tab heard here, if any. */
+    /** The last `seq` that this tab heard here, if any. */
+    lastHeard: () => bookmark.all()[0]?.seq,
     rejoin() {
       sent = null;
-      return bookmark.all()[0]?.seq;
     },
     say(text) {
       unsent.add({ id: randomId(), text });

@@ -1,9 +1,6 @@
-// What the server's socket and the tabletop's have in common.
+// What any socket needs that comes back by itself.
 
 const LONGEST_RETRY_MS = 4_000;
-
-export const openSocket = (path) =>
-  new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`);
 
 /** Closes a socket, if there is one, and hears no more from it. */
 export function hangUp(socket) {
