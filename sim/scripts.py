@@ -37,7 +37,7 @@ class Style(Enum):
 
 
 class Script:
-    # The events that say, by their `seat`, who has moved. With none, bots ask for views.
+    # The events that say, by their `seat`, who has moved. With none, bots need views.
     move_events: frozenset[str] = frozenset()
     # The event that ends a game. At a table with chips it is a hand, or a match.
     end_event: str | None = None

@@ -15,6 +15,7 @@ from realtime.client.retrying import Backoff
 from realtime.client.seating import Place, table_path
 from realtime.client.session import Session
 from realtime.client.transport import Server
+from realtime.games.shorthand.reading import Reader
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +48,9 @@ class _Player:
         self._topped_up_after: int | None = None
         # Kept, so that a move lost with its connection is sent again and not decided again.
         self._move: dict[str, Any] = {}
+        # The table's handle, and the turn that has been answered, since the last snapshot.
+        self._handle = 0
+        self._answered: int | None = None
 
     async def run(self, server: Server) -> View:
         while True:
@@ -61,17 +65,20 @@ class _Player:
                     log.info("%s. Trying again.", str(error).removesuffix("."))
 
     async def _follow(self, socket: WebSocketConnection) -> None:
-        await _send(socket, "JOIN", {"tableId": self._place.table_id, "views": True})
+        await _send(socket, _message("JOIN", tableId=self._place.table_id, lean=True))
         while True:
             match await _receive(socket):
-                case {"type": "SNAPSHOT" | "UPDATE", "payload": {"view": view} as payload}:
+                case {"type": "SNAPSHOT", "payload": snapshot}:
                     # Not as the socket opens: a server may be up while the table is not.
                     self._backoff.reset()
-                    self._view = view
-                    if self._is_done() or not await self._stay_in_play():
+                    self._handle, self._answered = snapshot["handle"], None
+                    reader = Reader(snapshot["view"], snapshot["shorthand"])
+                    if not await self._react(socket, reader.view):
                         return
-                    if "prompt" in payload:
-                        await self._answer(socket, payload["prompt"])
+                case [_, *steps]:
+                    has_ended = any(e["type"] == "TABLE_ENDED" for e in reader.follow(steps))
+                    if not has_ended and not await self._react(socket, reader.view):
+                        return
                 case {"type": "ERROR", "payload": {"code": code, "error": why}}:
                     self._raise_unless_overtaken(code, why)
                 case {"type": "LEFT", "payload": {"reason": "set_aside"}}:
@@ -80,9 +87,18 @@ class _Player:
                     log.info("The seat or the table is gone.")
                     return
 
+    async def _react(self, socket: WebSocketConnection, view: View) -> bool:
+        """Returns whether to play on."""
+        self._view = view
+        if self._is_done() or not await self._stay_in_play():
+            return False
+        if "prompt" in view and view["prompt"]["turn"] != self._answered:
+            await self._answer(socket, view["prompt"]["turn"])
+        return True
+
     def _raise_unless_overtaken(self, code: str, why: str) -> None:
         match code:
-            case "STALE_TURN" | "NOT_SEATED" | "TABLE_NOT_FOUND":
+            case "STALE_TURN" | "NOT_SEATED" | "NOT_JOINED":
                 # The table moved on while `act` ran, and other messages say how.
                 return
             case "ILLEGAL_ACTION":
@@ -100,17 +116,19 @@ class _Player:
         enough = self._hands is not None and table["hands"] - self._first_hand >= self._hands
         return enough or table["finished"] or self._view["mySeat"] is None
 
-    async def _answer(self, socket: WebSocketConnection, prompt: dict[str, Any]) -> None:
-        turn = prompt["turn"]
+    async def _answer(self, socket: WebSocketConnection, turn: int) -> None:
         if self._move.get("turn") != turn:
             # The view is the bot's to change.
             view = msgspec.json.decode(msgspec.json.encode(self._view))
-            action = await trio.to_thread.run_sync(self._act, view, prompt, abandon_on_cancel=True)
+            action = await trio.to_thread.run_sync(
+                self._act, view, view["prompt"], abandon_on_cancel=True
+            )
             if not isinstance(action, dict):
                 raise BadBot(f"act must return an action, which is a dict, and not {action!r}.")
-            self._move = {"tableId": self._place.table_id, "turn": turn, "action": action}
+            self._move = {"turn": turn, "action": action}
+        self._answered = turn
         try:
-            await _send(socket, "ACT", self._move)
+            await _send(socket, [self._handle, turn, self._move["action"]])
         except (TypeError, UnicodeEncodeError, RecursionError) as error:
             raise BadBot(f"act returned something that is not JSON: {error}") from None
 
@@ -142,15 +160,19 @@ class _Player:
             await self._session.post(path, {"amount": buy_in - chips}, once_as=secrets.token_hex())
 
 
-async def _send(socket: WebSocketConnection, type: str, payload: object) -> None:
-    await socket.send_message(msgspec.json.encode({"type": type, "payload": payload}).decode())
+def _message(type: str, **payload: object) -> object:
+    return {"type": type, "payload": payload}
+
+
+async def _send(socket: WebSocketConnection, message: object) -> None:
+    await socket.send_message(msgspec.json.encode(message).decode())
 
 
 async def _receive(socket: WebSocketConnection) -> Any:
     try:
         for asked in (False, True):
             if asked:
-                await _send(socket, "PING", {})
+                await _send(socket, _message("PING"))
             with trio.move_on_after(QUIET_SECONDS):
                 return msgspec.json.decode(await socket.get_message())
     except ConnectionClosed as closed:

@@ -11,7 +11,7 @@ from realtime.client.session import Session
 from sim import invariants
 from sim.crowd.sitting import Sitting
 from sim.crowd.stage import Stage
-from sim.crowd.tab import Tab
+from sim.crowd.tab import Mode, Tab
 from sim.crowd.table import attempt, together
 from sim.invariants.fairness import check_result
 from sim.invariants.tables import Viewer
@@ -169,9 +169,12 @@ class ChurningSitting(Sitting):
                     await self._glance(spectator, viewer)
                     await table.leave(spectator, viewer)
 
+    def choose_mode(self) -> Mode:
+        return self._rng.choice(("lean", "lean", "batch", "batch", "views"))
+
     async def _glance(self, person: Session, viewer: Viewer) -> None:
         """Watch for a while through one more tab, which may stop reading."""
-        tab = self.open_tab(person, viewer, views=self._rng.random() < 0.5)
+        tab = self.open_tab(person, viewer)
         await tab.ready.wait()
         if self._rng.random() < 0.2:
             seconds = self._rng.uniform(0, LONG_STALL_SECONDS)

@@ -6,7 +6,7 @@ from realtime.client.session import Session
 from realtime.runtime.instants import HOUR
 from sim import invariants
 from sim.crowd.churn import ChurningSitting, Mischief, pause
-from sim.crowd.tab import Tab
+from sim.crowd.tab import Mode
 from sim.crowd.table import attempt
 from sim.invariants.fairness import Screen, longest_wait
 from sim.invariants.secrecy import Json
@@ -21,7 +21,7 @@ DESERTED_SECONDS = (1.1 * HOUR, 3 * HOUR)
 
 
 class RowdySitting(ChurningSitting):
-    """Every tab gets views, as the web client does, so that its `Screen` can judge them."""
+    """Every tab is lean, as the web client is, and so has views for its `Screen` to judge."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -29,8 +29,8 @@ class RowdySitting(ChurningSitting):
         self._playing = trio.CancelScope()
         self._one_absence = trio.Lock()
 
-    def open_tab(self, player: Session, viewer: Viewer, *, views: bool = False) -> Tab:
-        return super().open_tab(player, viewer, views=True)
+    def choose_mode(self) -> Mode:
+        return "lean"
 
     async def carry_on(self) -> None:
         with self._playing:

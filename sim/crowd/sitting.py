@@ -9,7 +9,7 @@ from realtime.client.session import Session
 from sim import invariants
 from sim.crowd.progress import Progress
 from sim.crowd.stage import Stage
-from sim.crowd.tab import Tab
+from sim.crowd.tab import Mode, Tab
 from sim.crowd.table import DrivenTable, attempt
 from sim.invariants import chips
 from sim.invariants.secrecy import Json
@@ -104,8 +104,12 @@ class Sitting:
     async def clear_up(self) -> None:
         await self.table.terminate()
 
-    def open_tab(self, player: Session, viewer: Viewer, *, views: bool = False) -> Tab:
-        tab = Tab(self.stage, player, viewer, self.table.witness, self.progress, views=views)
+    def choose_mode(self) -> Mode:
+        return "lean"
+
+    def open_tab(self, player: Session, viewer: Viewer) -> Tab:
+        mode = self.choose_mode()
+        tab = Tab(self.stage, player, viewer, self.table.witness, self.progress, mode=mode)
         self.tabs.append(tab)
         self.nursery.start_soon(tab.run)
         return tab

@@ -1,21 +1,26 @@
 """One socket of a player or a spectator. It shows the witness all that it is sent."""
 
+import functools
 from dataclasses import dataclass
+from typing import Any, Literal
 
 import msgspec
 import trio
 
 from realtime.client.session import Session
+from realtime.games.actions import Action
+from realtime.games.shorthand.reading import Reader
 from sim.crowd.line import Line
 from sim.crowd.progress import Progress
 from sim.crowd.stage import Stage
 from sim.invariants.fairness import Screen
 from sim.invariants.secrecy import Json
 from sim.invariants.tables import Payload, Prompt, TableWitness, Viewer
+from sim.scripts import Style
 
 RESEND_SECONDS = 3.0
 # What a move can rightly meet, when it crosses with a time-out, another tab or a departure.
-_LATE = ("STALE_TURN", "NOT_SEATED", "TABLE_NOT_FOUND")
+_LATE = ("STALE_TURN", "NOT_SEATED", "NOT_JOINED", "TABLE_NOT_FOUND")
 
 
 class _Message(msgspec.Struct, gc=False):
@@ -24,6 +29,11 @@ class _Message(msgspec.Struct, gc=False):
 
 
 _decode = msgspec.json.Decoder(_Message).decode
+# Thousands of sockets are sent the same one.
+_read_shorthand = functools.cache(msgspec.json.decode)
+
+# The option of JOIN.
+Mode = Literal["lean", "batch", "views"]
 
 
 @dataclass(slots=True)
@@ -31,7 +41,7 @@ class _Decision:
     prompt: Prompt
     due: float = 0.0
     sent: float = 0.0
-    message: Json | None = None
+    action: Action | None = None
 
 
 class Tab(Line):
@@ -43,14 +53,17 @@ class Tab(Line):
         witness: TableWitness,
         progress: Progress,
         *,
-        views: bool,
+        mode: Mode,
     ) -> None:
         super().__init__(stage, "/", session.headers)
         self.viewer = viewer
         self._witness = witness
         self._progress = progress
         self._script = progress.script
-        self._views = views or not self._script.move_events
+        self._mode = "views" if mode == "batch" and not self._script.move_events else mode
+        # From a lean snapshot, until the socket is lost.
+        self._reader: Reader | None = None
+        self._handle = 0
         self._seq: int | None = None
         self._seen_when_joining = 0
         self._hand: list[Json] = []
@@ -58,14 +71,18 @@ class Tab(Line):
         self.screen = Screen(witness, viewer)
 
     def lost(self) -> None:
+        self._reader = None
         self.screen = Screen(self._witness, self.viewer)
 
     def greet(self) -> None:
         self._seen_when_joining = self._witness.seq
-        options = {"batch": True, "since": self._seq, "views": self._views}
+        options = {self._mode: True, "since": self._seq}
         self.send({"type": "JOIN", "payload": {"tableId": self._witness.table_id, **options}})
 
     def received(self, text: bytes) -> None:
+        if text.startswith(b"["):
+            self._follow(msgspec.json.decode(text)[1:])
+            return
         message = _decode(text)
         payload = message.payload
         if message.type == "UPDATE":
@@ -74,6 +91,9 @@ class Tab(Line):
             self._catch_up(payload, events)
         elif message.type == "SNAPSHOT":
             assert payload.view is not None
+            if self._mode == "lean":
+                self._reader = Reader(payload.view, _read_shorthand(bytes(payload.shorthand)))
+                self._handle = payload.handle
             self._witness.view(self.viewer, payload.view, self._seen_when_joining)
             self._catch_up(payload, [])
             self.ready.set()
@@ -92,6 +112,24 @@ class Tab(Line):
             self._stage.on_move(self._decision.due, self._decision.sent)
         self._settle(accepted=False)
 
+    def _follow(self, steps: list[Any]) -> None:
+        """Rebuild the view, and judge it and the events as if they had come whole."""
+        assert self._reader is not None
+        events = self._reader.follow(steps)
+        view = self._reader.view
+        payload = Payload(view["seq"], msgspec.Raw(msgspec.json.encode(events)))
+        if events or payload.seq != self._seq:
+            self._witness.update(self.viewer, payload, self._seq, is_lean=True)
+        if all(event["type"] != "TABLE_ENDED" for event in events):
+            payload.view = view
+            if prompt := view.get("prompt"):
+                payload.prompt = Prompt(prompt["turn"], prompt["legal"])
+            # Judging a view costs more than the move did, so under load only some are judged.
+            if prompt or self._stage.style is not Style.CALM:
+                self._witness.view(self.viewer, view, payload.seq)
+        self._read_events(events, payload.seq)
+        self._catch_up(payload, events)
+
     def _read_events(self, events: list[Json], seq: int) -> None:
         for event in events:
             kind, payload = event["type"], event["payload"]
@@ -104,7 +142,7 @@ class Tab(Line):
 
     def _catch_up(self, payload: Payload, events: list[Json]) -> None:
         self._seq = payload.seq
-        if self._views:
+        if self._mode != "batch":
             self.screen.show(events, payload.view)
         if (view := payload.view) is not None:
             self._progress.note_view(view)
@@ -128,14 +166,20 @@ class Tab(Line):
         stage, decision = self._stage, self._decision
         if decision is None or stage.halted:
             return
-        if decision.message is None:
-            action = self._script.choose(decision.prompt.legal, self._hand, stage.style, stage.rng)
-            move = {"tableId": self._witness.table_id, "turn": decision.prompt.turn}
-            decision.message = {"type": "ACT", "payload": move | {"action": action}}
+        if decision.action is None:
+            legal = decision.prompt.legal
+            decision.action = self._script.choose(legal, self._hand, stage.style, stage.rng)
             decision.sent = trio.current_time()
         if stage.patience:
             stage.timers.set(self._act, trio.current_time() + RESEND_SECONDS)
-        self.send(decision.message)
+        self.send(self._answer(decision.prompt, decision.action))
+
+    def _answer(self, prompt: Prompt, action: Action) -> object:
+        if self._reader is None:
+            move = {"tableId": self._witness.table_id, "turn": prompt.turn, "action": action}
+            return {"type": "ACT", "payload": move}
+        choice = prompt.legal.index(dict(action)) if action in prompt.legal else action
+        return [self._handle, prompt.turn, choice]
 
     def _settle(self, *, accepted: bool) -> None:
         decision, self._decision = self._decision, None

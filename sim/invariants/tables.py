@@ -30,6 +30,8 @@ class Payload(msgspec.Struct, gc=False):
     events: msgspec.Raw = msgspec.Raw(b"[]")
     view: Json | None = None
     prompt: Prompt | None = None
+    handle: int = 0
+    shorthand: msgspec.Raw = msgspec.Raw(b"")
     turn: int | None = None
     code: str = ""
     reason: str = ""
@@ -52,7 +54,8 @@ class Viewer:
 
 @dataclass(slots=True)
 class _Change:
-    events: dict[str, int] = field(default_factory=dict)
+    # By player, and by whether the socket is lean, since that spells its events in its own way.
+    events: dict[tuple[str, bool], int] = field(default_factory=dict)
     views: dict[str, int] = field(default_factory=dict)
     owners: dict[Hashable, str] = field(default_factory=dict)
 
@@ -103,13 +106,15 @@ class TableWitness:
         if not viewer.going:
             self.violate(invariants.NOTHING_LOST, f"{viewer} was put out ({reason})")
 
-    def update(self, viewer: Viewer, update: Payload, after: int | None) -> list[Json]:
+    def update(
+        self, viewer: Viewer, update: Payload, after: int | None, *, is_lean: bool = False
+    ) -> list[Json]:
         """Check an UPDATE on a socket whose last `seq` was `after`, and return its events."""
         if after is None or update.seq != after + 1:
             self.violate(invariants.NO_GAP, f"{viewer} got seq {update.seq} after {after}")
         change, text = self._change(update.seq), bytes(update.events)
         account = hash((text, update.prompt and update.prompt.turn))
-        if change.events.setdefault(viewer.player_id, account) != account:
+        if change.events.setdefault((viewer.player_id, is_lean), account) != account:
             self.violate(invariants.NOTHING_LOST, f"{viewer} got two versions of seq {update.seq}")
         public_text, events = self._public
         if text != public_text:

@@ -20,7 +20,7 @@ from sim.replay.trace import Trace
 
 REFUSAL_CHANCE = 0.3
 # Only these are safe to lose or repeat on a live socket: a client resends them until answered.
-_MOVE = b'{"type":"ACT"'
+_MOVE = (b'{"type":"ACT"', b"[")
 
 
 class InlineNetwork:

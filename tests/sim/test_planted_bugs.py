@@ -15,7 +15,7 @@ from realtime.engine.effects import Effects
 from realtime.engine.engine import Engine
 from realtime.games.poker import Poker
 from realtime.games.poker.hand import Hand
-from realtime.games.spades import Spades
+from realtime.games.spades import Spades, phrases, retelling
 from realtime.players.player import Player
 from realtime.players.roster import PLAYER_RECORDS
 from realtime.players.sessions import Sessions
@@ -33,9 +33,11 @@ from realtime.table.formats.match import Match
 from realtime.table.formats.results import Starters
 from realtime.table.hosting import End, Kick
 from realtime.table.leaving import Remove, end_table
+from realtime.table.mirror import Mirror
 from realtime.table.play import Act
 from realtime.table.state import Ending, Table
 from realtime.table.stream import Stream
+from realtime.table.view import Views
 from sim import invariants
 from sim.crowd import parties
 from sim.crowd.stage import Stage
@@ -97,6 +99,29 @@ def players_are_not_stored(patch):
 
 def private_events_go_to_everybody(patch):
     patch.setattr(step, "address", lambda table, events: [event.json for event in events])
+
+
+def lean_views_are_mixed_up(patch):
+    """Whole views are right, but the differences are all those of the first seat."""
+
+    def parts(real, views, viewer, *, with_game):
+        own = real(views, viewer, with_game=with_game)
+        first = next(filter(None, views.table.seat_ids()), viewer)
+        return (*own[:3], *real(views, first, with_game=with_game)[3:])
+
+    def hold(real, mirror, views, viewers):
+        with patch.context() as meanwhile:
+            wrap(meanwhile, Views, "parts", parts)
+            return real(mirror, views, viewers)
+
+    wrap(patch, Mirror, "_hold", hold)
+
+
+def the_shorthand_shows_a_hand(patch):
+    def new_hand(real, deal):
+        return [*real(deal), phrases.HAND.of(deal.hands[0])]
+
+    wrap(patch, retelling, "new_hand", new_hand)
 
 
 def spectators_get_a_players_view(patch):
@@ -232,6 +257,8 @@ BUGS = [
     (private_events_go_to_everybody, HEARTS, invariants.NOTHING_HIDDEN_SEEN),
     (spectators_get_a_players_view, "spades", invariants.NOTHING_HIDDEN_SEEN),
     (spectators_get_a_players_view, "poker", invariants.NOTHING_HIDDEN_SEEN),
+    (lean_views_are_mixed_up, "poker", invariants.NOTHING_HIDDEN_SEEN),
+    (the_shorthand_shows_a_hand, "spades", invariants.NOTHING_HIDDEN_SEEN),
     (players_get_norths_hand, "spades", invariants.NOTHING_HIDDEN_SEEN),
     (folded_hands_are_shown, "poker", invariants.NOTHING_HIDDEN_SEEN),
     (a_link_is_not_spent, "spades", invariants.LINK_ONCE),
