@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, cast
 
 import msgspec
+from zstandard import decompress
 
 from realtime.games.events import Event
 from realtime.games.shorthand import Shorthand
@@ -19,7 +20,7 @@ from realtime.table.events import TableEvent, ViewChanged
 from realtime.table.formats.match import Match
 from realtime.table.state import Prompt, Table
 from realtime.table.step import address
-from realtime.table.stream import Secret, decompress, pack
+from realtime.table.stream import Secret, pack
 from realtime.table.view import Views, show_deadline, show_due, show_prompt
 
 _TABLE_EVENTS = frozenset(kind.type for kind in TableEvent.__subclasses__())

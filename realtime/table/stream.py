@@ -7,7 +7,7 @@ from history.
 from collections.abc import Iterable, Iterator
 
 import msgspec
-import zstandard
+from zstandard import compress, decompress
 
 RESUME_WINDOW = 64
 # Updates are packed this many at a time. They are alike, so a page shrinks about ninefold.
@@ -33,8 +33,6 @@ class Update(msgspec.Struct, array_like=True, gc=False):
 
 
 _encoder = msgspec.msgpack.Encoder()
-_compress = zstandard.ZstdCompressor().compress
-decompress = zstandard.ZstdDecompressor().decompress
 _decode_page = msgspec.msgpack.Decoder(list[Update]).decode
 
 
@@ -72,7 +70,7 @@ def unpack(pages: Iterable[bytes]) -> Iterator[Update]:
 
 def pack(encoded: bytes) -> bytes:
     # The library leaves its result in a buffer as large as the input; the copy is exact.
-    return bytes(memoryview(_compress(encoded)))
+    return bytes(memoryview(compress(encoded)))
 
 
 class Stream:
