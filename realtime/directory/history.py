@@ -12,7 +12,8 @@ from realtime.runtime.context import Runtime
 from realtime.runtime.instants import DAY, HOUR
 from realtime.runtime.records import Records
 from realtime.table.effects import PastHand
-from realtime.table.state import AccessRules, Ending, Table, TableRecord
+from realtime.table.ledger import Ledger
+from realtime.table.state import AccessRules, Bank, Ending, Table, TableRecord
 from realtime.table.stream import unpack, visible
 
 KEEP_SECONDS = 30 * DAY
@@ -29,6 +30,8 @@ class EndedTable(AccessRules, kw_only=True):
     expires_at: float
     people: list[str] = []
     ending: Ending | None = None
+    ledger: Ledger | None = None
+    bank: Bank = "wallets"
 
 
 def events_for(hand: PastHand, player_id: str) -> list[dict[str, Any]]:
@@ -66,6 +69,8 @@ class History:
             expires_at=self._clock.now() + (KEEP_SECONDS if is_kept else UNPLAYED_KEEP_SECONDS),
             people=table.people,
             ending=ending,
+            ledger=table.ledger,
+            bank=table.bank,
         )
         self._ended.put(table.id, ended, ended.expires_at, owner=table.address)
 

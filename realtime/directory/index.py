@@ -49,12 +49,8 @@ class TableIndex:
 
     def chips_of(self, player_id: str) -> int:
         """Stacks and stakes at every table."""
-        return sum(
-            chips
-            for table in self.of(player_id)
-            for occupant, chips in zip(table.seats, table.format.chips_by_seat(table), strict=False)
-            if occupant and occupant.id == player_id and table.bank == "wallets"
-        )
+        staked = (table for table in self.of(player_id) if table.bank == "wallets")
+        return sum(table.format.chips_by_player(table).get(player_id, 0) for table in staked)
 
     def check_room_for(self, player_id: str, table_id: str | None = None) -> None:
         tables = self._by_player.get(player_id, ())

@@ -37,6 +37,7 @@ class Link(msgspec.Struct, omit_defaults=True, gc=False):
     table_id: str
     maker_id: str
     invite: Invite | None = None
+    uses_left: int = 1
     # Its table's.
     address: str = ""
 
@@ -77,14 +78,16 @@ class Links:
             self._index(link)
 
     def make(
-        self, kind: LinkKind, table: TableRecord, invitee_id: str | None = None
+        self, kind: LinkKind, table: TableRecord, invitee_id: str | None = None, uses: int = 1
     ) -> tuple[str, Link]:
         (self._invites_made if invitee_id else self._links_made).check(table.host_id)
         self._all.check(table.address)
         if invitee_id and (expired := self._by_invitee.get(invitee_id, {}).get(table.id)):
             self.remove(expired.key)
         token = self._runtime.new_id()
-        link = Link(_key(token), kind, table.id, table.host_id, address=table.address)
+        link = Link(
+            _key(token), kind, table.id, table.host_id, uses_left=uses, address=table.address
+        )
         if invitee_id:
             expires_at = self._runtime.clock.now() + INVITE_SECONDS
             link.invite = Invite(self._runtime.new_id(), invitee_id, expires_at)
@@ -108,6 +111,10 @@ class Links:
     def invites(self) -> list[Link]:
         return list(self._by_invite.values())
 
+    def at(self, table_id: str) -> list[Link]:
+        """A table's links, without its invites."""
+        return [link for link in self._by_table.get(table_id, {}).values() if not link.invite]
+
     def has_join_link(self, table_id: str) -> bool:
         """An invite counts as a join link."""
         links = self._by_table.get(table_id)
@@ -119,6 +126,14 @@ class Links:
 
     def forget_note(self, token: str) -> None:
         self._notes.delete(_key(token))
+
+    def spend(self, key: str) -> None:
+        link = self._by_key.get(key)
+        if link and link.uses_left > 1:
+            link.uses_left -= 1
+            self._stored.put(key, link)
+        else:
+            self.remove(key)
 
     def remove(self, key: str) -> Link | None:
         link = self._by_key.pop(key, None)

@@ -7,11 +7,12 @@ from realtime.directory.history import History
 from realtime.directory.links import Links
 from realtime.engine.bots import BotTurns
 from realtime.players.registry import Players
-from realtime.players.results import Result
+from realtime.players.results import CashSession, Result
 from realtime.runtime.context import Runtime
 from realtime.table import effects
 from realtime.table.effects import Effect
 from realtime.table.state import TableRecord
+from realtime.table.view import CHIPS_OF_BANK
 
 log = logging.getLogger(__name__)
 
@@ -37,8 +38,13 @@ class Effects:
                     now = self._runtime.clock.now()
                     result = Result(game_id, table.game_type, now, seat, won, details, reason)
                     self._results.record(player_id, result)
+                case effects.RecordSession(player_id, hands, net):
+                    table_key, now = f"{table.id}/{table.created_at}", self._runtime.clock.now()
+                    chips = CHIPS_OF_BANK[table.bank]
+                    session = CashSession(table_key, table.game_type, now, hands, net, chips)
+                    self._results.record(player_id, session)
                 case effects.SpendLink(key):
-                    self._links.remove(key)
+                    self._links.spend(key)
                 case effects.WithdrawInvite(player_id):
                     if invite := self._links.invite_for(player_id, table.id):
                         self._links.remove(invite.key)

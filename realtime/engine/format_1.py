@@ -14,6 +14,7 @@ from realtime.players.names import tidy
 from realtime.table.formats.cash import Cash
 from realtime.table.formats.match import Match
 from realtime.table.formats.results import Starters
+from realtime.table.ledger import Account, Ledger
 from realtime.table.state import Attendance, Presence
 
 
@@ -41,6 +42,10 @@ class _CashGame(msgspec.Struct):
 def upgrade(snapshot: Snapshot, body: bytes, game: Game) -> None:
     is_over = not snapshot.dealt_to and game.outcome() is not None
     _upgrade(snapshot, body, has_chips=isinstance(game, ChipGame), is_over=is_over)
+    if isinstance(game, ChipGame):
+        # Format 1 kept no ledger, so it starts from the chips that are at the table.
+        seated = ((seat, taken) for seat, taken in enumerate(snapshot.seats) if taken)
+        snapshot.ledger = Ledger({taken.id: Account(game.chips_of(seat)) for seat, taken in seated})
 
 
 def upgrade_unloadable(snapshot: Snapshot, body: bytes) -> None:

@@ -11,7 +11,7 @@ from realtime.runtime.instants import MINUTE, iso
 from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import ServerMessage
 from realtime.table import access
-from realtime.table.hosting import NoteInviteGone, NoteLink
+from realtime.table.hosting import NoteLink, NoteLinkGone
 from realtime.table.state import Table
 from realtime.table.view import Person
 
@@ -51,12 +51,17 @@ class Invitations:
             assert link.invite is not None
             self.reaper.set(link.key, link.invite.expires_at)
 
-    def make_link(self, table: Table, kind: LinkKind) -> str:
+    def make_link(self, table: Table, kind: LinkKind, uses: int = 1) -> tuple[str, Link]:
         if kind == "spectator":
             access.check_spectating(table)
-        token, _ = self._links.make(kind, table)
+        made = self._links.make(kind, table, uses=uses)
         self._engine.execute(table, NoteLink())
-        return token
+        return made
+
+    def withdraw_link(self, table: Table, link_id: str) -> None:
+        if all(link.key != link_id for link in self._links.at(table.id)):
+            raise Refusal(404, "LINK_NOT_FOUND", "This table has no such link.")
+        self._withdraw(link_id)
 
     def invite(self, table: Table, player_id: str) -> tuple[str, Invite]:
         invitee = self._players.roster.require(player_id)
@@ -125,7 +130,7 @@ class Invitations:
 
     def _withdraw(self, key: str) -> None:
         if link := self._links.remove(key):
-            self._engine.attempt(link.table_id, NoteInviteGone())
+            self._engine.attempt(link.table_id, NoteLinkGone())
 
     def _describe(self, table: Table, link: Link) -> InviteNotice:
         assert link.invite is not None

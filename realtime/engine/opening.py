@@ -1,10 +1,12 @@
 """Creating a table."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
 import msgspec
 
 from realtime.engine.engine import Engine
+from realtime.games.chip_game import ChipGame
 from realtime.games.game import Game
 from realtime.players.names import tidy
 from realtime.runtime.context import Runtime
@@ -13,8 +15,10 @@ from realtime.table import access
 from realtime.table.opening import Open, usual_format
 from realtime.table.state import JoinPolicy, Table, Visibility
 from realtime.table.stream import Stream
+from realtime.table.view import ChipSource
 
 MAX_NAME_CHARACTERS = 50
+MAX_TIME_BANK_SECONDS = 600
 
 
 class TableOptions(msgspec.Struct, rename="camel", kw_only=True):
@@ -22,6 +26,9 @@ class TableOptions(msgspec.Struct, rename="camel", kw_only=True):
     visibility: Visibility | None = None
     join_policy: JoinPolicy | None = None
     spectating: bool | None = None
+    auto_start: bool | None = None
+    chips: ChipSource | None = None
+    time_bank_sec: Annotated[int, msgspec.Meta(ge=0, le=MAX_TIME_BANK_SECONDS)] | None = None
 
 
 def option_faults(options: TableOptions) -> Iterator[tuple[str, str]]:
@@ -30,6 +37,8 @@ def option_faults(options: TableOptions) -> Iterator[tuple[str, str]]:
         yield "name", f"A table's name has at most {MAX_NAME_CHARACTERS} characters."
     if fault := access.policy_fault(options.visibility or "public", options.join_policy):
         yield "joinPolicy", fault
+    if options.chips == "table" and options.visibility != "private":
+        yield "chips", "Only a private table can have chips of its own."
 
 
 class Opening:
@@ -49,6 +58,8 @@ class Opening:
         runtime, index = self._runtime, self._engine.index
         if table_id is not None and self._is_taken(table_id):
             raise Refusal(409, "TABLE_EXISTS", "A table has, or lately had, this id.")
+        if options.chips and not isinstance(game, ChipGame):
+            raise Refusal(400, "INVALID_BODY", f"{game.name} is not played for chips.")
         index.tables.check(address)
         index.check_room_for(host_id)
         visibility = options.visibility or "public"
@@ -62,6 +73,9 @@ class Opening:
             chosen_id=table_id is not None,
             name=tidy(options.name or "") or None,
             join_policy=options.join_policy or access.policies_for(visibility)[0],
+            auto_start=options.auto_start is not False,
+            bank="own" if options.chips == "table" else "wallets",
+            time_bank_seconds=options.time_bank_sec or 0,
             created_at=runtime.clock.now(),
             active_at=self._engine.uptime.now(),
             seats=[None for _ in game.seat_names()],

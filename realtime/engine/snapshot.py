@@ -25,6 +25,8 @@ class Snapshot(TableRecord, kw_only=True):
         """What the operator's end comes to, worked out without the game."""
         for occupant, chips in zip(self.seats, self.chips, strict=False):
             if occupant is not None:
+                if self.ledger:
+                    self.ledger.account(occupant.id).cashed_out += chips
                 yield ReturnChips(occupant, chips)
         if isinstance(self.format, Match) and (starters := self.format.starters):
             seated = [(human.id, seat) for seat, human in self.humans()]

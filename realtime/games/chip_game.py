@@ -1,8 +1,9 @@
 """The interface of a game that is played for chips, with players who come and go."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
+from realtime.games.actions import IllegalAction
 from realtime.games.events import Event
 from realtime.games.game import Game, Outcome
 
@@ -21,6 +22,9 @@ class ChipGame(Game, kw_only=True):
     Chips enter by `buy_in` and leave by `take_payouts` and `take_rake`. At any other moment they
     are all counted by `chips_of`.
     """
+
+    # The numbers among its settings that a host may change between hands, as clients spell them.
+    changeable_settings: ClassVar[Sequence[str]] = ()
 
     @classmethod
     def sample_settings(cls) -> dict[str, Any]:
@@ -63,6 +67,10 @@ class ChipGame(Game, kw_only=True):
 
     def note_return(self, seat: int) -> None:
         """Called after `buy_in` when the newcomer left this table within the hour."""
+
+    def show_cards(self, seat: int, cards: Sequence[str]) -> list[Event]:
+        """Show everybody some of the cards that `seat` held in the hand that has just ended."""
+        raise IllegalAction("This game has no cards to show.", untimely=True)
 
     def leave(self, seat: int) -> list[Event]:
         """Give the seat up: at once, or when its hand ends. This may itself end the hand.

@@ -98,6 +98,13 @@ class Game(msgspec.Struct, kw_only=True):
         """How long one decision may take, or None for no limit."""
         return None
 
+    def for_players(self, count: int) -> "Game | None":
+        """A new game with `count` seats, so that a table can start with whoever came; or None.
+
+        Its settings must give that number of seats, since a rematch is made from them.
+        """
+        return None
+
     def deal(self, rng: Random) -> list[Event]:
         """Start the next hand."""
         raise NotImplementedError

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import trio
 
 from realtime.players.bearers import Bearers
+from realtime.players.device_links import DeviceLinks
 from realtime.players.emails import clean_email
 from realtime.players.friends import Friends
 from realtime.players.guests import Guests
@@ -30,6 +31,7 @@ class Players:
         self.sessions = Sessions(runtime, self.roster, self.notices)
         self.guests = Guests(runtime, self.roster, self.sessions, self._remove_guest)
         self.bearers = Bearers(runtime, self.roster, self.sessions)
+        self.device_links = DeviceLinks(runtime, self.roster, self.sessions)
         self.mailer = Mailer(runtime)
         passwords = self._passwords = Passwords(runtime)
         self.registration = Registration(

@@ -24,12 +24,35 @@ class Result(msgspec.Struct):
     reason: str | None = None
 
 
+class CashSession(msgspec.Struct):
+    """All of a player's play at one table with chips."""
+
+    table_key: str
+    game_type: str
+    played_at: float
+    hands: int
+    net: int
+    chips: str
+
+
+class _New(msgspec.Struct):
+    """What has yet to join a career."""
+
+    results: list[Result] = []
+    sessions: list[CashSession] = []
+
+
 class Career(msgspec.Struct):
     wins: int = 0
     losses: int = 0
-    # Both newest first.
+    # All newest first.
     recent: list[Result] = []
     unscored: list[Result] = []
+    sessions: list[CashSession] = []
+
+    def add_session(self, session: CashSession) -> None:
+        others = (other for other in self.sessions if other.table_key != session.table_key)
+        self.sessions = [session, *others][:RECENT_GAMES]
 
     def add(self, result: Result) -> None:
         if result.won is None:
@@ -46,7 +69,7 @@ class Results:
     def __init__(self, runtime: Runtime, roster: Roster) -> None:
         self._roster = roster
         self._careers = Records(runtime.journal, "career", Career)
-        self._stored_new = Records(runtime.journal, "new_results", list[Result])
+        self._stored_new = Records(runtime.journal, "new_results", _New)
         self._new = dict(self._stored_new.items())
         self._to_file: Deadlines[str] = Deadlines(runtime.clock.now, self._file)
         for player_id in self._new:
@@ -57,15 +80,22 @@ class Results:
 
     def career(self, player_id: str) -> Career:
         career = self._careers.get(player_id) or Career()
-        for result in self._new.get(player_id, ()):
+        new = self._new.get(player_id) or _New()
+        for result in new.results:
             career.add(result)
+        for session in new.sessions:
+            career.add_session(session)
         return career
 
-    def record(self, player_id: str, result: Result) -> None:
+    def record(self, player_id: str, result: Result | CashSession) -> None:
         """A guest who has been removed has no career."""
         if player_id in self._roster:
-            self._new.setdefault(player_id, []).append(result)
-            self._stored_new.put(player_id, self._new[player_id])
+            new = self._new.setdefault(player_id, _New())
+            if isinstance(result, Result):
+                new.results.append(result)
+            else:
+                new.sessions.append(result)
+            self._stored_new.put(player_id, new)
             self._to_file.set(player_id, 0)
 
     def forget(self, player_id: str) -> None:

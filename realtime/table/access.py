@@ -116,8 +116,11 @@ def is_stuck_without_host(table: Table) -> bool:
     return waits and not table.format.is_under_way(table)
 
 
-def may_add_bots(table: Table, player_id: str, *, join_link_is_out: bool) -> bool:
-    """A host who has sent a link may be in another app, fetching the player that it is for."""
+def may_act_as_host(table: Table, player_id: str, *, join_link_is_out: bool) -> bool:
+    """Whether the player may add bots and start: the host, or anybody whom the host holds up.
+
+    A host who has sent a link may be in another app, fetching the player that it is for.
+    """
     if is_host(table, player_id):
         return True
     stuck = not join_link_is_out and is_stuck_without_host(table)

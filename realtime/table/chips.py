@@ -1,11 +1,17 @@
-"""What a player does at a cash game between moves: buy in, top up, sit out, post a blind."""
+"""What people do at a cash game between moves: buy in, sit out, show cards, change the blinds."""
 
+from typing import Any
+
+import msgspec
+
+from realtime.games.actions import IllegalAction
+from realtime.games.validation import InvalidSettings, check_settings
 from realtime.runtime.refusal import Refusal
 from realtime.table import access
 from realtime.table.access import Visitor
-from realtime.table.change import Change, PlayerCommand
-from realtime.table.effects import BringChips
-from realtime.table.formats.cash import cash_format, chip_game
+from realtime.table.change import Change, Command, PlayerCommand
+from realtime.table.events import SettingsChanged
+from realtime.table.formats.cash import bring_chips, cash_format, chip_game, range_for_seat
 from realtime.table.seats import check_free, check_not_ending, free_seat, gives_way, place
 from realtime.table.state import Table
 
@@ -16,7 +22,8 @@ class BuyIn(PlayerCommand):
     visitor: Visitor
     chips: int
     seat: int | None
-    balance: int
+    # None where the chips touch no wallet.
+    balance: int | None
 
     def apply(self, table: Table, change: Change) -> None:
         cash, game = cash_format(table), chip_game(table)
@@ -27,7 +34,7 @@ class BuyIn(PlayerCommand):
         least, most = buy_in_range(table, self.player_id, self.balance, change.now)
         if not least <= self.chips <= most:
             raise Refusal(400, "INVALID_AMOUNT", f"You may bring from {least} to {most} chips.")
-        if self.balance < self.chips:
+        if self.balance is not None and self.balance < self.chips:
             raise Refusal(409, "INSUFFICIENT_FUNDS", "Your wallet does not hold that many chips.")
         if held is None:
             if table.seats[seat] is not None:
@@ -35,8 +42,7 @@ class BuyIn(PlayerCommand):
                 cash.settle(table, change)
             place(table, change, self.visitor, seat)
         table.occupant(seat).active_at = change.now
-        change.effects.append(BringChips(table.occupant(seat), self.chips))
-        change.events += game.buy_in(seat, self.chips)
+        bring_chips(table, change, seat, self.chips)
         if held is None and cash.recent_takings(self.player_id, change.now) is not None:
             game.note_return(seat)
 
@@ -86,11 +92,48 @@ class Ready(PlayerCommand):
         table.format.note_ready(self.player_id)
 
 
-def buy_in_range(table: Table, player_id: str, balance: int, now: float) -> tuple[int, int]:
+class ShowCards(PlayerCommand):
+    cards: list[str]
+
+    def apply(self, table: Table, change: Change) -> None:
+        cash, seat = cash_format(table), table.require_seat(self.player_id)
+        try:
+            shown = chip_game(table).show_cards(seat, self.cards)
+        except IllegalAction as error:
+            raise Refusal(409 if error.untimely else 400, "ILLEGAL_ACTION", str(error)) from None
+        if shown:
+            change.events += shown
+            cash.prolong_pause(change.now)
+
+
+class ChangeSettings(Command):
+    changes: dict[str, Any]
+
+    def apply(self, table: Table, change: Change) -> None:
+        cash, game = cash_format(table), chip_game(table)
+        if not game.changeable_settings:
+            raise Refusal(409, "FIXED_SETTINGS", "This game's settings cannot be changed.")
+        if not self.changes or not self.changes.keys() <= set(game.changeable_settings):
+            message = f"You can change only: {', '.join(game.changeable_settings)}."
+            raise Refusal(400, "VALIDATION_FAILED", message)
+        changes = cash.next_settings | self.changes
+        try:
+            # The table's own seed, if it has one, has been accepted already.
+            wanted = msgspec.to_builtins(game.settings) | changes
+            checked = check_settings(game.settings_type(), wanted, test_mode=True).public()
+        except InvalidSettings as error:
+            raise Refusal(400, "VALIDATION_FAILED", f"{error}.", details=error.issues) from None
+        cash.next_settings = {name: checked.get(name, value) for name, value in changes.items()}
+        if table.dealt_to:
+            change.announce(SettingsChanged(cash.next_settings, pending=True))
+
+
+def buy_in_range(table: Table, player_id: str, balance: int | None, now: float) -> tuple[int, int]:
     """The least and most that a player may bring. Leaving takes no winnings out of play."""
-    cash, game = cash_format(table), chip_game(table)
+    cash = cash_format(table)
     if (held := table.seat_of(player_id)) is not None:
-        return game.buy_in_range(held)
+        return range_for_seat(table, held)
     # At a full table, ask about a seat that nobody has.
-    least, most = game.buy_in_range(table.seats.index(None) if None in table.seats else -1)
-    return max(least, min(cash.recent_takings(player_id, now) or 0, most, balance)), most
+    least, most = range_for_seat(table, table.seats.index(None) if None in table.seats else -1)
+    taken_away = min(cash.recent_takings(player_id, now) or 0, most)
+    return max(least, taken_away if balance is None else min(taken_away, balance)), most

@@ -32,6 +32,8 @@ def set_clock(table: Table, change: Change, seat: int, prompt: Prompt) -> bool:
         was_awaited, prompt.is_awaited = prompt.is_awaited, is_anybody_waiting(table, seat)
         if prompt.is_awaited and not was_awaited:
             prompt.opened_at = change.now
+    if prompt.on_time_bank:
+        seconds = table.time_bank_of(seat)
     if table.hurried:
         seconds = min(seconds or math.inf, SHORT_WAIT_SECONDS)
     elif seconds is None and is_gone and _is_clock_called(table, seat):

@@ -49,6 +49,14 @@ class RecordResult(msgspec.Struct):
     details: dict[str, Any] = {}
 
 
+class RecordSession(msgspec.Struct):
+    """How a player has done so far at a cash game that they are leaving."""
+
+    player_id: str
+    hands: int
+    net: int
+
+
 class SpendLink(msgspec.Struct):
     key: str
 
@@ -78,6 +86,8 @@ class PastHand(msgspec.Struct):
     # JSON, as the game gave it.
     summary: bytes
     pages: list[bytes]
+    # With chips: what each seated player had won or lost at the table by then.
+    nets: dict[str, int] = {}
 
 
 class Search(msgspec.Struct):
@@ -99,6 +109,7 @@ Effect = (
     | ReturnChips
     | CollectRake
     | RecordResult
+    | RecordSession
     | SpendLink
     | WithdrawInvite
     | DropLinks

@@ -1,6 +1,6 @@
 """What any table announces, whatever its game. A class here is also its entry in OpenAPI."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import msgspec
 
@@ -115,6 +115,38 @@ class ViewChanged(TableEvent):
 
 class GameStarted(TableEvent):
     type = "GAME_STARTED"
+
+
+class SeatsChanged(TableEvent):
+    """The host has swapped or shuffled seats."""
+
+    type = "SEATS_CHANGED"
+
+
+class TablePaused(TableEvent):
+    type = "TABLE_PAUSED"
+
+
+class TableResumed(TableEvent):
+    type = "TABLE_RESUMED"
+
+
+class SettingsChanged(TableEvent):
+    """If `pending`, this comes again when the hand is over and the change is made."""
+
+    type = "SETTINGS_CHANGED"
+    changes: dict[str, Any]
+    pending: bool
+
+
+class PlayAgainAsked(TableEvent):
+    type = "PLAY_AGAIN_ASKED"
+    seat: SeatName
+
+
+class TimeBankStarted(TableEvent):
+    type = "TIME_BANK_STARTED"
+    seat: SeatName
 
 
 class TableEnding(TableEvent):

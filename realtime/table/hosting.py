@@ -74,6 +74,8 @@ class SetAccess(Command):
         old, new = table.visibility, self.visibility or table.visibility
         if fault := access.policy_fault(new, self.join_policy):
             raise Refusal(400, "INVALID_BODY", fault)
+        if table.bank == "own" and table.controller == "host" and new != "private":
+            raise Refusal(409, "OWN_CHIPS", "A table with chips of its own stays private.")
         policy, allowed = self.join_policy or table.join_policy, access.policies_for(new)
         table.visibility, table.join_policy = new, policy if policy in allowed else allowed[0]
         change.announce(VisibilityChanged(table.id, new, old, table.join_policy))
@@ -90,8 +92,8 @@ class NoteLink(Command):
             table.kicked.pop(self.invitee_id, None)
 
 
-class NoteInviteGone(Command):
-    """With no invite out, the others may add bots in place of a host who is away."""
+class NoteLinkGone(Command):
+    """With no link or invite out, the others may add bots in place of a host who is away."""
 
     is_stored = False
 

@@ -10,10 +10,12 @@ from realtime.runtime.refusal import Refusal
 from realtime.table import clocks, presence
 from realtime.table.change import Change, Command, PlayerCommand
 from realtime.table.effects import RecordPlayer, ReportIllegalBot, Search
+from realtime.table.events import TimeBankStarted
 from realtime.table.state import Author, LastAction, Move, Table
 
 # A time-out that comes this late means that the server itself stood still.
 FROZEN_SECONDS = 5.0
+TIME_BANK_SECONDS_PER_HAND = 2
 
 _encode = msgspec.msgpack.Encoder().encode
 _PLAYER, _TIME_OUT = Author.PLAYER, Author.TIME_OUT
@@ -24,9 +26,12 @@ class Deal(Command):
         seats = table.format.players_to_deal(table)
         table.dealt_to = [id if seat in seats else None for seat, id in enumerate(table.seat_ids())]
         for seat, human in table.humans():
+            human.time_bank_used = max(human.time_bank_used - TIME_BANK_SECONDS_PER_HAND, 0)
             if seat in seats and not human.has_played:
                 human.has_played = True
                 change.effects.append(RecordPlayer(human.id))
+        for player_id in filter(None, table.dealt_to if table.ledger else ()):
+            table.account(player_id).hands += 1
         change.events += table.game.deal(change.rng)
         change.of_hand = change.dealt = True
 
@@ -47,6 +52,7 @@ class Act(PlayerCommand):
             is_last_turn = last is not None and last.turn == self.turn
             if last and is_last_turn and self._repeats(last):
                 return
+            _check_not_paused(table)
             message = f"Turn {self.turn} is not a decision that is open to you."
             raise Refusal(409, "STALE_TURN", message)
         if isinstance(self.action, int):
@@ -79,6 +85,7 @@ class ActNow(PlayerCommand):
         seat = table.require_seat(self.player_id)
         if table.status == "waiting":
             raise Refusal(409, "NO_GAME", "The game has not started.")
+        _check_not_paused(table)
         matched = match_action(self.action, table.game.legal(seat))
         if matched is None:
             objection = table.game.objection(seat, self.action)
@@ -127,6 +134,10 @@ class TimeOut(Command):
                 # `step` wakes a paused clock, and leaves it some time to run.
                 prompt.paused = True
                 continue
+            if _may_use_time_bank(table, seat):
+                prompt.on_time_bank, prompt.due = True, None
+                change.announce(TimeBankStarted(table.seat_name(seat)))
+                continue
             action = table.game.default_action(seat, change.rng)
             _move_for(table, change, seat, action, _TIME_OUT)
             return
@@ -165,6 +176,17 @@ def _entry_at(index: int, legal: Sequence[Action]) -> Action:
     return entry
 
 
+def _check_not_paused(table: Table) -> None:
+    if table.pause and table.format.pause_stops_turns:
+        raise Refusal(409, "PAUSED", "The host has paused the game.")
+
+
+def _may_use_time_bank(table: Table, seat: int) -> bool:
+    if table.hurried or table.prompts[seat].on_time_bank or table.game.turn_seconds() is None:
+        return False
+    return table.time_bank_of(seat) >= 1 and table.is_present(table.occupant(seat).id)
+
+
 def _bot_for(table: Table, seat: int) -> Bot | None:
     occupant, game = table.occupant(seat), table.game
     if occupant.leaving or not (occupant.bot or table.format.bot_stands_in):
@@ -194,6 +216,9 @@ def _apply(table: Table, change: Change, move: Move, action: Action) -> None:
     prompt, occupant = table.prompts.pop(move.seat, None), table.occupant(move.seat)
     table.active_at, change.of_hand = move.at, True
     change.move, change.action = move, action
+    if prompt is not None and prompt.on_time_bank:
+        unused = max((prompt.due or 0) - change.now, 0)
+        occupant.time_bank_used, change.needs_snapshot = table.time_bank_seconds - unused, True
     if move.author is _TIME_OUT:
         occupant.missed_play = True
         change.events += table.format.time_out(table, move.seat, action)

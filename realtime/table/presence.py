@@ -65,7 +65,8 @@ class StayAway(Command):
         if seat is not None:
             table.occupant(seat).missed_play = True
             table.format.set_sitting_out(table, change, seat, True)
-        if player_id == table.host_id and not change.events and is_stuck_without_host(table):
+        others_may_step_in = table.pause or is_stuck_without_host(table)
+        if player_id == table.host_id and others_may_step_in and not change.events:
             change.announce(ViewChanged(table.id))
 
 

@@ -57,11 +57,9 @@ class ChangeSeat(Command):
         if held == self.seat:
             return
         check_free(table, self.seat)
-        occupant = table.occupant(held)
-        if occupant.bot:
-            # A bot's id names its seat.
-            occupant = table.new_bot(self.seat, occupant.bot, change.now)
-        table.seats[held], table.seats[self.seat] = None, occupant
+        order = list(range(len(table.seats)))
+        order[held], order[self.seat] = self.seat, held
+        table.reorder_seats(order)
         named = self.occupant_id if self.by_host else None
         change.announce(SeatVacated(table.seat_name(held), named))
         change.announce(SeatTaken(table.seat_name(self.seat), named))

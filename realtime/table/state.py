@@ -11,6 +11,7 @@ import msgspec
 
 from realtime.games.game import Game
 from realtime.runtime.refusal import Refusal
+from realtime.table.ledger import Account, Ledger
 from realtime.table.stream import Stream
 
 if TYPE_CHECKING:
@@ -68,6 +69,7 @@ class Occupant(msgspec.Struct, omit_defaults=True, gc=False):
     chose_to_sit_out: bool = False
     # Timed out or stayed away, and so may be sitting out without having chosen to.
     missed_play: bool = False
+    time_bank_used: float = 0
 
 
 class Attendance(IntEnum):
@@ -101,8 +103,16 @@ class Prompt(msgspec.Struct, gc=False):
     # The player is gone and nobody is waiting, so the turn does not time out.
     paused: bool = False
     bot_is_searching: bool = False
+    on_time_bank: bool = False
     # False while such a turn holds nobody up.
     is_awaited: bool = True
+
+
+class Pause(msgspec.Struct, gc=False):
+    since: float
+    # What was left of each turn's clock, by seat.
+    seconds_left: dict[int, float]
+    anybody_may_end: bool = False
 
 
 class Ending(msgspec.Struct, rename="camel", gc=False):
@@ -133,6 +143,12 @@ class TableRecord(AccessRules, kw_only=True):
     seats: list[Occupant | None]
     controller: Controller = "host"
     bank: Bank = "wallets"
+    # None in a game without chips.
+    ledger: Ledger | None = None
+    auto_start: bool = True
+    time_bank_seconds: int = 0
+    pause: Pause | None = None
+    may_be_paused: bool = True
     # The network address that the table was created from.
     address: str = ""
     # The host, the seated people and the observers, in order of arrival.
@@ -233,6 +249,21 @@ class Table(TableRecord, kw_only=True, eq=False):
 
     def seat_ids(self) -> list[str | None]:
         return [occupant.id if occupant else None for occupant in self.seats]
+
+    def reorder_seats(self, order: Sequence[int]) -> None:
+        """Seat `n` gets the occupant of seat `order[n]`."""
+        self.seats = [self.seats[old] for old in order]
+        for seat, occupant in enumerate(self.seats):
+            if occupant and occupant.bot:
+                # A bot's id names its seat.
+                self.seats[seat] = self.new_bot(seat, occupant.bot, occupant.active_at)
+
+    def account(self, player_id: str) -> Account:
+        assert self.ledger is not None
+        return self.ledger.account(player_id)
+
+    def time_bank_of(self, seat: int) -> float:
+        return max(self.time_bank_seconds - self.occupant(seat).time_bank_used, 0)
 
     def new_bot(self, seat: int, level: str, now: float) -> Occupant:
         return Occupant(f"{BOT_PREFIX}{self.seat_name(seat)}", now, level)

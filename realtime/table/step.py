@@ -53,7 +53,8 @@ def _follow_through(table: Table, change: Change, due: Sequence[int]) -> None:
     vacated = table.format.settle(table, change) if may_owe_chips else []
     kick_waits = any(occupant and occupant.departure == "kicked" for occupant in table.seats)
     table.hurried = (kick_waits or bool(table.pending_ending)) and has_rival_with_stake(table)
-    prompts = _prompt(table, change, due)
+    is_stopped = table.pause is not None and table.format.pause_stops_turns
+    prompts = _prompt(table, change, () if is_stopped else due)
     if change.events or change.of_hand or (prompts and not change.starts_afresh):
         change.needs_snapshot = True
         change.update = _number(table, change, prompts)
@@ -82,6 +83,7 @@ def _prompt(table: Table, change: Change, due: Sequence[int]) -> dict[str, bytes
                 # Another seat's move has changed the choices, which earns no more time.
                 prompt.opened_at, prompt.paused = old.opened_at, old.paused
                 prompt.due, prompt.deadline = old.due, old.deadline
+                prompt.on_time_bank = old.on_time_bank
         table.prompts[seat] = prompt
         clock_moved = clocks.set_clock(table, change, seat, prompt)
         occupant = table.occupant(seat)
@@ -125,6 +127,7 @@ def _close_hand(table: Table, change: Change, summary: bytes) -> None:
         players=table.dealt_to or [],
         summary=summary,
         pages=table.stream.end_hand(),
+        nets=table.format.nets(table),
     )
     change.effects.append(hand)
     table.dealt_to = None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from realtime.runtime.instants import HOUR
 from realtime.table import presence
 from realtime.table.change import AT_ONCE, Change, Command, Timer
+from realtime.table.evening import HOSTS_PAUSE_SECONDS, OpenPause
 from realtime.table.hosting import ExpireLinks
 from realtime.table.leaving import EndNow, Remove, has_rival_with_stake
 from realtime.table.state import Ending, Table
@@ -37,6 +38,8 @@ def _timers(table: Table, now: float) -> Iterator[Timer]:
             yield Timer(AT_ONCE, Remove(occupant.id, occupant.departure))
     if not table.connected:
         yield from _idle_timers(table)
+    if table.pause and not table.pause.anybody_may_end:
+        yield Timer(table.pause.since + HOSTS_PAUSE_SECONDS, OpenPause())
     yield from presence.timers(table)
     yield from table.format.timers(table, now)
     # Timers are not worked out after a plain move. This one finds any that a move has led to.

@@ -8,11 +8,12 @@ from msgspec import Meta
 
 from realtime.games.game import View
 from realtime.runtime.instants import iso
-from realtime.table import access, clocks
+from realtime.table import access, clocks, evening
 from realtime.table.formats.base import Stakes
 from realtime.table.state import (
     BOT_PREFIX,
     Attendance,
+    Bank,
     DepartureReason,
     JoinPolicy,
     Prompt,
@@ -27,6 +28,10 @@ Instant = Annotated[str, Meta(extra_json_schema={"format": "date-time"})]
 Names = Mapping[str, str]
 # OpenAPI finds this by its title, and puts there the views of the games that a server offers.
 TableView = Annotated[View, Meta(title="TableView")]
+
+
+ChipSource = Literal["wallet", "table"]
+CHIPS_OF_BANK: Mapping[Bank, ChipSource] = {"wallets": "wallet", "own": "table"}
 
 
 class Person(msgspec.Struct, rename="camel", gc=False):
@@ -81,12 +86,21 @@ class CommonDetails(TypedDict):
     hostAway: bool
     ending: Annotated[bool, Meta(description="The table ends when this hand or match is over.")]
     departures: list[Departure]
+    autoStart: bool
+    awaitsStart: bool
+    paused: bool
+    playAgain: Annotated[list[SeatName], Meta(description="Seats that want another game.")]
+    chips: ChipSource | None
+    nextSettings: Annotated[dict[str, Any], Meta(description="Changes for the next hand.")]
 
 
 class OwnDetails(TypedDict):
     spectatorOnly: bool
     mayAddBots: bool
     mayCallClock: bool
+    mayStart: bool
+    mayResume: bool
+    timeBank: Annotated[int | None, Meta(description="Seconds left in the viewer's time bank.")]
     onLeaving: Stakes | None
 
 
@@ -172,6 +186,10 @@ def show_seats(table: Table, names: Names) -> Seats:
     return table.by_seat([show_occupant(player_id, names) for player_id in table.seat_ids()])
 
 
+def show_chips(table: Table) -> ChipSource | None:
+    return None if table.ledger is None else CHIPS_OF_BANK[table.bank]
+
+
 def show_occupant(player_id: str | None, names: Names) -> Seated | None:
     if player_id is None:
         return None
@@ -206,10 +224,17 @@ def _common_part(table: Table, names: Names) -> View:
 
 def _own_part(table: Table, viewer: str, seat: int | None, join_link_is_out: bool) -> View:
     callable_seats = [] if seat is None else clocks.seats_to_call_clock_on(table)
+    is_startable = table.format.obstacle_to_start(table) is None
     details: OwnDetails = {
         "spectatorOnly": viewer in table.spectators_only,
-        "mayAddBots": access.may_add_bots(table, viewer, join_link_is_out=join_link_is_out),
+        "mayAddBots": access.may_act_as_host(table, viewer, join_link_is_out=join_link_is_out),
         "mayCallClock": callable_seats not in ([], [seat]),
+        "mayStart": is_startable
+        and evening.may_start(table, viewer, join_link_is_out=join_link_is_out),
+        "mayResume": evening.may_resume(table, viewer),
+        "timeBank": int(table.time_bank_of(seat))
+        if seat is not None and table.time_bank_seconds
+        else None,
         "onLeaving": None if seat is None else table.format.stakes(table, seat),
     }
     return {
@@ -235,6 +260,14 @@ def _common_details(table: Table) -> CommonDetails:
         away=[name(other) for other, _ in away],
         standIns=[name(s) for s, h in away if table.attendance(h.id) is Attendance.STOOD_IN_FOR],
         hostAway=table.is_away(table.host_id),
+        autoStart=table.auto_start,
+        awaitsStart=table.format.awaits_start(table),
+        paused=table.pause is not None,
+        playAgain=[
+            name(s) for s, h in table.humans() if h.id in table.format.wanting_another_game()
+        ],
+        chips=show_chips(table),
+        nextSettings=table.format.pending_settings(),
         ending=table.pending_ending is not None,
         departures=[
             Departure(seat=name(other), reason=occupant.departure)

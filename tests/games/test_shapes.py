@@ -2,6 +2,7 @@
 
 from random import Random
 
+import msgspec
 import pytest
 
 from realtime.games.actions import random_action
@@ -147,10 +148,21 @@ def crowd_events(kind, rng):
     return [event for _ in range(400) for event in crowd.step()]
 
 
+def cards_shown_after_a_fold():
+    game = Poker(settings=msgspec.convert(Poker.sample_settings(), Poker.settings_type()))
+    for seat in range(2):
+        game.buy_in(seat, 100)
+    game.deal(Random(0))
+    game.apply(0, {"type": "fold"})
+    return game.show_cards(0, game.view(0)["places"][0]["cards"])
+
+
 @pytest.mark.parametrize("kind", [Spades, Poker, Arena])
 def test_a_game_sends_every_event_that_it_declares_and_no_other(kind):
     sent = set()
     for rng in map(Random, range(12)):
         events = spades_events(rng) if kind is Spades else crowd_events(kind, rng)
         sent |= {event.type for event in events if event != VIEW_CHANGED}
+    if kind is Poker:
+        sent |= {event.type for event in cards_shown_after_a_fold()}
     assert sent == {event.name for event in kind.event_types}

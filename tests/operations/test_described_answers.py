@@ -88,6 +88,7 @@ async def play_spades(server):
         (await table.do(user, SPADES_ROUTES.get(type, type), **action)).ok()
     await table.play()
     await read(table.host, f"/api/profile/{table.host.id}", f"{table.path}/hands")
+    (await table.do(table.host, "play-again")).ok()
     (await table.do(table.host, "rematch")).ok()
 
 
@@ -109,6 +110,24 @@ async def play_for_chips(server):
     server.core.players.wallets.withdraw(player.id, 9500)
     (await player.post("/api/wallet/refill")).ok()
     return table
+
+
+async def run_an_evening(server):
+    table = await chip_table(server, players=2, id="evening", options={"autoStart": False})
+    host, link = table.host, (await table.do(table.host, "join-link", uses=5)).ok()
+    await read(host, f"{table.path}/links")
+    (await host.delete(f"{table.path}/links/{link['linkId']}")).ok()
+    (await table.do(host, "swap-seats", seats=[0, 1])).ok()
+    (await table.do(host, "settings", bigBlind=2)).ok()
+    for action in ("shuffle-seats", "start", "pause"):
+        (await table.do(host, action)).ok()
+    user, view = await table.due()
+    await table.step(lambda view, rng: {"type": "fold"})
+    (await table.do(user, "show", cards=view["places"][view["mySeat"]]["cards"])).ok()
+    (await table.do(host, "resume")).ok()
+    await read(host, f"{table.path}/ledger", f"{table.path}/ledger.csv")
+    token = (await user.post("/api/auth/device-link")).ok()["token"]
+    (await server.post(f"/api/auth/device-link/{token}")).ok()
 
 
 async def lay_out_a_tabletop(server):
@@ -161,6 +180,7 @@ async def test_every_route_succeeds_as_it_is_described(server, operator):
     await use_an_account(server)
     await make_friends(server)
     await host_a_table(server)
+    await run_an_evening(server)
     await play_spades(server)
     await lay_out_a_tabletop(server)
     await read(server, "/api/games")

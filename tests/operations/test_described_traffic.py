@@ -97,6 +97,7 @@ async def play_spades(server):
     while (due := await table.due()) and due[1]["handNumber"] < 3:
         await table.step(daring)
     await table.play(choose=sensible)
+    (await table.do(table.host, "play-again")).ok()
 
 
 async def play_for_chips(server, game, **settings):
@@ -111,6 +112,16 @@ async def play_for_chips(server, game, **settings):
     (await table.do(table.users[2], "leave")).ok()
     (await table.do(table.users[0], "sit-out")).ok()
     await table.play(45, calling)
+
+
+async def run_an_evening(server):
+    options = {"autoStart": False, "timeBankSec": 5}
+    table = await chip_table(server, players=2, id="night", options=options, turnTimerEnabled=True)
+    await table.watch(table.host, views=True)
+    (await table.do(table.host, "settings", ante=0)).ok()
+    for action in ("shuffle-seats", "start", "pause", "resume"):
+        (await table.do(table.host, action)).ok()
+    await trio.sleep(31)
 
 
 async def fall_out(server):
@@ -132,6 +143,7 @@ async def fall_out(server):
 async def test_every_message_is_described_and_every_description_is_met(server, autojump_clock):
     await gather(server)
     await fall_out(server)
+    await run_an_evening(server)
     await play_spades(server)
     await play_for_chips(server, "poker")
     await play_for_chips(server, "arena", scoreTarget=50)

@@ -28,6 +28,7 @@ async def test_a_profile_shows_the_career_and_the_newest_20_games(server, autoju
     recent = profile.pop("recentGames")
     assert profile == {
         "unscoredGames": [],
+        "sessions": [],
         "playerId": ann.id,
         "username": "Ann",
         "avatar": {"icon": 1},

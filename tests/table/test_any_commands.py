@@ -7,9 +7,10 @@ import pytest
 from realtime.runtime.refusal import Refusal
 from realtime.table.access import Visitor
 from realtime.table.chat import Say
-from realtime.table.chips import BuyIn, PostBlind, SitOut
+from realtime.table.chips import BuyIn, ChangeSettings, PostBlind, ShowCards, SitOut
 from realtime.table.effects import BringChips, CollectRake, ReturnChips
-from realtime.table.formats.match import Rematch
+from realtime.table.evening import Resume, ShuffleSeats, Start, StartPause, SwapSeats
+from realtime.table.formats.match import AskToPlayAgain, Rematch
 from realtime.table.hosting import End, Kick, SetAccess, TransferHost
 from realtime.table.leaving import Leave, Stay
 from realtime.table.observers import Arrive, ArriveBySpectatorLink
@@ -48,7 +49,15 @@ def any_command(bench, rng):
         Say(who, who, rng.choice(["", "hello"]), None, []),
         Connect(who),
         Disconnect(who),
-        Rematch(),
+        Rematch([who], flag),
+        AskToPlayAgain(who),
+        SwapSeats(seat, rng.randrange(4)),
+        ShuffleSeats(),
+        Start(),
+        *[StartPause()] * (bench.table.controller == "host"),
+        *[Resume(who), Resume(bench.table.host_id)],
+        ChangeSettings({"bigBlind": rng.choice([0, 4])}),
+        ShowCards(who, ["As"]),
     ]
     return End() if rng.random() < 0.005 else rng.choice(commands)
 

@@ -17,7 +17,7 @@ def spectate_path(token):
 async def test_a_join_link_seats_one_player_past_the_policy(server):
     table = await waiting_table(server, visibility="private")
     made = (await table.do(table.host, "join-link")).ok()
-    assert made == {"token": made["token"], "joinUrl": f"http://localhost/join/{made['token']}"}
+    assert (made["joinUrl"], made["uses"]) == (f"http://localhost/join/{made['token']}", 1)
     first, second = await server.guests(2)
     path = join_path(made["token"])
     assert (await server.post(path, {"seat": "east"})).status == 401

@@ -86,7 +86,9 @@ def _body(kind: Any, schemas: Schemas) -> dict[str, Any] | None:
     if get_origin(kind) is RawBody:
         [kind] = get_args(kind)
     # An empty body counts as `{}`.
-    required = any(field.required for field in msgspec.structs.fields(kind))
+    required = get_origin(kind) is dict or any(
+        field.required for field in msgspec.structs.fields(kind)
+    )
     return {"required": required, "content": _content([kind], schemas)}
 
 

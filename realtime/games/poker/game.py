@@ -16,7 +16,7 @@ from realtime.games.poker.phh import export_phh
 from realtime.games.poker.player import Player
 from realtime.games.poker.positions import Positions, clockwise_after, next_positions
 from realtime.games.poker.pots import RakeRule
-from realtime.games.poker.ranking import DECK
+from realtime.games.poker.ranking import DECK, bits_of, category, strength
 from realtime.games.poker.settings import PokerSettings
 
 
@@ -25,10 +25,13 @@ class Poker(CashGame, kw_only=True):
     bots: ClassVar[Mapping[str, Bot]] = {"basic": Bot(weigh_pot_odds)}
     exporters: ClassVar[Mapping[str, Exporter]] = {"phh": export_phh}
     event_types: ClassVar[Sequence[EventType[Any]]] = shapes.EVENTS
+    changeable_settings: ClassVar[Sequence[str]] = ("smallBlind", "bigBlind", "ante")
 
     settings: PokerSettings
     hand: Hand | None = None  # Kept after it ends, for the pause and for the next blinds.
     debts: dict[int, Debt] = {}
+    # What each seat has chosen to show since the hand ended.
+    showing: dict[int, list[str]] = {}
 
     @classmethod
     def sample_settings(cls) -> dict[str, Any]:
@@ -71,9 +74,23 @@ class Poker(CashGame, kw_only=True):
         debt.posting = True
         return [shapes.POSTING_BLIND.of({"seat": seat})]
 
+    def show_cards(self, seat: int, cards: Sequence[str]) -> list[Event]:
+        if self._pot_is_open() or not self._was_dealt_in(seat):
+            message = "You can show cards only after a hand that you played, before the next deal."
+            raise IllegalAction(message, untimely=True)
+        player = self._dealt.player_at(seat)
+        if not cards or not set(cards) <= set(player.cards):
+            raise IllegalAction("Name one or both of the cards that you held.")
+        before = self.showing.get(seat, [])
+        showing = [card for card in player.cards if card in cards or card in before]
+        if player.shown or showing == before:
+            return []
+        self.showing[seat] = showing
+        return [shapes.CARDS_REVEALED.of({"seat": seat, "cards": showing})]
+
     def deal(self, rng: Random) -> list[Event]:
         rules, lineup = self.settings, self._next_lineup()
-        seats = lineup.seats
+        seats, self.showing = lineup.seats, {}
         # The board is the top five cards. Then come two each, from the left of the button.
         deck = shuffled(DECK, self._begin_hand(seats, rng))
         positions = next_positions(seats, self.hand.positions if self.hand else None)
@@ -134,6 +151,7 @@ class Poker(CashGame, kw_only=True):
             "bet": 0,
             "toCall": 0,
             "result": None,
+            "myHandName": self._hand_name(seat),
         }
         if hand and hand.turn is None:
             view["phase"] = "ended"
@@ -231,6 +249,11 @@ class Poker(CashGame, kw_only=True):
         }
         return shapes.HAND_STARTED.of(started)
 
+    def _hand_name(self, seat: int | None) -> str | None:
+        if seat is None or not self._was_dealt_in(seat):
+            return None
+        return category(strength(bits_of(self._dealt.player_at(seat).cards + self._dealt.board)))
+
     def _place(self, seat: int, viewer: int | None, waiting: bool) -> shapes.Place:
         dealt_in = self.occupants[seat].dealt_in
         player = self._dealt.player_at(seat) if dealt_in else Player(seat, 0, ())
@@ -238,6 +261,7 @@ class Poker(CashGame, kw_only=True):
         return {
             **self._cash_place(seat),
             "cards": list(player.cards) if dealt_in and visible else None,
+            "showing": list(self.showing.get(seat, ())) if dealt_in else [],
             "bet": player.bet,
             "folded": player.folded,
             "allIn": dealt_in and not player.stack and self._pot_is_open(),

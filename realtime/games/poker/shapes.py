@@ -69,9 +69,10 @@ class Result(TypedDict):
 
 
 class Place(CashPlace):
-    """`cards` is null unless they are yours or shown."""
+    """`cards` is null unless they are yours or shown down. `showing` is what its player showed."""
 
     cards: Cards | None
+    showing: Cards
     bet: int
     folded: bool
     allIn: bool
@@ -97,6 +98,7 @@ class PokerView(CashView, Buttons):
     bet: int
     toCall: int
     result: Result | None
+    myHandName: str | None
 
 
 class DealtIn(SeatNumber):
@@ -146,6 +148,7 @@ TURN_STARTED: Final = EventType("TURN_STARTED", TurnStarted)
 PLAYER_ACTED: Final = EventType("PLAYER_ACTED", PlayerActed)
 BOARD_DEALT: Final = EventType("BOARD_DEALT", BoardDealt)
 CARDS_SHOWN: Final = EventType("CARDS_SHOWN", SeatCards)
+CARDS_REVEALED: Final = EventType("CARDS_REVEALED", SeatCards)
 CARDS_MUCKED: Final = EventType("CARDS_MUCKED", SeatNumber)
 HAND_ENDED: Final = EventType("HAND_ENDED", Result)
 
@@ -158,6 +161,7 @@ EVENTS: Final[tuple[EventType[Any], ...]] = (
     PLAYER_ACTED,
     BOARD_DEALT,
     CARDS_SHOWN,
+    CARDS_REVEALED,
     CARDS_MUCKED,
     HAND_ENDED,
 )

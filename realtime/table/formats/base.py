@@ -1,7 +1,7 @@
 """The interface between a table and the way that its game is run."""
 
 from collections.abc import Iterator, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import msgspec
 
@@ -27,6 +27,8 @@ class Format(msgspec.Struct, tag=True, omit_defaults=True):
 
     # Whether a bot plays for somebody who is away. If not, they get the game's default action.
     bot_stands_in: ClassVar[bool]
+    # Whether a pause stops play at once. If not, it only holds the next deal back.
+    pause_stops_turns: ClassVar[bool]
 
     game_id: str | None = None
 
@@ -50,6 +52,25 @@ class Format(msgspec.Struct, tag=True, omit_defaults=True):
     def check_seats_may_change(self) -> None:
         """Refuse unless people may now sit, stand and change seats as they please."""
         raise NotImplementedError
+
+    def rearrange(self, table: Table, change: Change, order: Sequence[int]) -> None:
+        """Give seat `n` the occupant of seat `order[n]`, or refuse."""
+        raise NotImplementedError
+
+    def awaits_start(self, table: Table) -> bool:
+        raise NotImplementedError
+
+    def obstacle_to_start(self, table: Table) -> str | None:
+        raise NotImplementedError
+
+    def start(self, table: Table, change: Change) -> None:
+        raise NotImplementedError
+
+    def wanting_another_game(self) -> Sequence[str]:
+        return ()
+
+    def pending_settings(self) -> dict[str, Any]:
+        return {}
 
     def seat_bot(self, table: Table, change: Change, seat: int, level: str) -> None:
         raise NotImplementedError
@@ -80,6 +101,15 @@ class Format(msgspec.Struct, tag=True, omit_defaults=True):
     def chips_by_seat(self, table: Table) -> list[int]:
         """What each seat would get back if the table ended now."""
         return []
+
+    def chips_by_player(self, table: Table) -> dict[str, int]:
+        held = zip(table.seat_ids(), self.chips_by_seat(table), strict=False)
+        return {player_id: chips for player_id, chips in held if player_id}
+
+    def nets(self, table: Table) -> dict[str, int]:
+        """What each seated player has won or lost here."""
+        held = self.chips_by_player(table).items()
+        return {player_id: table.account(player_id).net(chips) for player_id, chips in held}
 
     def set_sitting_out(self, table: Table, change: Change, seat: int, sitting_out: bool) -> None:
         """Skip the seat in later deals, or stop doing so, where the format allows it."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import msgspec
 
@@ -13,13 +13,14 @@ from realtime.runtime.instants import DAY, HOUR
 from realtime.runtime.refusal import Refusal
 from realtime.table.change import AT_ONCE, Change, Command, Timer
 from realtime.table.clocks import is_anybody_waiting
-from realtime.table.effects import BringChips, CollectRake, ReturnChips
-from realtime.table.events import SeatTaken, SeatVacated
+from realtime.table.effects import BringChips, CollectRake, RecordSession, ReturnChips
+from realtime.table.events import GameStarted, SeatTaken, SeatVacated, SettingsChanged
 from realtime.table.formats.base import Format, Stakes, kept_seconds
 from realtime.table.leaving import Remove
+from realtime.table.ledger import Ledger
 from realtime.table.play import Deal
 from realtime.table.seats import check_free
-from realtime.table.state import DepartureReason, Ending, Status, Table, without
+from realtime.table.state import DepartureReason, Ending, Occupant, Status, Table, without
 
 # A hosted agent brings this many big blinds, or stakes, if the table allows it.
 AGENT_STAKES = 100
@@ -42,7 +43,11 @@ class Takings(msgspec.Struct, array_like=True, gc=False):
 
 class Cash(Format):
     bot_stands_in: ClassVar[bool] = False
+    pause_stops_turns: ClassVar[bool] = False
 
+    has_started: bool = True
+    # Changes that wait for the hand to end, by their names on the wire.
+    next_settings: dict[str, Any] = {}
     pause_seconds: float = 0.0
     # What each recent leaver took away, oldest first.
     takings: dict[str, Takings] = {}
@@ -56,7 +61,10 @@ class Cash(Format):
         return "active"
 
     def is_under_way(self, table: Table) -> bool:
-        return bool(table.dealt_to or chip_game(table).next_players())
+        return bool(table.dealt_to or (self.has_started and chip_game(table).next_players()))
+
+    def opened(self, table: Table, change: Change) -> None:
+        self.has_started, table.ledger = table.auto_start, Ledger()
 
     def reopened(self, table: Table, now: float) -> None:
         self.hand_ended_at = self.looked_at = -math.inf
@@ -68,6 +76,40 @@ class Cash(Format):
     def check_seats_may_change(self) -> None:
         message = "At this table you sit down with chips, and get up by leaving."
         raise Refusal(409, "PLAYED_FOR_CHIPS", message)
+
+    def rearrange(self, table: Table, change: Change, order: Sequence[int]) -> None:
+        # Later, a move could take the host past the blinds.
+        if table.hands or table.dealt_to:
+            raise Refusal(409, "IN_PLAY", "Seats can be changed only before the first hand.")
+        stacks, game = self.chips_by_seat(table), chip_game(table)
+        for bot, chips in zip(table.seats, stacks, strict=True):
+            if bot and bot.bot:
+                table.account(bot.id).bought_in -= chips
+        table.reorder_seats(order)
+        table.game = game = type(game)(settings=game.settings)
+        for seat, occupant in enumerate(table.seats):
+            if occupant:
+                game.buy_in(seat, stacks[order[seat]])
+                game.set_sitting_out(seat, occupant.chose_to_sit_out or occupant.missed_play)
+                # A bot's id, and so its account, goes with its seat.
+                table.account(occupant.id).bought_in += game.chips_of(seat) if occupant.bot else 0
+        assert table.ledger is not None
+        table.ledger.drop_unused()
+
+    def awaits_start(self, table: Table) -> bool:
+        return not self.has_started
+
+    def obstacle_to_start(self, table: Table) -> str | None:
+        if self.has_started:
+            return "Play has already started."
+        return None if chip_game(table).next_players() else "Play needs two players with chips."
+
+    def start(self, table: Table, change: Change) -> None:
+        self.has_started = True
+        change.announce(GameStarted())
+
+    def pending_settings(self) -> dict[str, Any]:
+        return self.next_settings
 
     def seat_bot(self, table: Table, change: Change, seat: int, level: str) -> None:
         check_free(table, seat)
@@ -131,10 +173,12 @@ class Cash(Format):
     def settle(self, table: Table, change: Change) -> list[int]:
         game, vacated = chip_game(table), []
         if rake := game.take_rake():
+            assert table.ledger is not None
+            table.ledger.rake += rake
             change.effects.append(CollectRake(rake))
         for payout in game.take_payouts():
             owner = table.occupant(payout.seat)
-            change.effects.append(ReturnChips(owner, payout.chips))
+            _pay(table, change, owner, payout.chips, is_last=payout.vacates)
             if owner.leaving and not owner.bot:
                 self._note_takings(owner.id, payout.chips, change.now)
             if payout.vacates:
@@ -150,18 +194,23 @@ class Cash(Format):
     def table_ended(self, table: Table, change: Change, ending: Ending) -> None:
         for occupant, chips in zip(table.seats, self.chips_by_seat(table), strict=True):
             if occupant is not None:
-                change.effects.append(ReturnChips(occupant, chips))
+                _pay(table, change, occupant, chips, is_last=True)
 
     def idle_seconds(self, table: Table) -> float:
         return EMPTY_SECONDS
 
     def timers(self, table: Table, now: float) -> Iterator[Timer]:
+        if self.next_settings and not table.dealt_to and not chip_game(table).mid_match():
+            yield Timer(AT_ONCE, ApplySettings())
         if self.agents_need_chips:
             yield Timer(AT_ONCE, RestakeAgents())
         if not table.dealt_to and self._is_worth_dealing(table, now):
             yield Timer(self._deal_at(table), Deal())
         for player_id, idle_at in _idle_people(table):
             yield Timer(idle_at, Remove(player_id, None))
+
+    def prolong_pause(self, now: float) -> None:
+        self.hand_ended_at = now
 
     def _note_takings(self, player_id: str, chips: int, now: float) -> None:
         earlier = self.takings.pop(player_id, None)
@@ -173,7 +222,7 @@ class Cash(Format):
         """Bots alone would play for ever, so a deal takes a person who plays or watches."""
         game = chip_game(table)
         seats = game.next_players()
-        if not seats:
+        if not seats or not self.has_started or (table.pause and not game.mid_match()):
             return False
         if table.connected or now < self.looked_at + LOOK_SECONDS:
             return True
@@ -199,6 +248,37 @@ class RestakeAgents(Command):
             _stake_agent(table, change, seat)
 
 
+class ApplySettings(Command):
+    def apply(self, table: Table, change: Change) -> None:
+        cash, game = cash_format(table), table.game
+        changes, cash.next_settings = cash.next_settings, {}
+        before = msgspec.to_builtins(game.settings)
+        game.settings = msgspec.convert(before | changes, game.settings_type())
+        change.announce(SettingsChanged(changes, pending=False))
+        # At a public table they are strangers, whose blinds the host must not raise unasked.
+        has_risen = any(value > before.get(name, 0) for name, value in changes.items())
+        if has_risen and table.visibility == "public" and table.bank == "wallets":
+            for seat, human in table.humans():
+                if human.id != table.host_id:
+                    human.chose_to_sit_out = True
+                    cash.set_sitting_out(table, change, seat, True)
+
+
+def bring_chips(table: Table, change: Change, seat: int, chips: int) -> None:
+    assert table.ledger is not None
+    owner = table.occupant(seat)
+    table.account(owner.id).bought_in += chips
+    table.ledger.trim(table.seat_ids())
+    change.effects.append(BringChips(owner, chips))
+    change.events += chip_game(table).buy_in(seat, chips)
+
+
+def range_for_seat(table: Table, seat: int) -> tuple[int, int]:
+    assert table.ledger is not None
+    least, most = chip_game(table).buy_in_range(seat)
+    return least, min(most, table.ledger.room())
+
+
 def cash_format(table: Table) -> Cash:
     if not isinstance(table.format, Cash):
         raise Refusal(409, "NOT_PLAYED_FOR_CHIPS", "This table's game has no chips.")
@@ -208,6 +288,14 @@ def cash_format(table: Table) -> Cash:
 def chip_game(table: Table) -> ChipGame:
     assert isinstance(table.game, ChipGame)
     return table.game
+
+
+def _pay(table: Table, change: Change, owner: Occupant, chips: int, *, is_last: bool) -> None:
+    account = table.account(owner.id)
+    account.cashed_out += chips
+    change.effects.append(ReturnChips(owner, chips))
+    if is_last and account.hands and not owner.bot:
+        change.effects.append(RecordSession(owner.id, account.hands, account.net(0)))
 
 
 def _broke_agents(table: Table) -> Iterator[int]:
@@ -220,12 +308,11 @@ def _broke_agents(table: Table) -> Iterator[int]:
 
 def _stake_agent(table: Table, change: Change, seat: int) -> bool:
     game = chip_game(table)
-    least, most = game.buy_in_range(seat)
+    least, most = range_for_seat(table, seat)
     if least > most:
         return False
     chips = min(max(AGENT_STAKES * game.stake_unit(), least), most)
-    change.effects.append(BringChips(table.occupant(seat), chips))
-    change.events += game.buy_in(seat, chips)
+    bring_chips(table, change, seat, chips)
     return True
 
 

@@ -9,8 +9,15 @@ from realtime.games.events import Event, event
 from realtime.runtime.instants import HOUR
 from realtime.runtime.refusal import Refusal
 from realtime.table import presence
-from realtime.table.change import AT_ONCE, Change, Command, Timer
-from realtime.table.events import GameStarted, SeatTaken, SeatVacated, TimedOut
+from realtime.table.change import AT_ONCE, Change, Command, PlayerCommand, Timer
+from realtime.table.events import (
+    GameStarted,
+    PlayAgainAsked,
+    SeatsChanged,
+    SeatTaken,
+    SeatVacated,
+    TimedOut,
+)
 from realtime.table.formats.base import Format, kept_seconds
 from realtime.table.formats.results import Starters
 from realtime.table.leaving import end_table
@@ -23,9 +30,12 @@ WAITING_SECONDS = HOUR
 
 class Match(Format):
     bot_stands_in: ClassVar[bool] = True
+    pause_stops_turns: ClassVar[bool] = True
 
     # While a game is under way.
     starters: Starters | None = None
+    # Once it is finished: who has asked for another.
+    asked_again: list[str] = []
 
     def status(self) -> Status:
         return "waiting" if self.game_id is None else "playing"
@@ -54,17 +64,45 @@ class Match(Format):
         self.seat_taken(table, change, seat)
 
     def seat_taken(self, table: Table, change: Change, seat: int) -> None:
-        if None in table.seats:
+        if None in table.seats or not table.auto_start:
             change.announce(SeatTaken(table.seat_name(seat)))
         else:
             self.start(table, change)
 
-    def start(self, table: Table, change: Change, rematch_by: str | None = None) -> None:
+    def rearrange(self, table: Table, change: Change, order: Sequence[int]) -> None:
+        self.check_seats_may_change()
+        table.reorder_seats(order)
+
+    def awaits_start(self, table: Table) -> bool:
+        return self.game_id is None
+
+    def obstacle_to_start(self, table: Table) -> str | None:
+        if self.game_id is not None:
+            return "The game has already started."
+        if not any(table.humans()):
+            return "A game needs a person in one of its seats."
+        free = table.seats.count(None)
+        if free and table.game.for_players(len(table.seats) - free) is None:
+            return "Too few seats are taken. Wait for more players, or add bots."
+        return None
+
+    def start(self, table: Table, change: Change, agreed: list[str] | None = None) -> None:
+        """`agreed` lists those who asked for a rematch. To a first game, sitting down agrees."""
+        taken = [seat for seat, occupant in enumerate(table.seats) if occupant]
+        if len(taken) < len(table.seats):
+            smaller = table.game.for_players(len(taken))
+            assert smaller is not None and len(smaller.seat_names()) == len(taken)
+            table.game = smaller
+            table.reorder_seats(taken)
         self.game_id = str(uuid.UUID(int=change.rng.getrandbits(128), version=4))
-        self.starters = Starters(self.game_id, table.seq, rematch_by)
+        self.starters = Starters(self.game_id, table.seq, agreed)
+        table.may_be_paused = True
         presence.restart_windows(table, change.now)
         change.announce(GameStarted())
         Deal().apply(table, change)
+
+    def wanting_another_game(self) -> Sequence[str]:
+        return self.asked_again
 
     def give_up_seat(
         self, table: Table, change: Change, seat: int, reason: DepartureReason | None
@@ -107,6 +145,10 @@ class Match(Format):
     def timers(self, table: Table, now: float) -> Iterator[Timer]:
         if self.starters and not table.dealt_to:
             yield Timer(AT_ONCE, Deal())
+        if self.asked_again:
+            here = [human.id for _, human in table.humans() if not table.is_away(human.id)]
+            if here and all(player_id in self.asked_again for player_id in here):
+                yield Timer(AT_ONCE, Rematch(self.asked_again))
 
     def _carry_on_without(self, table: Table, change: Change, player_id: str) -> None:
         """Pass the table to a seated person if its host has gone, or end it if there is none."""
@@ -120,8 +162,30 @@ class Match(Format):
 
 
 class Rematch(Command):
+    agreed: list[str]
+    waits_for_start: bool = False
+
     def apply(self, table: Table, change: Change) -> None:
-        if not (isinstance(table.format, Match) and table.finished):
-            raise Refusal(409, "NOT_FINISHED", "A rematch needs a game that has ended.")
-        table.game = type(table.game)(settings=table.game.settings)
-        table.format.start(table, change, rematch_by=table.host_id)
+        match = _finished_match(table)
+        table.game, match.asked_again = type(table.game)(settings=table.game.settings), []
+        if self.waits_for_start:
+            match.game_id, table.auto_start = None, False
+            change.announce(SeatsChanged())
+        else:
+            match.start(table, change, self.agreed)
+
+
+class AskToPlayAgain(PlayerCommand):
+    def apply(self, table: Table, change: Change) -> None:
+        seat, match = table.require_seat(self.player_id), _finished_match(table)
+        if table.controller != "host":
+            raise Refusal(409, "NOT_YOURS_TO_CHOOSE", "The competition chooses this table's games.")
+        if self.player_id not in match.asked_again:
+            match.asked_again.append(self.player_id)
+            change.announce(PlayAgainAsked(table.seat_name(seat)))
+
+
+def _finished_match(table: Table) -> Match:
+    if not (isinstance(table.format, Match) and table.finished):
+        raise Refusal(409, "NOT_FINISHED", "A rematch needs a game that has ended.")
+    return table.format

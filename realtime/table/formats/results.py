@@ -35,7 +35,8 @@ class Starters(msgspec.Struct, omit_defaults=True):
 
     game_id: str
     started_after_seq: int
-    rematch_by: str | None = None
+    # For a rematch: those who asked for it.
+    asked: list[str] | None = None
     removed: list[Starter] = []
 
     def note_removal(self, table: Table, seat: int) -> None:
@@ -76,7 +77,8 @@ class Starters(msgspec.Struct, omit_defaults=True):
     def _seated(self, table: Table, seat: int) -> Starter:
         occupant = table.occupant(seat)
         moved = occupant.last_action and occupant.last_action.seq > self.started_after_seq
-        return Starter(occupant.id, seat, self.rematch_by in (None, occupant.id) or bool(moved))
+        asked = self.asked is None or occupant.id in self.asked
+        return Starter(occupant.id, seat, asked or bool(moved))
 
     def _result(
         self, table: Table, starter: Starter, won: bool | None, reason: ResultReason | None = None

@@ -39,6 +39,10 @@ class Token(Shape):
     expires_at: str
 
 
+class DeviceLink(Token):
+    url: str
+
+
 class PublicKeys(Shape):
     keys: list[dict[str, str]]
 
@@ -68,6 +72,19 @@ def issue_token(request: Request, players: Players) -> Token:
     sign_in = session_of(request, players)
     token, expires = players.bearers.tokens.issue(sign_in, session_handle(request))
     return Token(token, iso(expires))
+
+
+@routes.post("/api/auth/device-link", refusals=(401, 409))
+def make_device_link(request: Request, players: Players) -> DeviceLink:
+    """Make a link that moves a guest to another device. It works once, for five minutes."""
+    token, expires = players.device_links.issue(session_of(request, players))
+    return DeviceLink(token, iso(expires), f"{request.base_url}/#/move/{token}")
+
+
+@routes.post("/api/auth/device-link/<token>", refusals=(410,))
+def use_device_link(players: Players, token: str) -> NewSession:
+    """Become the guest who made the link, with their seats and chips. Their old session ends."""
+    return NewSession.of(*players.device_links.redeem(token))
 
 
 @routes.get("/.well-known/jwks.json")

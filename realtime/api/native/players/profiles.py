@@ -64,12 +64,23 @@ class UnscoredGame(Shape):
     reason: str | None
 
 
+class ShownSession(Shape):
+    """All of a player's play at one table with chips. `chips` is "wallet" or "table"."""
+
+    game_type: str
+    played_at: str
+    hands: int
+    net: int
+    chips: str
+
+
 class Profile(NamedPlayer):
     avatar: Avatar
     cosmetics: Cosmetics
     career: CareerTotals
     recent_games: list[RecentGame]
     unscored_games: list[UnscoredGame]
+    sessions: list[ShownSession]
 
 
 @routes.get("/api/players/search", refusals=(400, 401))
@@ -90,7 +101,13 @@ def profile(player_id: str, players: Players) -> Profile:
         UnscoredGame(r.game_id, r.game_type, iso(r.played_at), r.seat, r.reason)
         for r in career.unscored
     ]
-    return Profile(player.id, player.username, Avatar(), Cosmetics(), totals, recent, unscored)
+    sessions = [
+        ShownSession(s.game_type, iso(s.played_at), s.hands, s.net, s.chips)
+        for s in career.sessions
+    ]
+    return Profile(
+        player.id, player.username, Avatar(), Cosmetics(), totals, recent, unscored, sessions
+    )
 
 
 def _recent_game(result: Result) -> RecentGame:

@@ -14,7 +14,7 @@ from realtime.players.player import Player
 from realtime.players.registry import Players
 from realtime.runtime.refusal import Refusal
 from realtime.table import access
-from realtime.table.chips import BuyIn, PostBlind, SitOut, buy_in_range
+from realtime.table.chips import BuyIn, PostBlind, ShowCards, SitOut, buy_in_range
 from realtime.table.formats.cash import cash_format, chip_game
 from realtime.table.state import Table
 
@@ -31,11 +31,15 @@ class LinkQuery(Shape):
 
 
 class BuyInRange(Shape):
-    """If `min` is above `max`, nothing can be brought now."""
+    """If `min` is above `max`, nothing can be brought now. With the table's chips, no `balance`."""
 
     min: int
     max: int
-    balance: int
+    balance: int | None
+
+
+class ShownCards(Shape):
+    cards: Annotated[list[str], msgspec.Meta(max_length=20)]
 
 
 class Chips(Shape):
@@ -78,7 +82,7 @@ def buy_in_limits(
     allowed = (access.may_view, access.may_sit, access.may_spectate)
     if not any(may(table, visitor) for may in allowed):
         raise Refusal(403, "FORBIDDEN", "This table takes a link or an invite.")
-    balance = players.wallets.balance(player.id)
+    balance = _balance_for(table, players, player)
     return BuyInRange(*buy_in_range(table, player.id, balance, engine.uptime.now()), balance)
 
 
@@ -121,6 +125,13 @@ def post_blind(player: Player, table: Table, engine: Engine) -> Message:
     return Message("You are in from the next hand.")
 
 
+@routes.post("/api/tables/<table_id>/show", refusals=(400, 403, 404, 409))
+def show_cards(player: Player, table: Table, engine: Engine, body: ShownCards) -> Message:
+    """Between hands, show everybody one or both of the cards that the caller held."""
+    engine.execute(table, ShowCards(player.id, body.cards))
+    return Message("Everybody has seen them.")
+
+
 def bring_chips(
     player: Player,
     players: Players,
@@ -134,7 +145,11 @@ def bring_chips(
     link = invitations.join_link_to(table, chips.token)
     if chips.token is not None and link is None and table.seat_of(player.id) is None:
         raise Refusal(403, "FORBIDDEN", "That link has been used or has expired.")
-    visitor, balance = newcomer(engine, table, player, link), players.wallets.balance(player.id)
+    visitor, balance = newcomer(engine, table, player, link), _balance_for(table, players, player)
     engine.execute(table, BuyIn(player.id, visitor, chips.amount, wanted, balance))
     seat = table.require_seat(player.id)
     return Stack(table.id, seat, chip_game(table).stack(seat))
+
+
+def _balance_for(table: Table, players: Players, player: Player) -> int | None:
+    return players.wallets.balance(player.id) if table.bank == "wallets" else None

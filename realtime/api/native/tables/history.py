@@ -51,7 +51,7 @@ class Hands(Shape):
 @routes.get("/api/tables/<table_id>/hands", refusals=(400, 403, 404))
 def list_hands(player: Player, engine: Engine, table_id: str, query: Page) -> Hands:
     """Finished hands, oldest first, for those who played or may watch."""
-    table = _readable(engine, table_id, player.id)
+    table = readable_table(engine, table_id, player.id)
     hands = engine.history.hands(table, query.after, min(query.limit, MAX_HANDS))
     shown = (hand for hand in hands if _may_read(engine, table, hand, player.id))
     return Hands([_describe(engine, table, hand) for hand in shown])
@@ -60,7 +60,7 @@ def list_hands(player: Player, engine: Engine, table_id: str, query: Page) -> Ha
 @routes.get("/api/tables/<table_id>/hands/<number>", refusals=(403, 404))
 def show_hand(player: Player, engine: Engine, table_id: str, number: str) -> Hand | Text:
     """A hand's events, as the caller was allowed to see them. Add `.phh` for a poker file."""
-    table = _readable(engine, table_id, player.id)
+    table = readable_table(engine, table_id, player.id)
     digits, dot, extension = number.partition(".")
     valid = digits.isascii() and digits.isdigit() and len(digits) < 16
     hand = engine.history.hand(table.id, int(digits)) if valid else None
@@ -77,7 +77,7 @@ def show_hand(player: Player, engine: Engine, table_id: str, number: str) -> Han
     return Text(game.exporters[extension](msgspec.json.decode(hand.summary), events))
 
 
-def _readable(engine: Engine, table_id: str, player_id: str) -> Table | EndedTable:
+def readable_table(engine: Engine, table_id: str, player_id: str) -> Table | EndedTable:
     table = engine.index.find(table_id) or engine.history.ended_table(table_id)
     if table is None:
         raise Refusal(404, "TABLE_NOT_FOUND", "There is no such table.")

@@ -9,7 +9,6 @@ from realtime.runtime.context import as_uuid
 from realtime.runtime.instants import iso
 from realtime.runtime.refusal import Refusal
 from realtime.table import access
-from realtime.table.formats.match import Rematch
 from realtime.table.hosting import End, Kick, SetAccess, TransferHost
 from realtime.table.seats import AddBot, ChangeSeat, free_seat
 from realtime.table.state import JoinPolicy, SeatName, Table, Visibility
@@ -60,10 +59,6 @@ class NewVisibility(AtTable):
     join_policy: JoinPolicy
 
 
-class NewGame(AtTable):
-    game_id: str | None
-
-
 class TableSummary(AtTable):
     host_player_id: str
     name: str | None
@@ -81,7 +76,7 @@ class TableSummary(AtTable):
 def add_bot(player: Player, table: Table, engine: Engine, body: BotChoice) -> AtSeat:
     """Seat a bot. Where there are chips it brings the house's, and `seat` is optional."""
     link_is_out = engine.links.has_join_link(table.id)
-    if not access.may_add_bots(table, player.id, join_link_is_out=link_is_out):
+    if not access.may_act_as_host(table, player.id, join_link_is_out=link_is_out):
         message = "Only the host can add bots, unless they are away with no link or invite out."
         raise Refusal(403, "NOT_HOST", message)
     has_chips = table.status == "active"
@@ -131,13 +126,6 @@ def set_visibility(table: HostedTable, engine: Engine, body: VisibilityChoice) -
     """Change who sees the table, or who may sit. A join policy that is now too wide is narrowed."""
     engine.execute(table, SetAccess(body.visibility, body.join_policy))
     return NewVisibility(table.id, table.visibility, table.join_policy)
-
-
-@routes.post("/api/tables/<table_id>/rematch", refusals=(403, 404, 409))
-def rematch(table: HostedTable, engine: Engine) -> NewGame:
-    """Start a new game with the same seats, once the last has ended."""
-    engine.execute(table, Rematch())
-    return NewGame(table.id, table.format.game_id)
 
 
 @routes.post("/api/tables/<table_id>/terminate", refusals=(403, 404))

@@ -1,5 +1,9 @@
 """Join links, spectator links and invites."""
 
+from typing import Annotated
+
+import msgspec
+
 from realtime.api.native.tables.hosting import PlayerChoice
 from realtime.api.native.tables.lookups import (
     AtSeat,
@@ -9,7 +13,7 @@ from realtime.api.native.tables.lookups import (
     SeatChoice,
     newcomer,
 )
-from realtime.api.routing import Routes, Shape
+from realtime.api.routing import Message, Routes, Shape
 from realtime.directory.links import LinkKind
 from realtime.directory.people import People
 from realtime.engine.engine import Engine
@@ -20,19 +24,40 @@ from realtime.runtime.wire import Request
 from realtime.table import access
 from realtime.table.observers import ArriveBySpectatorLink
 from realtime.table.seats import Sit
-from realtime.table.view import Seats, show_seats
+from realtime.table.view import ChipSource, Seats, show_chips, show_seats
 
 routes = Routes("Links and invites")
+
+MAX_USES = 1000
+
+
+class Uses(Shape):
+    uses: Annotated[int, msgspec.Meta(ge=1, le=MAX_USES)] = 1
 
 
 class NewJoinLink(Shape):
     token: str
     join_url: str
+    link_id: str
+    uses: int
 
 
 class NewSpectatorLink(Shape):
     token: str
     spectator_url: str
+    link_id: str
+
+
+class OpenLink(Shape):
+    """A spectator link is never used up."""
+
+    link_id: str
+    kind: LinkKind
+    uses_left: int | None
+
+
+class OpenLinks(Shape):
+    links: list[OpenLink]
 
 
 class Preview(AtTable):
@@ -42,6 +67,8 @@ class Preview(AtTable):
     status: str
     settings: dict[str, object]
     spectating: bool
+    chips: ChipSource | None
+    awaits_start: bool
 
 
 class NewInvite(Shape):
@@ -58,11 +85,13 @@ class Invites(Shape):
     invites: list[InviteNotice]
 
 
-@routes.post("/api/tables/<table_id>/join-link", refusals=(403, 404))
-def make_join_link(table: HostedTable, invitations: Invitations, request: Request) -> NewJoinLink:
-    """Make a link that seats one player, whatever the join policy."""
-    token = invitations.make_link(table, "join")
-    return NewJoinLink(token, f"{request.base_url}/join/{token}")
+@routes.post("/api/tables/<table_id>/join-link", refusals=(400, 403, 404))
+def make_join_link(
+    table: HostedTable, invitations: Invitations, request: Request, body: Uses
+) -> NewJoinLink:
+    """Make a link that seats one player, or `uses` of them, whatever the join policy."""
+    token, link = invitations.make_link(table, "join", body.uses)
+    return NewJoinLink(token, f"{request.base_url}/join/{token}", link.key, body.uses)
 
 
 @routes.post("/api/tables/<table_id>/spectator-link", refusals=(403, 404))
@@ -70,8 +99,24 @@ def make_spectator_link(
     table: HostedTable, invitations: Invitations, request: Request
 ) -> NewSpectatorLink:
     """Make a link that lets any number of people watch, but not sit."""
-    token = invitations.make_link(table, "spectator")
-    return NewSpectatorLink(token, f"{request.base_url}/spectate/{token}")
+    token, link = invitations.make_link(table, "spectator")
+    return NewSpectatorLink(token, f"{request.base_url}/spectate/{token}", link.key)
+
+
+@routes.get("/api/tables/<table_id>/links", refusals=(403, 404))
+def open_links(table: HostedTable, engine: Engine) -> OpenLinks:
+    """The table's links. Their tokens are not kept, so they cannot be shown again."""
+    links = engine.links.at(table.id)
+    return OpenLinks(
+        [OpenLink(k.key, k.kind, k.uses_left if k.kind == "join" else None) for k in links]
+    )
+
+
+@routes.delete("/api/tables/<table_id>/links/<link_id>", refusals=(403, 404))
+def withdraw_link(table: HostedTable, invitations: Invitations, link_id: str) -> Message:
+    """Withdraw a link. Those who have already used it stay."""
+    invitations.withdraw_link(table, link_id)
+    return Message("The link no longer works.")
 
 
 @routes.get("/api/tables/join-link/<token>", refusals=(403, 404, 410))
@@ -130,5 +175,13 @@ def _preview(invitations: Invitations, people: People, kind: LinkKind, token: st
         access.check_spectating(table)
     seats, settings = show_seats(table, people.names(table.people)), table.game.settings.public()
     return Preview(
-        table.id, table.game_type, table.name, seats, table.status, settings, table.spectating
+        table.id,
+        table.game_type,
+        table.name,
+        seats,
+        table.status,
+        settings,
+        table.spectating,
+        show_chips(table),
+        table.format.awaits_start(table),
     )

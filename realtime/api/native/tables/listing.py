@@ -60,6 +60,7 @@ class GameInfo(Shape):
     bots: list[str]
     settings_schema: dict[str, Any]
     sample_settings: dict[str, Any]
+    changeable_settings: list[str]
 
 
 class Games(Shape):
@@ -103,6 +104,7 @@ def games(engine: Engine) -> Games:
                 list(game.bots),
                 msgspec.json.schema(game.settings_type()),
                 game.sample_settings() if issubclass(game, ChipGame) else {},
+                list(game.changeable_settings) if issubclass(game, ChipGame) else [],
             )
             for name, game in engine.games.items()
         ]
