@@ -80,7 +80,8 @@ class ChangeLog(Generic[Value]):
         self.unsaved(key)
 
     def unsaved(self, key: str) -> None:
-        self._first_unsaved.setdefault(key, self._journal.batch_number)
+        if key not in self._first_unsaved:
+            self._first_unsaved[key] = self._journal.batch_number
         self._has_rows.set()
 
     def saved(self, key: str) -> None:

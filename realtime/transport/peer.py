@@ -41,6 +41,13 @@ def _is_empty_pong(data: bytes) -> bool:
     return len(data) == 6 and data.startswith(b"\x8a\x80")
 
 
+def _plain_size(frame: Frame) -> int:
+    """The fewest bytes that a whole text or a pong takes from a client. Other frames count none."""
+    if not frame.fin or frame.opcode not in (_TEXT, _PONG):
+        return 0
+    return len(frame.data) + (6 if len(frame.data) < 126 else 8)
+
+
 def _is_utf8(data: bytes) -> bool:
     try:
         data.decode()
@@ -145,6 +152,7 @@ class Peer:
                 if self._unread and not charge(self.address):
                     self.wait_for_turn()
                     return
+            self._unread = None
             if self._codec is not None:
                 self._finish_reading(self._codec)
             if not charge(self.address) and more:
@@ -201,10 +209,14 @@ class Peer:
         return len(data) == READ_BYTES
 
     def _parse(self, data: bytes, handler: SocketHandler) -> None:
-        if self._codec is None:
-            self._codec = Protocol(Side.SERVER, max_size=handler.message_bytes, logger=_SILENT)
-        self._codec.receive_data(data)
-        self._unread = deque(cast("list[Frame]", self._codec.events_received()))
+        codec = self._codec or Protocol(Side.SERVER, max_size=handler.message_bytes, logger=_SILENT)
+        codec.receive_data(data)
+        self._unread = deque(cast("list[Frame]", codec.events_received()))
+        if self._codec is None and sum(map(_plain_size, self._unread)) == len(data):
+            # A pong and a move often come together. That leaves the codec nothing to remember.
+            codec.parser.close()
+        else:
+            self._codec = codec
 
     def _hold_partial(self, size: int) -> None:
         if size != self._partial_bytes:
@@ -219,7 +231,6 @@ class Peer:
             self._take_data(self._handler, frame)
 
     def _finish_reading(self, codec: Protocol) -> None:
-        self._unread = None
         self._hold_partial(len(codec.reader.buffer) + len(self._fragments or b""))
         self._loop.buffers.keep_within_limits(self.address)
         # Pongs and closes. An empty one means that the codec is done with this socket.

@@ -141,3 +141,34 @@ async def test_a_socket_is_pinged_every_30_seconds_and_dropped_10_after_silence(
         assert [await after(29), await after(1)] == [None, b"\x89\x00"]
         assert [await after(9), handler.gone] == [None, False]
         assert [await after(1), handler.gone, len(loop)] == [b"", True, 0]
+
+
+class Listener(Quiet):
+    def __init__(self):
+        self.heard = []
+
+    def received(self, message):
+        self.heard.append(message)
+
+
+@pytest.mark.parametrize("cut", range(0, 23, 2))
+async def test_a_socket_keeps_a_codec_only_if_a_read_ends_within_a_frame(nursery, server, cut):
+    loop, handler = socket_loop.SocketLoop(server.core.runtime), Listener()
+    ours, theirs = socket.socketpair()
+    loop.adopt(theirs, "here", b"", handler)
+    [peer] = loop._peers
+    data = frame(b"", Opcode.PONG) + frame(b"ab") + frame(b"cd")
+    with ours, theirs:
+        for piece in filter(None, (data[:cut], data[cut:])):
+            ours.send(piece)
+            peer.read()
+    assert handler.heard == [b"ab", b"cd"]
+    assert (peer._codec is None) == (cut in (0, 6, 14, 22))
+
+
+async def test_the_tick_follows_the_rate_of_reads_and_not_the_number_of_sockets(server):
+    loop = socket_loop.SocketLoop(server.core.runtime)
+    loop._tick_sockets = 4000
+    assert loop.tick_at(0) == 0
+    assert loop.tick_at(500) < 0.005
+    assert loop.tick_at(2500) == server.config.tick_seconds
