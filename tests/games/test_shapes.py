@@ -101,8 +101,8 @@ async def test_a_typed_plug_in_is_described_beside_the_other_games(start_server,
     call = view["prompt"]["legal"][0]
     assert fits(document, "TableEvent", {"type": "CALLED", "payload": call})
     assert not fits(document, "TableEvent", {"type": "CALLED", "payload": {}})
-    assert fits(document, "Prompt", folding) and fits(document, "Prompt", view["prompt"])
-    assert not fits(document, "Prompt", view["prompt"] | {"legal": [{"type": "nap"}]})
+    assert fits(document, "ShownPrompt", folding) and fits(document, "ShownPrompt", view["prompt"])
+    assert not fits(document, "ShownPrompt", view["prompt"] | {"legal": [{"type": "nap"}]})
 
 
 @pytest.mark.parametrize(
