@@ -71,7 +71,7 @@ class Neighbour:
             await stream.aclose()
             raise ClientError("A socket was refused.")
         if reading:
-            self.once(_drain, stream)
+            self.once(drain, stream)
         return stream
 
     async def table_socket(self, guest: Session, query: str = "") -> trio.SocketStream:
@@ -83,6 +83,6 @@ class Neighbour:
         return await self.open_socket(f"/ws?lobby=l-{lobby}&player=p{player}", reading=reading)
 
 
-async def _drain(stream: trio.SocketStream) -> None:
+async def drain(stream: trio.SocketStream) -> None:
     while await stream.receive_some(1 << 18):
         pass

@@ -18,7 +18,7 @@ from realtime.client.errors import Refused
 from realtime.client.session import Session
 from realtime.runtime.pool import KIB, MIB
 from sim.neighbours import bodies
-from sim.neighbours.neighbour import CONNECTIONS, Neighbour, frame
+from sim.neighbours.neighbour import CONNECTIONS, Neighbour, drain, frame
 
 UNDER_WAY = b"under way\n"
 _BAD_TYPE = b"`type`"
@@ -96,6 +96,8 @@ async def full_lobbies(neighbour: Neighbour) -> None:
             break
     for number, keys in enumerate([2**power for power in range(13, -1, -1)] * 2):
         await send(sockets[-1], [bodies.patch_of_keys(f"rest{number}", keys)])
+    for socket in sockets:
+        neighbour.once(drain, socket)
 
 
 async def provisioning(neighbour: Neighbour) -> None:
@@ -160,7 +162,9 @@ async def searching_bots(neighbour: Neighbour) -> None:
         for seat in ("north", "east", "west"):
             await guest.post(f"{path}/add-bot", {"seat": seat, "level": "strong"})
 
-    for guest in await neighbour.guests(50):
+    guests = await neighbour.guests(50)
+    await start(guests[0])
+    for guest in guests:
         neighbour.keep(start, guest)
 
 
