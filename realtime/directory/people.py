@@ -42,4 +42,4 @@ class People:
 
     def views(self, table: Table) -> Views:
         link_is_out = self._links.has_join_link(table.id)
-        return Views(table, self.names(table.people), join_link_is_out=link_is_out)
+        return Views(table, lambda: self.names(table.people), join_link_is_out=link_is_out)

@@ -30,16 +30,16 @@ class Differences:
         return edits
 
     def _shortest(self, old: bytes, new: bytes, path: Path) -> list[bytes]:
-        whole = [_encode(("set", path, Raw(new)))]
+        edits = None
         if old[:1] == new[:1] == b"{":
             edits = list(self._of_members(_members(old), _members(new), path))
         elif old[:1] == new[:1] == b"[":
             edits = list(self._of_items(_items(old), _items(new), path))
-        else:
-            return whole
         # The view and its `table` are made of several texts, so no one text may replace them.
-        is_shared = path in ((), ("table",))
-        return edits if is_shared or sum(map(len, edits)) < len(whole[0]) else whole
+        if edits is not None and (len(edits) <= 1 or path in ((), ("table",))):
+            return edits
+        whole = _encode(("set", path, Raw(new)))
+        return edits if edits and sum(map(len, edits)) < len(whole) else [whole]
 
     def _of_members(self, old: dict[str, Raw], new: dict[str, Raw], path: Path) -> Iterator[bytes]:
         for key in old:

@@ -11,6 +11,7 @@ import msgspec
 from zstandard import decompress
 
 from realtime.games.events import Event
+from realtime.games.game import View
 from realtime.games.shorthand import Shorthand
 from realtime.games.shorthand.phrases import NEW_PROMPT, NO_PROMPT, ONE_SEAT_DUE
 from realtime.runtime.wire import encode_json
@@ -24,7 +25,7 @@ from realtime.table.stream import Secret, pack
 from realtime.table.view import Views, show_deadline, show_due, show_prompt
 
 _TABLE_EVENTS = frozenset(kind.type for kind in TableEvent.__subclasses__())
-# It says that the view has changed, which a lean client can see.
+# A lean client can see that its view has changed, and need not be told.
 _TOLD_TABLE_EVENTS = _TABLE_EVENTS - {ViewChanged.type}
 _READ_AGAIN = b'{"type":"%b"' % ViewChanged.type.encode()
 _DROP_PROMPT = b"[%d]" % NO_PROMPT
@@ -37,7 +38,8 @@ Steps = list[bytes | Secret]
 class _Held(msgspec.Struct, array_like=True, gc=False):
     # The seat and the game's id. With another of either, a view has other keys, and is sent whole.
     role: tuple[int | None, str | None]
-    parts: list[bytes]
+    frame: list[bytes]
+    play: list[bytes]
 
 
 _encode_held = msgspec.msgpack.Encoder().encode
@@ -49,18 +51,18 @@ def shorthand_for(table: Table) -> dict[str, Any]:
 
 
 class Mirror:
-    __slots__ = ("_is_retold", "_packed", "_turns", "_views_of")
+    __slots__ = ("_is_retold", "_kept", "_turns", "_views_of")
 
     def __init__(self, table: Table, views_of: Callable[[Table], Views]) -> None:
         self._views_of = views_of
-        self._keep({})
+        self._kept: dict[str, _Held] | bytes = {}
         self._turns = {seat: (p.turn, p.deadline) for seat, p in table.prompts.items()}
         # With chips, a game changes in more ways than by deals and moves.
         self._is_retold = table.game.shorthand is not None and isinstance(table.format, Match)
 
     def add(self, table: Table, viewer: str) -> None:
         """The viewer has been sent the table as it is now."""
-        self._keep(self._held() | self._hold(self._views_of(table), [viewer]))
+        self._keep(self._held() | self._hold(self._views_of(table), [viewer], {}))
 
     def keep_only(self, viewers: Iterable[str]) -> None:
         held = self._held()
@@ -86,7 +88,7 @@ class Mirror:
         if change.update is None and not change.needs_snapshot:
             return []
         views, differences, before = self._views_of(table), Differences(), self._held()
-        after = self._hold(views, before)
+        after = self._hold(views, before, before if change.timer is None else {})
         self._keep(after)
         afresh = {viewer for viewer, new in after.items() if new.role != before[viewer].role}
         if was_played and (afresh or retold is None):
@@ -96,31 +98,41 @@ class Mirror:
             if viewer in afresh:
                 edits = [encode_json(("set", (), views.whole(viewer)))]
             else:
-                pairs = zip(before[viewer].parts, new.parts, strict=True)
+                old = before[viewer]
+                pairs = zip(old.frame + old.play, new.frame + new.play, strict=True)
                 edits = [edit for pair in pairs for edit in differences.between(*pair)]
             if edits:
                 steps.append(Secret(b",".join(edits), [viewer]))
         return steps
 
-    def _hold(self, views: Views, viewers: Iterable[str]) -> dict[str, _Held]:
+    def _hold(
+        self, views: Views, viewers: Iterable[str], same_frames: dict[str, _Held]
+    ) -> dict[str, _Held]:
         table, held = views.table, {}
         # By identity, so that a part which viewers share is encoded once.
-        encoded: dict[int, tuple[object, bytes]] = {}
+        encoded: dict[int, tuple[View, bytes]] = {}
+
+        def text(part: View) -> bytes:
+            if id(part) not in encoded:
+                encoded[id(part)] = part, encode_json(part)
+            return encoded[id(part)][1]
+
         for viewer in viewers:
-            parts = views.parts(viewer, with_game=not self._is_retold)
-            for part in parts:
-                if id(part) not in encoded:
-                    encoded[id(part)] = part, encode_json(part)
-            texts = [encoded[id(part)][1] for part in parts]
-            held[viewer] = _Held((table.seat_of(viewer), table.format.game_id), texts)
+            seat, same = table.seat_of(viewer), same_frames.get(viewer)
+            frame = same.frame if same else list(map(text, views.frame(seat)))
+            play = [encode_json(views.own(viewer, seat))]
+            if not self._is_retold:
+                play.append(text(views.of_game(seat)))
+            held[viewer] = _Held((seat, table.format.game_id), frame, play)
         return held
 
     def _held(self) -> dict[str, _Held]:
-        return _decode_held(decompress(self._packed))
+        kept = self._kept
+        return _decode_held(decompress(kept)) if isinstance(kept, bytes) else kept
 
     def _keep(self, held: dict[str, _Held]) -> None:
-        # Views are much alike, so together they pack to less than one of them.
-        self._packed = pack(_encode_held(held))
+        # A game that is retold needs these only now and then, and they pack well.
+        self._kept = pack(_encode_held(held)) if self._is_retold else held
 
     def _follow_turns(self, table: Table, steps: Steps) -> None:
         before, turns, for_players = self._turns, {}, []

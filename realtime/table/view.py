@@ -1,6 +1,7 @@
 """What somebody is shown of a table: the game's view for their seat, and around it the people."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 import msgspec
@@ -138,48 +139,65 @@ class InPlay(Frame):
     prompt: NotRequired[Annotated[ShownPrompt, Meta(description="For a player who is due.")]]
 
 
-class Views:
-    """A table's views at one moment. What viewers have in common is built once."""
+# The table's keys, which take the place of any that a game has too.
+_SPECTATORS_KEYS = (*Frame.__annotations__, "status", "seats")
+_PLAYERS_KEYS = (*Frame.__annotations__, "gameId", "players", "playerNames")
 
-    def __init__(self, table: Table, names: Names, *, join_link_is_out: bool) -> None:
+
+class Views:
+    """A table's views at one moment, in parts. What viewers have in common is built once.
+
+    The parts hold all but `seq` and whose turn it is. They are shared, so do not change them.
+    """
+
+    def __init__(self, table: Table, names: Callable[[], Names], *, join_link_is_out: bool) -> None:
         self.table = table
+        self._names = names
         self._join_link_is_out = join_link_is_out
-        self._common = _common_part(table, names)
-        seats = show_seats(table, names)
-        self._for_players: View
-        self._for_spectators: View
-        if table.status == "waiting":
-            self._for_players = self._for_spectators = {"status": "waiting", "seats": seats}
-        else:
-            self._for_spectators = {"status": "spectating", "seats": seats}
-            self._for_players = {
-                "gameId": table.format.game_id,
-                "players": table.by_seat(table.seat_ids()),
-                "playerNames": seats,
-            }
         self._of_game: dict[int | None, View] = {}
 
     def whole(self, viewer: str) -> View:
-        table = self.table
-        common, for_role, own, of_game = self.parts(viewer, with_game=True)
+        table, seat = self.table, self.table.seat_of(viewer)
+        (common, for_role), own = self.frame(seat), self.own(viewer, seat)
         details = {**common["table"], **own["table"], "toAct": show_due(table)}
-        view = {**of_game, **common, **for_role, **own, "seq": table.seq, "table": details}
-        if (seat := table.seat_of(viewer)) in table.prompts:
+        view = {
+            **self.of_game(seat),
+            **common,
+            **for_role,
+            **own,
+            "seq": table.seq,
+            "table": details,
+        }
+        if seat in table.prompts:
             view["prompt"] = show_prompt(table.prompts[seat])
         return view
 
-    def parts(self, viewer: str, *, with_game: bool) -> tuple[View, ...]:
-        """All that a viewer is shown, but for `seq` and whose turn it is. Do not change them."""
-        seat = self.table.seat_of(viewer)
-        for_role = self._for_spectators if seat is None else self._for_players
-        own = _own_part(self.table, viewer, seat, self._join_link_is_out)
-        if not with_game:
-            return self._common, for_role, own
+    def frame(self, seat: int | None) -> tuple[View, View]:
+        """What no plain move changes: for everybody, and for players or spectators."""
+        common, for_players, for_spectators = self._frames
+        return common, for_spectators if seat is None else for_players
+
+    def own(self, viewer: str, seat: int | None) -> View:
+        return _own_part(self.table, viewer, seat, self._join_link_is_out)
+
+    def of_game(self, seat: int | None) -> View:
         if seat not in self._of_game:
-            view = {} if self.table.status == "waiting" else self.table.game.view(seat)
-            taken = {"seq", *self._common, *for_role, *own}
-            self._of_game[seat] = {key: view[key] for key in view if key not in taken}
-        return self._common, for_role, own, self._of_game[seat]
+            view = {} if self.table.status == "waiting" else {**self.table.game.view(seat)}
+            for key in _SPECTATORS_KEYS if seat is None else _PLAYERS_KEYS:
+                view.pop(key, None)
+            self._of_game[seat] = view
+        return self._of_game[seat]
+
+    @cached_property
+    def _frames(self) -> tuple[View, View, View]:
+        table, names = self.table, self._names()
+        common, seats = _common_part(table, names), show_seats(table, names)
+        if table.status == "waiting":
+            waiting = {"status": "waiting", "seats": seats}
+            return common, waiting, waiting
+        ids = table.by_seat(table.seat_ids())
+        for_players = {"gameId": table.format.game_id, "players": ids, "playerNames": seats}
+        return common, for_players, {"status": "spectating", "seats": seats}
 
 
 def show_seats(table: Table, names: Names) -> Seats:

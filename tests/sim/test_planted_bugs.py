@@ -104,15 +104,10 @@ def private_events_go_to_everybody(patch):
 def lean_views_are_mixed_up(patch):
     """Whole views are right, but the differences are all those of the first seat."""
 
-    def parts(real, views, viewer, *, with_game):
-        own = real(views, viewer, with_game=with_game)
-        first = next(filter(None, views.table.seat_ids()), viewer)
-        return (*own[:3], *real(views, first, with_game=with_game)[3:])
-
-    def hold(real, mirror, views, viewers):
+    def hold(real, *args):
         with patch.context() as meanwhile:
-            wrap(meanwhile, Views, "parts", parts)
-            return real(mirror, views, viewers)
+            wrap(meanwhile, Views, "of_game", lambda real, views, seat: real(views, 0))
+            return real(*args)
 
     wrap(patch, Mirror, "_hold", hold)
 
