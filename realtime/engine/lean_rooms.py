@@ -1,6 +1,7 @@
 """The sockets that follow tables by the lean protocol."""
 
 import itertools
+from typing import Any
 
 from realtime.directory.people import People
 from realtime.runtime.context import Runtime
@@ -37,8 +38,8 @@ class LeanRooms:
             raise Refusal(404, "NOT_JOINED", f"This socket has no table with the handle {handle}.")
         return room.table
 
-    def enter(self, table: Table, client: Client) -> int:
-        """Follow the table from the snapshot that the client is now sent. Returns the handle."""
+    def enter(self, table: Table, client: Client) -> tuple[int, dict[str, Any]]:
+        """The client is being sent a snapshot. Returns its handle and shorthand."""
         room = self._by_table.get(table.id)
         if room is None:
             room = _Room(table, next(self._handles), Mirror(table, self._views_of))
@@ -46,7 +47,7 @@ class LeanRooms:
         self._by_table[table.id] = self._by_handle[room.handle] = room
         if client not in room.clients:
             room.clients.append(client)
-        return room.handle
+        return room.handle, room.mirror.shorthand(table)
 
     def exit(self, table_id: str, client: Client) -> None:
         room = self._by_table.get(table_id)

@@ -16,7 +16,6 @@ from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import Connection, encode_json, encode_message
 from realtime.table import access
 from realtime.table.change import Change
-from realtime.table.mirror import shorthand_for
 from realtime.table.state import Ending, Table
 from realtime.table.stream import Secret, Update, by_viewer, visible
 from realtime.table.view import TableView
@@ -146,8 +145,7 @@ class Rooms:
             seen = visible([e for update in missed for e in update.events], client.player_id)
             whole.missed = list(map(Raw, seen))
         if mode is _LEAN:
-            whole.handle = self.lean.enter(table, client)
-            whole.shorthand = shorthand_for(table)
+            whole.handle, whole.shorthand = self.lean.enter(table, client)
         self._hub.reply(client, whole)
 
     def _send_alone(

@@ -13,7 +13,7 @@ from zstandard import decompress
 from realtime.games.events import Event
 from realtime.games.game import View
 from realtime.games.shorthand import Shorthand
-from realtime.games.shorthand.phrases import NEW_PROMPT, NO_PROMPT, ONE_SEAT_DUE
+from realtime.games.shorthand.phrases import DUE, DUE_BY, NEW_PROMPT, NO_PROMPT
 from realtime.runtime.wire import encode_json
 from realtime.table.change import Change
 from realtime.table.difference import Differences
@@ -46,19 +46,20 @@ _encode_held = msgspec.msgpack.Encoder().encode
 _decode_held = msgspec.msgpack.Decoder(dict[str, _Held]).decode
 
 
-def shorthand_for(table: Table) -> dict[str, Any]:
-    return (table.game.shorthand or Shorthand()).for_clients(table.game.seat_names())
-
-
 class Mirror:
-    __slots__ = ("_is_retold", "_kept", "_turns", "_views_of")
+    __slots__ = ("_is_retold", "_kept", "_seat_names", "_turns", "_views_of")
 
     def __init__(self, table: Table, views_of: Callable[[Table], Views]) -> None:
         self._views_of = views_of
+        # As clients have them in their shorthand. A game that starts with fewer players has others.
+        self._seat_names = table.game.seat_names()
         self._kept: dict[str, _Held] | bytes = {}
         self._turns = {seat: (p.turn, p.deadline) for seat, p in table.prompts.items()}
         # With chips, a game changes in more ways than by deals and moves.
         self._is_retold = table.game.shorthand is not None and isinstance(table.format, Match)
+
+    def shorthand(self, table: Table) -> dict[str, Any]:
+        return (table.game.shorthand or Shorthand()).for_clients(self._seat_names)
 
     def add(self, table: Table, viewer: str) -> None:
         """The viewer has been sent the table as it is now."""
@@ -74,7 +75,8 @@ class Mirror:
             return _plain_events(change)
         was_played = self._is_retold and (change.move is not None or change.dealt)
         steps = _retell(table, change) if was_played else None
-        if steps is None or not _is_game_alone(table, change):
+        is_plain_move = change.timer is None
+        if steps is None or not is_plain_move:
             steps = self._compare(table, change, steps, was_played=was_played)
         self._follow_turns(table, steps)
         if change.update is not None:
@@ -147,15 +149,15 @@ class Mirror:
         for seat in before:
             if seat not in turns and (former := table.seats[seat]):
                 for_players.append(Secret(_DROP_PROMPT, [former.id]))
-        steps += _due_step(table), *for_players
+        steps += self._due_step(table), *for_players
 
-
-def _is_game_alone(table: Table, change: Change) -> bool:
-    """Whether a move or a deal has left all the rest of the table as it was."""
-    if change.timer is None:
-        return True
-    is_quiet = all(isinstance(e, Event) and e.type not in _TABLE_EVENTS for e in change.events)
-    return change.dealt and is_quiet and table.dealt_to is not None
+    def _due_step(self, table: Table) -> bytes:
+        if len(table.prompts) != 1 or table.game.seat_names() != self._seat_names:
+            return encode_json(("set", ("table", "toAct"), show_due(table)))
+        [(seat, prompt)] = table.prompts.items()
+        if prompt.deadline is None:
+            return b"[%d,%d]" % (DUE, seat)
+        return encode_json((DUE_BY, seat, show_deadline(prompt)))
 
 
 def _plain_events(change: Change) -> Steps:
@@ -177,13 +179,6 @@ def _retell(table: Table, change: Change) -> Steps | None:
     if len(of_game) < len(events):
         retold = [event for event in events if event.type in _TOLD_TABLE_EVENTS] + retold
     return address(table, retold)
-
-
-def _due_step(table: Table) -> bytes:
-    if len(table.prompts) != 1:
-        return encode_json(("set", ("table", "toAct"), show_due(table)))
-    [(seat, prompt)] = table.prompts.items()
-    return encode_json((ONE_SEAT_DUE, seat, show_deadline(prompt)))
 
 
 def _prompt_steps(table: Table, seat: int, prompt: Prompt) -> bytes:

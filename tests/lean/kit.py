@@ -24,6 +24,7 @@ class Follower:
         await self.witness.send("JOIN", tableId=self.table.id, batch=True)
         await self.catch_up()
         await self.witness.take()
+        self.events = []
         return self
 
     async def close(self):
@@ -31,14 +32,13 @@ class Follower:
         await self.witness.close()
 
     async def catch_up(self):
-        """Returns the events that have come."""
-        self.events = []
+        """Returns the events that have come since the last check."""
         self._read(await self.socket.take())
         return self.events
 
     async def check(self):
         """Returns whether it is still in the room."""
-        events = await self.catch_up()
+        events, self.events = await self.catch_up(), []
         if self.reader is None:
             return False
         told = events_of(await self.witness.take())

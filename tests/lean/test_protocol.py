@@ -4,8 +4,9 @@ import pytest
 import trio.testing
 
 from realtime.games.spades import Spades
+from tests.evening.test_hosting import WHOEVER_CAME
 from tests.lean.kit import Follower
-from tests.support.tables import chip_table, spades_table
+from tests.support.tables import chip_table, spades_table, waiting_table
 
 # A client's frame has a mask, and a server's has two more bytes once it is long.
 CLIENT_FRAME_BYTES, SERVER_FRAME_BYTES = 6, 4
@@ -53,7 +54,7 @@ async def test_a_move_takes_as_few_bytes_at_hand_50_as_at_hand_1(server):
         await follower.join()
     late = await play_a_hand(followers, rng)
     assert len(followers[0].view["handHistory"]) == 50
-    assert first < 300
+    assert first < 250
     assert late == pytest.approx(first, rel=0.05)
 
 
@@ -148,3 +149,44 @@ async def test_the_end_of_a_table_is_told_and_its_room_is_freed(server):
     assert "TABLE_ENDED" in [event["type"] for event in await followers[1].catch_up()]
     assert followers[1].notices[-1]["type"] == "LEFT"
     assert not server.core.tables.engine.rooms.lean._by_handle
+
+
+async def test_a_time_bank_is_followed_through_its_use_and_the_next_deal(server, autojump_clock):
+    followers = await followers_of(await spades_table(server, turnTimeSec=30, timeBankSec=20))
+    slow = due(followers)
+    await trio.sleep(40)
+    await check(followers)
+    await play_a_hand(followers, Random(1))
+    await check(followers)
+    assert 10 < slow.view["table"]["timeBank"] < 14
+
+
+async def test_partners_are_changed_and_the_game_started_and_played_again(server):
+    table = await spades_table(server, autoStart=False, maxHands=1)
+    followers = await followers_of(table)
+    for _ in range(2):
+        for action, body in [("swap-seats", {"seats": ["east", "south"]}), ("start", {})]:
+            (await table.do(table.host, action, **body)).ok()
+            await check(followers)
+        while not followers[0].view["table"]["finished"]:
+            await play_a_hand(followers, Random(1))
+            await check(followers)
+        (await table.do(table.host, "rematch", wait=True)).ok()
+        await check(followers)
+
+
+async def test_a_game_that_starts_with_fewer_seats_may_rename_them(start_server, tmp_path):
+    file = tmp_path / "knock.py"
+    names = '["a", "b", "c", "d", "e", "f"][-self.settings.players :]'
+    source = WHOEVER_CAME.replace("range(self.settings.players)", names)
+    file.write_text(source.replace("list(self.seat_names())", "[*range(self.settings.players)]"))
+    server = await start_server(game_files=(file,))
+    table = await waiting_table(server, gameType="knock", tableId="T1", settings={})
+    table.users.append(await server.guest())
+    (await table.do(table.users[1], "sit", seat="c")).ok()
+    followers = await followers_of(table)
+    (await table.do(table.host, "start")).ok()
+    await check(followers)
+    due(followers).answer(0)
+    await check(followers)
+    assert followers[0].view["table"]["toAct"] == [{"seat": "f", "deadline": None}]

@@ -57,8 +57,12 @@ class Evening:
             view = self.following[user].view if user in self.following else {}
             if "places" in view and (view["table"]["onLeaving"] or {}).get("chips", 0) < 50:
                 await self.table.deposit(user)
-            await self.table.do(user, "sit-in" if "places" in view else "rematch")
-            await self.check()
+            for action in ("resume", "sit-in" if "places" in view else "rematch"):
+                await self.table.do(user, action)
+                await self.check()
+            if "places" in view and view["mySeat"] is not None:
+                await self.table.do(user, "show", cards=view["places"][view["mySeat"]].get("cards"))
+                await self.check()
         await trio.sleep(6)
 
     async def request(self):
@@ -73,6 +77,9 @@ class Evening:
                 (host, "transfer-host", {"playerId": other.id}),
                 (host, "add-bot", {"seat": seat}),
                 (user, "sit", {"seat": seat}),
+                (host, "swap-seats", {"seats": [seat, self.rng.choice(SEATS)]}),
+                (host, "settings", {"ante": self.rng.randrange(2)}),
+                (user, "play-again", {}),
                 (user, "sit-out", {}),
                 (user, "call-clock", {}),
                 (self.people[3], "stand", {}),
@@ -81,6 +88,13 @@ class Evening:
             ]
         )
         await self.table.do(who, action, **body)
+
+    async def pause(self):
+        await self.table.do(self.table.host, "pause")
+        await self.check()
+        await self.wait()
+        await self.check()
+        await self.table.do(self.rng.choice(self.people), "resume")
 
     async def spectator_link(self):
         answer = await self.table.do(self.table.host, "spectator-link")
@@ -132,8 +146,8 @@ class Evening:
                 await self.move()
 
     async def run(self):
-        others = [self.request] * 5 + [self.spectator_link, self.rename, self.chat, self.go_away]
-        others += [self.wait, self.resume, self.restart, self.fault, self.gather]
+        others = [self.request] * 6 + [self.spectator_link, self.rename, self.chat, self.go_away]
+        others += [self.wait, self.resume, self.restart, self.fault, self.pause, self.gather]
         for number in range(ROUNDS):
             if number % 9 == 8:
                 await others[number // 9 % len(others)]()
@@ -142,12 +156,14 @@ class Evening:
             await self.check()
 
 
-async def open_evening(server, game, rng, monkeypatch):
+async def open_evening(server, game, is_timed, rng, monkeypatch):
     if game in ("poker", "arena"):
-        table = await chip_table(server, game, turnTimerEnabled=rng.random() < 0.5)
+        table = await chip_table(
+            server, game, options={"timeBankSec": 20}, turnTimerEnabled=is_timed
+        )
         people = [table.host, *await server.guests(4)]
     else:
-        timer = {"turnTimeSec": 30} if rng.random() < 0.5 else {}
+        timer = {"turnTimeSec": 30, "timeBankSec": 20} if is_timed else {}
         options = timer if game == "spades" else {"gameType": game, "tableId": "T1", "settings": {}}
         table = await waiting_table(server, **options)
         people = [table.host, *await server.guests(4)]
@@ -168,7 +184,7 @@ async def test_every_rebuilt_view_is_the_state(
     start_server, autojump_clock, monkeypatch, caplog, game, seed
 ):
     server = await start_server(seed=seed, game_files=(HEARTS,), rate_limits=False)
-    evening = await open_evening(server, game, Random(seed), monkeypatch)
+    evening = await open_evening(server, game, seed % 2 == 1, Random(seed), monkeypatch)
     await evening.run()
     assert evening.done["move"] > ROUNDS / 4
     assert (await evening.table.state())["table"]["hands"] >= 1

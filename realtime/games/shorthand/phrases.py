@@ -31,13 +31,12 @@ def each(items: Any, template: Any) -> dict[str, Any]:
 
 
 # Every shorthand starts with the table's own phrases.
-ONE_SEAT_DUE: Final = 0
-NO_PROMPT: Final = 1
-NEW_PROMPT: Final = 2
+DUE, NO_PROMPT, NEW_PROMPT, DUE_BY = range(4)
 _TABLE_PHRASES: Final = (
-    [["set", ["table", "toAct"], [{"seat": arg(0, "seats"), "deadline": arg(1)}]]],
+    [["set", ["table", "toAct"], [{"seat": arg(0, "tableSeats"), "deadline": None}]]],
     [["drop", ["prompt"]]],
     [["set", ["prompt"], {"turn": arg(0), "legal": [], "deadline": arg(1)}]],
+    [["set", ["table", "toAct"], [{"seat": arg(0, "tableSeats"), "deadline": arg(1)}]]],
 )
 
 
@@ -52,7 +51,7 @@ class Phrase:
 
 
 class Shorthand:
-    """A game's phrases, and the lists that they pick from. The table adds the list `seats`."""
+    """A game's phrases, and the lists that they pick from."""
 
     def __init__(self, **lists: Sequence[Any]) -> None:
         self._lists = lists
@@ -63,4 +62,4 @@ class Shorthand:
         return Phrase(len(self._phrases) - 1)
 
     def for_clients(self, seat_names: Sequence[str | int]) -> dict[str, Any]:
-        return {"lists": {**self._lists, "seats": list(seat_names)}, "phrases": self._phrases}
+        return {"lists": {**self._lists, "tableSeats": list(seat_names)}, "phrases": self._phrases}

@@ -7,7 +7,7 @@ from realtime.games.shorthand import Shorthand, arg, each, viewed
 from realtime.games.spades import shapes
 from realtime.games.spades.cards import CARDS, SEATS
 
-SHORTHAND: Final = Shorthand(cards=CARDS)
+SHORTHAND: Final = Shorthand(cards=CARDS, seats=SEATS)
 _phrase = SHORTHAND.phrase
 
 
@@ -73,18 +73,20 @@ LEAVES_HAND: Final = _phrase(["drop", ["myHand", arg(0)]], ["drop", ["validCards
 _PLAYED = {"seat": _seat(0), "card": arg(1, "cards")}
 _CARD = (
     ["add", ["currentTrick"], _PLAYED],
-    *_set(currentPlayerSeat=_seat(2), spadesbroken=arg(3)),
+    *_set(currentPlayerSeat=_seat(2)),
     _event(
         shapes.CARD_PLAYED,
         **_PLAYED,
         currentTrick=_TRICK,
         nextPlayerSeat=_seat(2),
-        spadesBroken=arg(3),
+        spadesBroken=viewed("spadesbroken"),
     ),
 )
-# The seat, the card, the next seat, and whether spades are broken.
+# The seat, the card, and the next seat.
 CARD: Final = _phrase(*_CARD)
 CARD_AND_TURN: Final = _phrase(*_CARD, _NEXT_PLAYER)
+BREAKING_CARD: Final = _phrase(*_set(spadesbroken=True), *_CARD)
+BREAKING_CARD_AND_TURN: Final = _phrase(*_set(spadesbroken=True), *_CARD, _NEXT_PLAYER)
 
 # The winner, and how many tricks that makes.
 TRICK: Final = _phrase(

@@ -12,7 +12,7 @@ from realtime.games.events import PLAYERS, Event
 from realtime.games.shorthand import edit
 from realtime.games.spades import phrases, shapes
 from realtime.games.spades.bidding import team_targets
-from realtime.games.spades.cards import SEATS, TEAMS, clockwise_from, seat_name
+from realtime.games.spades.cards import SEATS, SPADES, SUIT_OF, TEAMS, clockwise_from, seat_name
 from realtime.games.spades.deal import Deal
 from realtime.games.spades.rules import Rules
 from realtime.games.spades.scoring import HANDS_REMEMBERED, Scoreboard
@@ -37,8 +37,9 @@ def new_hand(deal: Deal) -> list[Event]:
 def card(deal: Deal, seat: int) -> list[Event]:
     """A card that does not end its trick."""
     played = deal.trick[-1]
+    phrase = phrases.BREAKING_CARD_AND_TURN if _breaks(deal, played) else phrases.CARD_AND_TURN
     return [
-        phrases.CARD_AND_TURN.of(seat, played, deal.turn, deal.spades_broken),
+        phrase.of(seat, played, deal.turn),
         phrases.LEAVES_HAND.of(bisect(deal.hands[seat], played), to=seat),
     ]
 
@@ -46,8 +47,9 @@ def card(deal: Deal, seat: int) -> list[Event]:
 def trick(deal: Deal, seat: int) -> list[Event]:
     """A card that ends its trick, which is still to be cleared away."""
     played, winner = deal.tricks[-1].cards[-1], deal.tricks[-1].winner
+    phrase = phrases.BREAKING_CARD if _breaks(deal, played) else phrases.CARD
     return [
-        phrases.CARD.of(seat, played, deal.turn, deal.spades_broken),
+        phrase.of(seat, played, deal.turn),
         phrases.LEAVES_HAND.of(bisect(deal.hands[seat], played), to=seat),
         phrases.TRICK.of(winner, deal.tricks_won[winner]),
         phrases.TRICK_FOR_PLAYERS.of(winner, to=PLAYERS),
@@ -104,6 +106,11 @@ def choices(deal: Deal, seat: int, rules: Rules, legal: Sequence[Action]) -> Eve
     if all(action["type"] == "bid" for action in legal):
         return phrases.MAY_BID.of([action["bid"] for action in legal])
     return None
+
+
+def _breaks(deal: Deal, played: int) -> bool:
+    """Whether this card may be the one that broke spades."""
+    return deal.spades_broken and SUIT_OF[played] == SPADES
 
 
 def _turn(deal: Deal) -> Event:
