@@ -38,6 +38,7 @@ class Link(msgspec.Struct, omit_defaults=True, gc=False):
     maker_id: str
     invite: Invite | None = None
     uses_left: int = 1
+    used_by: list[str] = []
     # Its table's.
     address: str = ""
 
@@ -127,10 +128,14 @@ class Links:
     def forget_note(self, token: str) -> None:
         self._notes.delete(_key(token))
 
-    def spend(self, key: str) -> None:
+    def spend(self, key: str, player_id: str) -> None:
+        """One use for each person, however often they sit down by it."""
         link = self._by_key.get(key)
-        if link and link.uses_left > 1:
+        if link is None or player_id in link.used_by:
+            return
+        if link.uses_left > 1:
             link.uses_left -= 1
+            link.used_by.append(player_id)
             self._stored.put(key, link)
         else:
             self.remove(key)

@@ -43,8 +43,8 @@ class Effects:
                     chips = CHIPS_OF_BANK[table.bank]
                     session = CashSession(table_key, table.game_type, now, hands, net, chips)
                     self._results.record(player_id, session)
-                case effects.SpendLink(key):
-                    self._links.spend(key)
+                case effects.SpendLink(key, player_id):
+                    self._links.spend(key, player_id)
                 case effects.WithdrawInvite(player_id):
                     if invite := self._links.invite_for(player_id, table.id):
                         self._links.remove(invite.key)

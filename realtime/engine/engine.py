@@ -85,10 +85,14 @@ class Engine:
     def attempt(self, table_id: str, command: Command) -> None:
         """Run a timer's or a bot's command. It would be retried for ever, so faults are counted."""
         if table := self.index.by_id.get(table_id):
-            self._faults[table_id] = self._faults.get(table_id, 0) + 1
+            earlier = self._faults.get(table_id, 0)
+            self._faults[table_id] = earlier + 1
             with contextlib.suppress(Refusal):
-                self.execute(table, command)
-                self._faults.pop(table_id, None)
+                # Starting a search proves nothing: the move that it finds may fail again.
+                if self.execute(table, command).bot_is_searching and earlier:
+                    self._faults[table_id] = earlier
+                else:
+                    self._faults.pop(table_id, None)
 
     def end_set_aside(self, table_id: str) -> None:
         """End a table whose game cannot be read, paying out what its snapshot says."""

@@ -68,6 +68,8 @@ def _upgrade(snapshot: Snapshot, body: bytes, *, has_chips: bool, is_over: bool)
         if seated and seated.has_connected:
             attendance = Attendance.AWAY if seated.away else Attendance.CONNECTED
             snapshot.presence[seated.id] = Presence(attendance, snapshot.active_at)
+    for _, human in snapshot.humans():
+        human.sat_while_public = snapshot.visibility == "public"
     snapshot.was_watched = bool(snapshot.presence)
     seated_ids = (human.id for _, human in snapshot.humans())
     snapshot.people = list(dict.fromkeys((snapshot.host_id, *seated_ids, *snapshot.observers)))

@@ -11,6 +11,7 @@ from realtime.runtime.instants import MINUTE, iso
 from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import ServerMessage
 from realtime.table import access
+from realtime.table.change import SentBy
 from realtime.table.hosting import NoteLink, NoteLinkGone
 from realtime.table.state import Table
 from realtime.table.view import Person
@@ -55,7 +56,7 @@ class Invitations:
         if kind == "spectator":
             access.check_spectating(table)
         made = self._links.make(kind, table, uses=uses)
-        self._engine.execute(table, NoteLink())
+        self._engine.execute(table, SentBy(table.host_id, NoteLink()))
         return made
 
     def withdraw_link(self, table: Table, link_id: str) -> None:
@@ -76,7 +77,7 @@ class Invitations:
         token, link = self._links.make("join", table, invitee.id)
         assert link.invite is not None
         self.reaper.set(link.key, link.invite.expires_at)
-        self._engine.execute(table, NoteLink(invitee.id))
+        self._engine.execute(table, SentBy(table.host_id, NoteLink(invitee.id)))
         notice = msgspec.structs.asdict(self._describe(table, link))
         self._hub.tell(invitee.id, InviteReceived(**notice, token=token))
         return token, link.invite

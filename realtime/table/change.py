@@ -34,6 +34,15 @@ class PlayerCommand(Command):
     player_id: str
 
 
+class SentBy(PlayerCommand):
+    """A command that is the same whoever gives it, such as a host's, when a player has sent it."""
+
+    command: Command
+
+    def apply(self, table: Table, change: "Change") -> None:
+        self.command.apply(table, change)
+
+
 class Timer(NamedTuple):
     at: float
     command: Command

@@ -11,7 +11,8 @@ from realtime.table import access
 from realtime.table.access import Visitor
 from realtime.table.change import Change, Command, PlayerCommand
 from realtime.table.events import SettingsChanged
-from realtime.table.formats.cash import bring_chips, cash_format, chip_game, range_for_seat
+from realtime.table.formats.cash import cash_format
+from realtime.table.formats.stacks import bring_chips, chip_game, is_mid_play, range_for_seat
 from realtime.table.seats import check_free, check_not_ending, free_seat, gives_way, place
 from realtime.table.state import Table
 
@@ -124,7 +125,8 @@ class ChangeSettings(Command):
         except InvalidSettings as error:
             raise Refusal(400, "VALIDATION_FAILED", f"{error}.", details=error.issues) from None
         cash.next_settings = {name: checked.get(name, value) for name, value in changes.items()}
-        if table.dealt_to:
+        cash.settings_changed_by = table.host_id
+        if is_mid_play(table):
             change.announce(SettingsChanged(cash.next_settings, pending=True))
 
 

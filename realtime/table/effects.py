@@ -59,6 +59,7 @@ class RecordSession(msgspec.Struct):
 
 class SpendLink(msgspec.Struct):
     key: str
+    player_id: str
 
 
 class WithdrawInvite(msgspec.Struct):

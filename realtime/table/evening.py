@@ -2,12 +2,13 @@
 
 from realtime.runtime.instants import MINUTE
 from realtime.runtime.refusal import Refusal
-from realtime.table import access
+from realtime.table import access, presence
 from realtime.table.change import Change, Command, PlayerCommand
 from realtime.table.events import SeatsChanged, TablePaused, TableResumed, ViewChanged
 from realtime.table.state import Attendance, Pause, Prompt, Table
 
-# After this, any player may resume, or a host who is losing could stop the game for good.
+# Once a match has been paused this long in all, any player may resume. Otherwise a host who is
+# losing could stop it for good.
 HOSTS_PAUSE_SECONDS = 10 * MINUTE
 
 
@@ -45,8 +46,13 @@ class StartPause(Command):
         if not table.may_be_paused:
             message = "The players had to end your last pause, so this game cannot have another."
             raise Refusal(409, "NO_MORE_PAUSES", message)
-        timed = ((seat, p.due) for seat, p in table.prompts.items() if p.due is not None)
-        table.pause = Pause(change.now, {seat: due - change.now for seat, due in timed})
+        running = {seat: prompt for seat, prompt in table.prompts.items() if not prompt.paused}
+        table.pause = Pause(
+            change.now,
+            {seat: p.due - change.now for seat, p in running.items() if p.due is not None},
+            anybody_may_end=table.seconds_paused >= HOSTS_PAUSE_SECONDS,
+            seats_on_time_bank=[seat for seat, prompt in running.items() if prompt.on_time_bank],
+        )
         change.announce(TablePaused())
 
 
@@ -69,12 +75,13 @@ class Resume(PlayerCommand):
             raise Refusal(403, "NOT_HOST", message)
         table.pause = None
         change.announce(TableResumed())
+        for _, human in table.humans():
+            human.active_at = change.now
         if table.format.pause_stops_turns:
             table.may_be_paused = self.player_id == table.host_id or _is_host_gone(table)
-            for seat, seconds in pause.seconds_left.items():
-                # With no choices this is not the turn that is due, but it lends that its clock.
-                clock = change.now + max(seconds, 1), change.wall_time + max(seconds, 1)
-                table.prompts[seat] = Prompt(0, [], change.now, *clock)
+            table.seconds_paused += change.now - pause.since
+            presence.discount_pause(table, pause.since, change.now)
+            _restart_clocks(table, change, pause)
 
 
 def may_start(table: Table, player_id: str, *, join_link_is_out: bool) -> bool:
@@ -88,6 +95,14 @@ def may_resume(table: Table, player_id: str) -> bool:
         return False
     is_open = table.controller == "host" and (table.pause.anybody_may_end or _is_host_gone(table))
     return access.is_host(table, player_id) or (is_open and table.seat_of(player_id) is not None)
+
+
+def _restart_clocks(table: Table, change: Change, pause: Pause) -> None:
+    """These prompts have no choices, so `step` replaces them. It keeps their clocks."""
+    for seat, seconds in pause.seconds_left.items():
+        due, deadline = change.now + max(seconds, 1), change.wall_time + max(seconds, 1)
+        on_time_bank = seat in pause.seats_on_time_bank
+        table.prompts[seat] = Prompt(0, [], change.now, due, deadline, on_time_bank=on_time_bank)
 
 
 def _is_host_gone(table: Table) -> bool:

@@ -107,6 +107,14 @@ def restart_windows(table: Table, now: float) -> None:
         presence.attendance, presence.since = min(presence.attendance, Attendance.AWAY), now
 
 
+def discount_pause(table: Table, paused_at: float, now: float) -> None:
+    """The time to reconnect does not run during a pause, when phones go to sleep."""
+    for player_id, presence in table.presence.items():
+        gone_before = max(paused_at - presence.since, 0)
+        if table.is_away(player_id) and gone_before < SHORT_WAIT_SECONDS:
+            presence.attendance, presence.since = Attendance.AWAY, now - gone_before
+
+
 def expect_everybody(table: Table, now: float) -> None:
     """After a restart: those who were here have lost their sockets through no fault of theirs."""
     restart_windows(table, now)

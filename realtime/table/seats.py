@@ -87,10 +87,12 @@ class Stand(PlayerCommand):
 
 def place(table: Table, change: Change, visitor: Visitor, seat: int) -> None:
     """Seat somebody who may sit there, and spend their link and their invite."""
-    table.seats[seat] = Occupant(visitor.id, change.now)
+    is_public = table.visibility == "public"
+    table.seats[seat] = Occupant(visitor.id, change.now, sat_while_public=is_public)
     table.drop_observer(visitor.id)
     if visitor.has_pass:
-        change.effects += [SpendLink(key) for key in (visitor.join_link, visitor.invite) if key]
+        keys = filter(None, (visitor.join_link, visitor.invite))
+        change.effects += [SpendLink(key, visitor.id) for key in keys]
         table.spectators_only = without(table.spectators_only, visitor.id)
         admit(table, visitor.id)
     table.format.seat_taken(table, change, seat)

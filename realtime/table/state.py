@@ -70,6 +70,7 @@ class Occupant(msgspec.Struct, omit_defaults=True, gc=False):
     # Timed out or stayed away, and so may be sitting out without having chosen to.
     missed_play: bool = False
     time_bank_used: float = 0
+    sat_while_public: bool = False
 
 
 class Attendance(IntEnum):
@@ -104,7 +105,7 @@ class Prompt(msgspec.Struct, gc=False):
     paused: bool = False
     bot_is_searching: bool = False
     on_time_bank: bool = False
-    # False while such a turn holds nobody up.
+    # False while a cash game's turn with no timer holds nobody up.
     is_awaited: bool = True
 
 
@@ -113,6 +114,7 @@ class Pause(msgspec.Struct, gc=False):
     # What was left of each turn's clock, by seat.
     seconds_left: dict[int, float]
     anybody_may_end: bool = False
+    seats_on_time_bank: list[int] = []
 
 
 class Ending(msgspec.Struct, rename="camel", gc=False):
@@ -149,6 +151,8 @@ class TableRecord(AccessRules, kw_only=True):
     time_bank_seconds: int = 0
     pause: Pause | None = None
     may_be_paused: bool = True
+    # How long this match's earlier pauses lasted.
+    seconds_paused: float = 0
     # The network address that the table was created from.
     address: str = ""
     # The host, the seated people and the observers, in order of arrival.

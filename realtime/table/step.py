@@ -51,7 +51,7 @@ def _follow_through(table: Table, change: Change, due: Sequence[int]) -> None:
     summary = table.game.hand_summary() if hand_has_ended else {}
     may_owe_chips = change.needs_snapshot or change.of_hand
     vacated = table.format.settle(table, change) if may_owe_chips else []
-    kick_waits = any(occupant and occupant.departure == "kicked" for occupant in table.seats)
+    kick_waits = any(human.departure == "kicked" for _, human in table.humans())
     table.hurried = (kick_waits or bool(table.pending_ending)) and has_rival_with_stake(table)
     is_stopped = table.pause is not None and table.format.pause_stops_turns
     prompts = _prompt(table, change, () if is_stopped else due)

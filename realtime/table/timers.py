@@ -39,7 +39,7 @@ def _timers(table: Table, now: float) -> Iterator[Timer]:
     if not table.connected:
         yield from _idle_timers(table)
     if table.pause and not table.pause.anybody_may_end:
-        yield Timer(table.pause.since + HOSTS_PAUSE_SECONDS, OpenPause())
+        yield Timer(table.pause.since + HOSTS_PAUSE_SECONDS - table.seconds_paused, OpenPause())
     yield from presence.timers(table)
     yield from table.format.timers(table, now)
     # Timers are not worked out after a plain move. This one finds any that a move has led to.

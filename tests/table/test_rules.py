@@ -33,7 +33,7 @@ def test_a_link_passes_the_policy_and_is_spent():
     bench = Bench(join_policy="invite-only")
     with pytest.raises(Refusal, match="invite-only"):
         bench.sit("ann", 1)
-    assert bench.sit("ann", 1, join_link="key").effects == [SpendLink("key")]
+    assert bench.sit("ann", 1, join_link="key").effects == [SpendLink("key", "ann")]
 
 
 def test_the_server_moves_for_a_player_only_after_a_minute_away():

@@ -7,25 +7,22 @@ from typing import Any, ClassVar
 import msgspec
 
 from realtime.games.actions import Action
-from realtime.games.chip_game import ChipGame
 from realtime.games.events import Event
 from realtime.runtime.instants import DAY, HOUR
 from realtime.runtime.refusal import Refusal
 from realtime.table.change import AT_ONCE, Change, Command, Timer
-from realtime.table.clocks import is_anybody_waiting
-from realtime.table.effects import BringChips, CollectRake, RecordSession, ReturnChips
+from realtime.table.effects import CollectRake
 from realtime.table.events import GameStarted, SeatTaken, SeatVacated, SettingsChanged
-from realtime.table.formats.base import Format, Stakes, kept_seconds
+from realtime.table.formats.base import Format, Stakes
+from realtime.table.formats.idling import IDLE_PLAYER_SECONDS, idle_people
+from realtime.table.formats.stacks import broke_agents, chip_game, is_mid_play, pay_out, stake_agent
 from realtime.table.leaving import Remove
 from realtime.table.ledger import Ledger
 from realtime.table.play import Deal
 from realtime.table.seats import check_free
-from realtime.table.state import DepartureReason, Ending, Occupant, Status, Table, without
+from realtime.table.state import DepartureReason, Ending, Status, Table, without
 
-# A hosted agent brings this many big blinds, or stakes, if the table allows it.
-AGENT_STAKES = 100
 EMPTY_SECONDS = 30 * DAY
-IDLE_PLAYER_SECONDS = HOUR
 # For this long, a leaver may come back only with what they took away.
 RETURN_SECONDS = HOUR
 LEAVERS_REMEMBERED = 1000
@@ -48,6 +45,8 @@ class Cash(Format):
     has_started: bool = True
     # Changes that wait for the hand to end, by their names on the wire.
     next_settings: dict[str, Any] = {}
+    settings_changed_by: str | None = None
+    # Between one hand and the next.
     pause_seconds: float = 0.0
     # What each recent leaver took away, oldest first.
     takings: dict[str, Takings] = {}
@@ -115,7 +114,7 @@ class Cash(Format):
         check_free(table, seat)
         table.seats[seat] = table.new_bot(seat, level, change.now)
         self.seat_taken(table, change, seat)
-        if _stake_agent(table, change, seat):
+        if stake_agent(table, change, seat):
             change.events += chip_game(table).post_blind(seat)
 
     def seat_taken(self, table: Table, change: Change, seat: int) -> None:
@@ -178,7 +177,7 @@ class Cash(Format):
             change.effects.append(CollectRake(rake))
         for payout in game.take_payouts():
             owner = table.occupant(payout.seat)
-            _pay(table, change, owner, payout.chips, is_last=payout.vacates)
+            pay_out(table, change, owner, payout.chips, is_last=payout.vacates)
             if owner.leaving and not owner.bot:
                 self._note_takings(owner.id, payout.chips, change.now)
             if payout.vacates:
@@ -189,24 +188,24 @@ class Cash(Format):
     def hand_ended(self, table: Table, change: Change) -> None:
         self.hand_ended_at = change.now
         self.screens_behind = [h.id for _, h in table.humans() if table.connected.get(h.id)]
-        self.agents_need_chips = any(True for _ in _broke_agents(table))
+        self.agents_need_chips = any(True for _ in broke_agents(table))
 
     def table_ended(self, table: Table, change: Change, ending: Ending) -> None:
         for occupant, chips in zip(table.seats, self.chips_by_seat(table), strict=True):
             if occupant is not None:
-                _pay(table, change, occupant, chips, is_last=True)
+                pay_out(table, change, occupant, chips, is_last=True)
 
     def idle_seconds(self, table: Table) -> float:
         return EMPTY_SECONDS
 
     def timers(self, table: Table, now: float) -> Iterator[Timer]:
-        if self.next_settings and not table.dealt_to and not chip_game(table).mid_match():
+        if self.next_settings and not is_mid_play(table):
             yield Timer(AT_ONCE, ApplySettings())
         if self.agents_need_chips:
             yield Timer(AT_ONCE, RestakeAgents())
         if not table.dealt_to and self._is_worth_dealing(table, now):
             yield Timer(self._deal_at(table), Deal())
-        for player_id, idle_at in _idle_people(table):
+        for player_id, idle_at in idle_people(table):
             yield Timer(idle_at, Remove(player_id, None))
 
     def prolong_pause(self, now: float) -> None:
@@ -244,8 +243,8 @@ class RestakeAgents(Command):
 
     def apply(self, table: Table, change: Change) -> None:
         cash_format(table).agents_need_chips = False
-        for seat in _broke_agents(table):
-            _stake_agent(table, change, seat)
+        for seat in broke_agents(table):
+            stake_agent(table, change, seat)
 
 
 class ApplySettings(Command):
@@ -255,82 +254,17 @@ class ApplySettings(Command):
         before = msgspec.to_builtins(game.settings)
         game.settings = msgspec.convert(before | changes, game.settings_type())
         change.announce(SettingsChanged(changes, pending=False))
-        # At a public table they are strangers, whose blinds the host must not raise unasked.
+        # A stranger's blinds must not be raised unasked, whoever is host by now.
         has_risen = any(value > before.get(name, 0) for name, value in changes.items())
-        if has_risen and table.visibility == "public" and table.bank == "wallets":
+        if has_risen and table.bank == "wallets":
             for seat, human in table.humans():
-                if human.id != table.host_id:
+                is_stranger = human.sat_while_public or table.visibility == "public"
+                if is_stranger and human.id != cash.settings_changed_by:
                     human.chose_to_sit_out = True
                     cash.set_sitting_out(table, change, seat, True)
-
-
-def bring_chips(table: Table, change: Change, seat: int, chips: int) -> None:
-    assert table.ledger is not None
-    owner = table.occupant(seat)
-    table.account(owner.id).bought_in += chips
-    table.ledger.trim(table.seat_ids())
-    change.effects.append(BringChips(owner, chips))
-    change.events += chip_game(table).buy_in(seat, chips)
-
-
-def range_for_seat(table: Table, seat: int) -> tuple[int, int]:
-    assert table.ledger is not None
-    least, most = chip_game(table).buy_in_range(seat)
-    return least, min(most, table.ledger.room())
 
 
 def cash_format(table: Table) -> Cash:
     if not isinstance(table.format, Cash):
         raise Refusal(409, "NOT_PLAYED_FOR_CHIPS", "This table's game has no chips.")
     return table.format
-
-
-def chip_game(table: Table) -> ChipGame:
-    assert isinstance(table.game, ChipGame)
-    return table.game
-
-
-def _pay(table: Table, change: Change, owner: Occupant, chips: int, *, is_last: bool) -> None:
-    account = table.account(owner.id)
-    account.cashed_out += chips
-    change.effects.append(ReturnChips(owner, chips))
-    if is_last and account.hands and not owner.bot:
-        change.effects.append(RecordSession(owner.id, account.hands, account.net(0)))
-
-
-def _broke_agents(table: Table) -> Iterator[int]:
-    game = chip_game(table)
-    for seat, occupant in enumerate(table.seats):
-        is_agent = occupant and occupant.bot and not occupant.leaving
-        if is_agent and not game.mid_match() and game.stack(seat) < game.stake_unit():
-            yield seat
-
-
-def _stake_agent(table: Table, change: Change, seat: int) -> bool:
-    game = chip_game(table)
-    least, most = range_for_seat(table, seat)
-    if least > most:
-        return False
-    chips = min(max(AGENT_STAKES * game.stake_unit(), least), most)
-    bring_chips(table, change, seat, chips)
-    return True
-
-
-def _idle_people(table: Table) -> Iterator[tuple[str, float]]:
-    """Who will be sent away for doing nothing, and when. Nothing else frees their places."""
-    for player_id, seen_at in table.observers.items():
-        if player_id not in table.connected:
-            yield player_id, seen_at + IDLE_PLAYER_SECONDS
-    for seat, human in table.humans():
-        if human.leaving:
-            continue
-        prompt, is_connected = table.prompts.get(seat), human.id in table.connected
-        if prompt is None:
-            if not is_connected and not table.format.has_stake(table, seat):
-                yield human.id, human.active_at + IDLE_PLAYER_SECONDS
-        elif prompt.due is not None and not prompt.paused:
-            continue
-        elif is_anybody_waiting(table, besides=seat):
-            yield human.id, prompt.opened_at + IDLE_PLAYER_SECONDS
-        elif not table.connected:
-            yield human.id, max(prompt.opened_at, table.active_at) + kept_seconds(table)

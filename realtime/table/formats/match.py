@@ -23,7 +23,7 @@ from realtime.table.formats.results import Starters
 from realtime.table.leaving import end_table
 from realtime.table.play import Deal
 from realtime.table.seats import check_free, make_host
-from realtime.table.state import DepartureReason, Ending, Occupant, Status, Table
+from realtime.table.state import DepartureReason, Ending, Occupant, Status, Table, without
 
 WAITING_SECONDS = HOUR
 
@@ -36,6 +36,8 @@ class Match(Format):
     starters: Starters | None = None
     # Once it is finished: who has asked for another.
     asked_again: list[str] = []
+    # Until a rematch starts: those who sit in it only because they sat in the last game.
+    drawn_in: list[str] = []
 
     def status(self) -> Status:
         return "waiting" if self.game_id is None else "playing"
@@ -64,6 +66,7 @@ class Match(Format):
         self.seat_taken(table, change, seat)
 
     def seat_taken(self, table: Table, change: Change, seat: int) -> None:
+        self.drawn_in = without(self.drawn_in, table.occupant(seat).id)
         if None in table.seats or not table.auto_start:
             change.announce(SeatTaken(table.seat_name(seat)))
         else:
@@ -86,8 +89,7 @@ class Match(Format):
             return "Too few seats are taken. Wait for more players, or add bots."
         return None
 
-    def start(self, table: Table, change: Change, agreed: list[str] | None = None) -> None:
-        """`agreed` lists those who asked for a rematch. To a first game, sitting down agrees."""
+    def start(self, table: Table, change: Change) -> None:
         taken = [seat for seat, occupant in enumerate(table.seats) if occupant]
         if len(taken) < len(table.seats):
             smaller = table.game.for_players(len(taken))
@@ -95,8 +97,10 @@ class Match(Format):
             table.game = smaller
             table.reorder_seats(taken)
         self.game_id = str(uuid.UUID(int=change.rng.getrandbits(128), version=4))
-        self.starters = Starters(self.game_id, table.seq, agreed)
-        table.may_be_paused = True
+        self.starters = Starters(self.game_id, table.seq, self.drawn_in)
+        self.drawn_in, table.may_be_paused, table.seconds_paused = [], True, 0
+        for _, human in table.humans():
+            human.time_bank_used = 0
         presence.restart_windows(table, change.now)
         change.announce(GameStarted())
         Deal().apply(table, change)
@@ -148,7 +152,7 @@ class Match(Format):
         if self.asked_again:
             here = [human.id for _, human in table.humans() if not table.is_away(human.id)]
             if here and all(player_id in self.asked_again for player_id in here):
-                yield Timer(AT_ONCE, Rematch(self.asked_again))
+                yield Timer(AT_ONCE, Rematch([]))
 
     def _carry_on_without(self, table: Table, change: Change, player_id: str) -> None:
         """Pass the table to a seated person if its host has gone, or end it if there is none."""
@@ -162,17 +166,20 @@ class Match(Format):
 
 
 class Rematch(Command):
+    # Besides those who have asked to play again.
     agreed: list[str]
     waits_for_start: bool = False
 
     def apply(self, table: Table, change: Change) -> None:
         match = _finished_match(table)
+        agreed = (*self.agreed, *match.asked_again)
+        match.drawn_in = [human.id for _, human in table.humans() if human.id not in agreed]
         table.game, match.asked_again = type(table.game)(settings=table.game.settings), []
         if self.waits_for_start:
             match.game_id, table.auto_start = None, False
             change.announce(SeatsChanged())
         else:
-            match.start(table, change, self.agreed)
+            match.start(table, change)
 
 
 class AskToPlayAgain(PlayerCommand):

@@ -35,8 +35,8 @@ class Starters(msgspec.Struct, omit_defaults=True):
 
     game_id: str
     started_after_seq: int
-    # For a rematch: those who asked for it.
-    asked: list[str] | None = None
+    # For a rematch: those who did not ask for it.
+    drawn_in: list[str] = []
     removed: list[Starter] = []
 
     def note_removal(self, table: Table, seat: int) -> None:
@@ -68,8 +68,17 @@ class Starters(msgspec.Struct, omit_defaults=True):
             ended_it = ending.cause == "host" and starter.player_id == ending.player_id
             if ended_it and any(team(other.seat) != team(starter.seat) for other in starters):
                 yield self._result(table, starter, False, "ended_table")
+            elif ending.cause == "idle" and self._has_removed_opponent(table, starter):
+                # Or a losing host could remove everybody who would wait for them, and walk away.
+                yield self._result(table, starter, False, "left")
             else:
                 yield self._result(table, starter, None, UNSCORED_BECAUSE[ending.cause])
+
+    def _has_removed_opponent(self, table: Table, starter: Starter) -> bool:
+        seat, team = starter.seat, table.game.team
+        return any(
+            gone.host_seat == seat and team(gone.seat) != team(seat) for gone in self.removed
+        )
 
     def _all(self, table: Table) -> list[Starter]:
         return [*(self._seated(table, seat) for seat, _ in table.humans()), *self.removed]
@@ -77,8 +86,7 @@ class Starters(msgspec.Struct, omit_defaults=True):
     def _seated(self, table: Table, seat: int) -> Starter:
         occupant = table.occupant(seat)
         moved = occupant.last_action and occupant.last_action.seq > self.started_after_seq
-        asked = self.asked is None or occupant.id in self.asked
-        return Starter(occupant.id, seat, asked or bool(moved))
+        return Starter(occupant.id, seat, occupant.id not in self.drawn_in or bool(moved))
 
     def _result(
         self, table: Table, starter: Starter, won: bool | None, reason: ResultReason | None = None

@@ -15,7 +15,8 @@ from realtime.players.registry import Players
 from realtime.runtime.refusal import Refusal
 from realtime.table import access
 from realtime.table.chips import BuyIn, PostBlind, ShowCards, SitOut, buy_in_range
-from realtime.table.formats.cash import cash_format, chip_game
+from realtime.table.formats.cash import cash_format
+from realtime.table.formats.stacks import chip_game
 from realtime.table.state import Table
 
 routes = Routes("Chips")

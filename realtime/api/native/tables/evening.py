@@ -8,10 +8,12 @@ from realtime.api.routing import Message, Routes, Shape
 from realtime.engine.engine import Engine
 from realtime.players.player import Player
 from realtime.runtime.refusal import Refusal
+from realtime.table.change import SentBy
 from realtime.table.chips import ChangeSettings
 from realtime.table.evening import Resume, ShuffleSeats, Start, StartPause, SwapSeats, may_start
 from realtime.table.formats.cash import cash_format
 from realtime.table.formats.match import AskToPlayAgain, Rematch
+from realtime.table.formats.stacks import is_mid_play
 from realtime.table.state import SeatName, Table
 from realtime.table.view import SeatIds
 
@@ -41,14 +43,14 @@ class NewGame(AtTable):
 @routes.post("/api/tables/<table_id>/swap-seats", refusals=(400, 403, 404, 409))
 def swap_seats(table: HostedTable, engine: Engine, body: SeatPair) -> Seating:
     """Exchange two seats' occupants before play starts. Either seat may be empty."""
-    engine.execute(table, SwapSeats(*map(table.seat_named, body.seats)))
+    engine.execute(table, SentBy(table.host_id, SwapSeats(*map(table.seat_named, body.seats))))
     return Seating(table.id, table.by_seat(table.seat_ids()))
 
 
 @routes.post("/api/tables/<table_id>/shuffle-seats", refusals=(403, 404, 409))
 def shuffle_seats(table: HostedTable, engine: Engine) -> Seating:
     """Draw the seats at random before play starts."""
-    engine.execute(table, ShuffleSeats())
+    engine.execute(table, SentBy(table.host_id, ShuffleSeats()))
     return Seating(table.id, table.by_seat(table.seat_ids()))
 
 
@@ -57,15 +59,15 @@ def start(player: Player, table: Table, engine: Engine) -> NewGame:
     """Start a table that has `autoStart` off, or a game that can do with fewer players."""
     if not may_start(table, player.id, join_link_is_out=engine.links.has_join_link(table.id)):
         raise Refusal(403, "NOT_HOST", "Only the host can start, unless they have gone away.")
-    engine.execute(table, Start())
+    engine.execute(table, SentBy(player.id, Start()))
     return NewGame(table.id, table.format.game_id)
 
 
 @routes.post("/api/tables/<table_id>/pause", refusals=(403, 404, 409))
 def pause(table: HostedTable, engine: Engine) -> Outcome:
     """Stop play and the clocks. With chips, the hand or match is played out first."""
-    engine.execute(table, StartPause())
-    if table.prompts:
+    engine.execute(table, SentBy(table.host_id, StartPause()))
+    if table.status == "active" and is_mid_play(table):
         return Outcome("Play will pause when this hand or match is over.", pending=True)
     return Outcome("Play is paused.")
 
@@ -80,7 +82,7 @@ def resume(player: Player, table: Table, engine: Engine) -> Message:
 @routes.post("/api/tables/<table_id>/settings", refusals=(400, 403, 404, 409))
 def change_settings(table: HostedTable, engine: Engine, body: dict[str, Any]) -> Outcome:
     """Change some of a game's `changeableSettings`, such as poker's blinds, from the next hand."""
-    engine.execute(table, ChangeSettings(body))
+    engine.execute(table, SentBy(table.host_id, ChangeSettings(body)))
     if cash_format(table).next_settings:
         return Outcome("The change starts with the next hand.", pending=True)
     return Outcome("The settings have changed.")
@@ -98,5 +100,5 @@ def play_again(player: Player, table: Table, engine: Engine) -> Outcome:
 @routes.post("/api/tables/<table_id>/rematch", refusals=(400, 403, 404, 409))
 def rematch(table: HostedTable, engine: Engine, body: RematchChoice) -> NewGame:
     """Start a new game with the same seats, once the last has ended."""
-    engine.execute(table, Rematch([table.host_id], body.wait))
+    engine.execute(table, SentBy(table.host_id, Rematch([table.host_id], body.wait)))
     return NewGame(table.id, table.format.game_id)

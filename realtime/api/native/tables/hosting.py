@@ -9,6 +9,7 @@ from realtime.runtime.context import as_uuid
 from realtime.runtime.instants import iso
 from realtime.runtime.refusal import Refusal
 from realtime.table import access
+from realtime.table.change import SentBy
 from realtime.table.hosting import End, Kick, SetAccess, TransferHost
 from realtime.table.seats import AddBot, ChangeSeat, free_seat
 from realtime.table.state import JoinPolicy, SeatName, Table, Visibility
@@ -83,7 +84,8 @@ def add_bot(player: Player, table: Table, engine: Engine, body: BotChoice) -> At
     seat = free_seat(table) if has_chips and body.seat is None else table.seat_named(body.seat)
     if has_chips:
         engine.index.agents.check(table.address)
-    engine.execute(table, AddBot(seat, "basic" if body.level is None else body.level))
+    level = "basic" if body.level is None else body.level
+    engine.execute(table, SentBy(player.id, AddBot(seat, level)))
     return AtSeat(table.id, table.seat_name(seat))
 
 
@@ -91,14 +93,14 @@ def add_bot(player: Player, table: Table, engine: Engine, body: BotChoice) -> At
 def assign_seat(table: HostedTable, engine: Engine, body: Assignment) -> AtSeat:
     """Move a seated player to a free seat."""
     seat = table.seat_named(body.seat)
-    engine.execute(table, ChangeSeat(body.player_id, seat, by_host=True))
+    engine.execute(table, SentBy(table.host_id, ChangeSeat(body.player_id, seat, by_host=True)))
     return AtSeat(table.id, table.seat_name(seat))
 
 
 @routes.post("/api/tables/<table_id>/kick", refusals=(400, 403, 404))
 def kick(table: HostedTable, engine: Engine, body: Kicking) -> TableSummary:
     """Remove a player, an observer or a bot. One with chips at stake goes after the hand."""
-    engine.execute(table, Kick(body.player_id, body.ban))
+    engine.execute(table, SentBy(table.host_id, Kick(body.player_id, body.ban)))
     return TableSummary(
         table.id,
         table.host_id,
@@ -117,20 +119,20 @@ def kick(table: HostedTable, engine: Engine, body: Kicking) -> TableSummary:
 @routes.post("/api/tables/<table_id>/transfer-host", refusals=(400, 403, 404, 409))
 def transfer_host(table: HostedTable, engine: Engine, body: PlayerChoice) -> NewHost:
     """Make another seated player the host."""
-    engine.execute(table, TransferHost(body.player_id))
+    engine.execute(table, SentBy(table.host_id, TransferHost(body.player_id)))
     return NewHost(table.id, table.host_id, table.seat_name(table.require_seat(table.host_id)))
 
 
 @routes.post("/api/tables/<table_id>/visibility", refusals=(400, 403, 404))
 def set_visibility(table: HostedTable, engine: Engine, body: VisibilityChoice) -> NewVisibility:
     """Change who sees the table, or who may sit. A join policy that is now too wide is narrowed."""
-    engine.execute(table, SetAccess(body.visibility, body.join_policy))
+    engine.execute(table, SentBy(table.host_id, SetAccess(body.visibility, body.join_policy)))
     return NewVisibility(table.id, table.visibility, table.join_policy)
 
 
 @routes.post("/api/tables/<table_id>/terminate", refusals=(403, 404))
 def terminate(table: HostedTable, engine: Engine) -> Outcome:
     """End the table: after the hand or match, while another person has chips at stake."""
-    if engine.execute(table, End()).ending:
+    if engine.execute(table, SentBy(table.host_id, End())).ending:
         return Outcome("The table has ended.")
     return Outcome("The table will end when this hand or match is over.", pending=True)

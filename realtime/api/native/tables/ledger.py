@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections import Counter
 
 import msgspec
 
@@ -61,11 +60,10 @@ def show_ledger(player: Player, engine: Engine, table_id: str) -> ShownLedger:
     """Each player's buy-ins and winnings, and the fewest payments that settle them."""
     table, ledger = _readable_ledger(engine, table_id, player.id)
     rows = _rows(engine, table, ledger)
-    nets, parties = Counter({HOUSE.player_id: ledger.rake}), {HOUSE.player_id: HOUSE}
-    for row in rows:
-        party = HOUSE if row.is_bot else Person(row.player_id, row.username)
-        parties[party.player_id] = party
-        nets[party.player_id] += row.net
+    nets = {row.player_id: row.net for row in rows if not row.is_bot}
+    # Taken as the rest, so that the nets can be settled even if a plug-in has lost a chip.
+    nets[HOUSE.player_id] = -sum(nets.values())
+    parties = {who.player_id: Person(who.player_id, who.username) for who in (*rows, HOUSE)}
     payments = [Payment(parties[a], parties[b], chips) for a, b, chips in fewest_payments(nets)]
     chips = CHIPS_OF_BANK[table.bank]
     return ShownLedger(rows, ledger.rake, chips, payments, _timeline(engine, table))

@@ -10,6 +10,7 @@ from realtime.engine.invitations import Invitations
 from realtime.players.player import Player
 from realtime.runtime.refusal import Refusal
 from realtime.table import access
+from realtime.table.change import SentBy
 from realtime.table.leaving import Leave, Stay
 from realtime.table.observers import Arrive, Look
 from realtime.table.seats import ChangeSeat, Sit, Stand
@@ -96,7 +97,7 @@ def stand(player: Player, table: Table, engine: Engine, body: Standing) -> Stood
 def change_seat(player: Player, table: Table, engine: Engine, body: SeatChoice) -> AtSeat:
     """Move to a free seat at a waiting table."""
     seat = table.seat_named(body.seat)
-    engine.execute(table, ChangeSeat(player.id, seat, by_host=False))
+    engine.execute(table, SentBy(player.id, ChangeSeat(player.id, seat, by_host=False)))
     return AtSeat(table.id, table.seat_name(seat))
 
 
