@@ -1,6 +1,7 @@
 """A table as it is stored."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 
 from realtime.games.stored import store_game
@@ -34,8 +35,11 @@ class Snapshot(TableRecord, kw_only=True):
                 yield RecordResult(player_id, starters.game_id, seat, None, "ended_by_operator")
 
 
+_record_values = attrgetter(*TableRecord.__struct_fields__)
+
+
 def record_of(source: TableRecord) -> dict[str, Any]:
-    return {name: getattr(source, name) for name in TableRecord.__struct_fields__}
+    return dict(zip(TableRecord.__struct_fields__, _record_values(source), strict=True))
 
 
 def snapshot_of(table: Table) -> Snapshot:

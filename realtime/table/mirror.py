@@ -91,7 +91,8 @@ class Mirror:
             return []
         views, differences, before = self._views_of(table), Differences(), self._held()
         after = self._hold(views, before, before if change.timer is None else {})
-        self._keep(after)
+        if after != before:
+            self._keep(after)
         afresh = {viewer for viewer, new in after.items() if new.role != before[viewer].role}
         if was_played and (afresh or retold is None):
             afresh, retold = set(before), None
