@@ -141,7 +141,10 @@ class Engine:
             self._storage.store(table, change)
             if change.effects:
                 self._effects.apply(table, change.effects)
-            return change, self._send_and_schedule(table, change)
+            follow_ups = self._send_and_schedule(table, change)
+            if change.starts_afresh:
+                self.rooms.start_afresh(table)
+            return change, follow_ups
         except Refusal:
             raise
         except Exception:

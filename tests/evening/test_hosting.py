@@ -3,7 +3,9 @@
 import pytest
 import trio
 
+from realtime.table.formats import match
 from tests.fairness.kit import act, hosts_game, standing
+from tests.lean.kit import Follower
 from tests.support.tables import SEATS, TableHandle, chip_table, spades_table, waiting_table
 
 WHOEVER_CAME = """
@@ -23,7 +25,7 @@ class Knock(Game, kw_only=True):
     def seat_names(self): return range(self.settings.players)
     def for_players(self, count): return Knock(settings=Size(players=count)) if count > 1 else None
     def deal(self, rng):
-        self.due, self.dealt = list(self.seat_names()), True
+        self.due, self.dealt = list(range(self.settings.players)), True
         return []
     def to_act(self): return self.due[:1]
     def legal(self, seat): return [{"type": "knock"}] if seat in self.to_act() else []
@@ -101,6 +103,35 @@ async def test_a_game_starts_with_whoever_came(start_server, tmp_path):
     assert await standing(user) == (0, 1, [])
     await table.do(host, "rematch")
     assert (await table.state())["left"] == 3
+
+
+async def knock_table(start_server, tmp_path, old, new):
+    """The host and one bot, at a game with `old` changed to `new`."""
+    (tmp_path / "knock.py").write_text(WHOEVER_CAME.replace(old, new, 1))
+    host = await (await start_server(game_files=(tmp_path / "knock.py",))).guest()
+    table = TableHandle((await host.post("/api/games/knock/tables")).ok()["tableId"], host)
+    await table.do(host, "add-bot", seat=list((await table.state())["seats"])[1] or 1)
+    return table
+
+
+async def test_a_lean_client_learns_the_names_of_fewer_seats(start_server, tmp_path):
+    names = 'list("abcdef")[-self.settings.players :]'
+    table = await knock_table(start_server, tmp_path, "range(self.settings.players)", names)
+    follower = await Follower(table, table.host).join()
+    (await table.do(table.host, "start")).ok()
+    assert await follower.check()
+    assert follower.view["table"]["toAct"][0]["seat"] == "e"
+
+
+@pytest.mark.logs_errors
+async def test_a_game_that_never_asks_for_a_move_is_set_aside(
+    start_server, tmp_path, monkeypatch, autojump_clock
+):
+    monkeypatch.setattr(match, "MAX_HANDS_WITHOUT_A_MOVE", 50)
+    table = await knock_table(start_server, tmp_path, "self.due[:1]", "[]")
+    await table.do(table.host, "start")
+    await trio.sleep(1)
+    assert (await table.host.get(f"{table.path}/state")).status == 503
 
 
 async def test_a_cash_game_waits_for_its_start_and_stacks_move_with_seats(server, autojump_clock):

@@ -77,6 +77,19 @@ async def test_the_oldest_rows_are_merged(server, monkeypatch):
     assert sorted(row["boughtIn"] for row in rows) == [100, 100, 400]
 
 
+async def test_an_agent_gets_no_seat_without_chips(server, monkeypatch):
+    monkeypatch.setattr(ledger_rules, "MAX_BROUGHT", 120)
+    table = await chip_table(server, players=1)
+    assert (await table.do(table.host, "add-bot")).status == 409
+
+
+@pytest.mark.parametrize("value", [None, True, [], {}, 1.5, -1, 2**70, "x"])
+async def test_a_strange_value_is_refused(server, value):
+    table = await chip_table(server, players=1)
+    assert (await table.do(table.host, "settings", ante=value)).status == 400
+    assert (await table.do(table.host, "swap-seats", seats=[0, value])).status == 400
+
+
 async def test_the_csv_is_safe_in_a_spreadsheet_and_private(server):
     table = await chip_table(server, options={"visibility": "private", "autoStart": False})
     names = ["=1+1", '@x,"y"', "a;-2", "Zoë"]

@@ -15,7 +15,14 @@ from realtime.table.effects import CollectRake
 from realtime.table.events import GameStarted, SeatTaken, SeatVacated, SettingsChanged
 from realtime.table.formats.base import Format, Stakes
 from realtime.table.formats.idling import IDLE_PLAYER_SECONDS, idle_people
-from realtime.table.formats.stacks import broke_agents, chip_game, is_mid_play, pay_out, stake_agent
+from realtime.table.formats.stacks import (
+    broke_agents,
+    chip_game,
+    is_mid_play,
+    pay_out,
+    range_for_seat,
+    stake_agent,
+)
 from realtime.table.leaving import Remove
 from realtime.table.ledger import Ledger
 from realtime.table.play import Deal
@@ -112,10 +119,13 @@ class Cash(Format):
 
     def seat_bot(self, table: Table, change: Change, seat: int, level: str) -> None:
         check_free(table, seat)
+        least, most = range_for_seat(table, seat)
+        if least > most:
+            raise Refusal(409, "TABLE_FULL", "This table has had all the chips that it can count.")
         table.seats[seat] = table.new_bot(seat, level, change.now)
         self.seat_taken(table, change, seat)
-        if stake_agent(table, change, seat):
-            change.events += chip_game(table).post_blind(seat)
+        stake_agent(table, change, seat)
+        change.events += chip_game(table).post_blind(seat)
 
     def seat_taken(self, table: Table, change: Change, seat: int) -> None:
         change.announce(SeatTaken(seat))

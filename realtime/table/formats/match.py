@@ -26,6 +26,8 @@ from realtime.table.seats import check_free, make_host
 from realtime.table.state import DepartureReason, Ending, Occupant, Status, Table, without
 
 WAITING_SECONDS = HOUR
+# A match's hands follow one another at once, so a game that never asks for a move would not stop.
+MAX_HANDS_WITHOUT_A_MOVE = 1000
 
 
 class Match(Format):
@@ -34,6 +36,7 @@ class Match(Format):
 
     # While a game is under way.
     starters: Starters | None = None
+    hands_without_a_move: int = 0
     # Once it is finished: who has asked for another.
     asked_again: list[str] = []
     # Until a rematch starts: those who sit in it only because they sat in the last game.
@@ -96,6 +99,8 @@ class Match(Format):
             assert smaller is not None and len(smaller.seat_names()) == len(taken)
             table.game = smaller
             table.reorder_seats(taken)
+            # Lean clients learn the seats' names from a snapshot.
+            change.starts_afresh = True
         self.game_id = str(uuid.UUID(int=change.rng.getrandbits(128), version=4))
         self.starters = Starters(self.game_id, table.seq, self.drawn_in)
         self.drawn_in, table.may_be_paused, table.seconds_paused = [], True, 0
@@ -138,6 +143,10 @@ class Match(Format):
         if self.starters and (outcome := table.game.outcome()):
             change.effects += self.starters.played_out(table, outcome)
             self.starters = None
+        was_unplayed = change.dealt and self.starters is not None
+        self.hands_without_a_move = self.hands_without_a_move + 1 if was_unplayed else 0
+        if self.hands_without_a_move > MAX_HANDS_WITHOUT_A_MOVE:
+            raise RuntimeError("The game keeps dealing hands in which nobody is to act.")
 
     def table_ended(self, table: Table, change: Change, ending: Ending) -> None:
         if self.starters:

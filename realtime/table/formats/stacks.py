@@ -52,11 +52,8 @@ def broke_agents(table: Table) -> Iterator[int]:
             yield seat
 
 
-def stake_agent(table: Table, change: Change, seat: int) -> bool:
-    game = chip_game(table)
+def stake_agent(table: Table, change: Change, seat: int) -> None:
     least, most = range_for_seat(table, seat)
-    if least > most:
-        return False
-    chips = min(max(AGENT_STAKES * game.stake_unit(), least), most)
-    bring_chips(table, change, seat, chips)
-    return True
+    if least <= most:
+        usual = AGENT_STAKES * chip_game(table).stake_unit()
+        bring_chips(table, change, seat, min(max(usual, least), most))
