@@ -1,21 +1,17 @@
-"""The same play on each server, in rounds."""
+"""The same play on each server, at tables that are already seated."""
 
-import time
-from collections.abc import Iterator
-
-import click
 import msgspec
 
 from bench.driver import drive
-from bench.processes import BenchError
-from bench.servers import TITLES, fresh_server
+from bench.servers import fresh_server
 from bench.window import Load, Window
 
 TARGET_LOAD = 2500
+LIGHT_LOAD = 500
 SEATS = 4
 # This share of the tables plays first, to compile the code and grow the heap to its working size.
 WARM_SHARE = 10
-WARM_SECONDS = 3.0
+WARM_SECONDS = 2.5
 
 
 class Plan(msgspec.Struct, rename="camel"):
@@ -25,6 +21,8 @@ class Plan(msgspec.Struct, rename="camel"):
     rounds: int
     seconds: float
     serve_options: list[str]
+    # Whole games on each server.
+    games: int = 0
 
 
 class Trial(msgspec.Struct, rename="camel"):
@@ -45,19 +43,7 @@ class Trial(msgspec.Struct, rename="camel"):
         return (window.resident_bytes - self.empty_bytes) / (self.tables * SEATS)
 
 
-def run_trials(plan: Plan) -> Iterator[Trial | str]:
-    """Each trial, or why it failed. Every other round is in reverse, so that drift cancels."""
-    for number in range(plan.rounds):
-        for name in reversed(plan.servers) if number % 2 else plan.servers:
-            label, started = f"Round {number + 1}, {TITLES[name]}", time.monotonic()
-            try:
-                yield _run_trial(name, plan)
-            except BenchError as error:
-                yield f"{label}: {error.message}"
-            click.echo(f"{label}: {time.monotonic() - started:.0f} s", err=True)
-
-
-def _run_trial(name: str, plan: Plan) -> Trial:
+def run_trial(name: str, plan: Plan) -> Trial:
     with fresh_server(name, plan.serve_options) as server, drive(server, name) as driver:
         empty_bytes = server.process.resident_bytes()
         warm_tables = plan.tables // WARM_SHARE

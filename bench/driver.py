@@ -13,7 +13,7 @@ from bench.processes import BenchError, Child, spawn
 from bench.servers import Server
 from bench.window import FLAT_OUT, Load, Window
 
-LEAD_IN_SECONDS = 1.0
+LEAD_IN_SECONDS = 0.5
 
 
 class Driver:
@@ -34,20 +34,23 @@ class Driver:
         elif load:
             self.ask("play", rate=load)
 
-    def measure(
-        self, load: Load, seconds: float, wait: Callable[[float], object] = time.sleep
-    ) -> Window:
+    def measure(self, load: Load, seconds: float) -> Window:
         self.start(load)
         time.sleep(LEAD_IN_SECONDS)
+        window = self.window(load, lambda: time.sleep(seconds))
+        self.ask("rest")
+        return window
+
+    def window(self, load: Load, work: Callable[[], object]) -> Window:
+        """What is played, and what that costs, while `work` runs."""
         self.ask("mark")
         before = self._cpu_seconds()
-        wait(seconds)
+        work()
         counts = self.ask("mark")
         after = self._cpu_seconds()
         resident_bytes = self.server.process.resident_bytes()
-        self.ask("rest")
         if load and not counts["moves"]:
-            raise BenchError(f"{self.server.process.name} made no move in {seconds} s.")
+            raise BenchError(f"{self.server.process.name} made no move.")
         server, driver, machine = (
             (end - start) / counts["seconds"] for start, end in zip(before, after, strict=True)
         )

@@ -1,4 +1,4 @@
-"""Node and the peers, from npm, at the versions in js/package.json."""
+"""Node, Bun and the peers, from npm, at the versions in each package.json."""
 
 import json
 import shutil
@@ -10,28 +10,41 @@ import click
 from bench.processes import ROOT, BenchError
 
 JS = ROOT / "bench" / "js"
-_MANIFEST = JS / "package.json"
-_INSTALLED = JS / "node_modules" / ".installed.json"
+BUN = JS / "bun"
 
 
 def install() -> None:
-    wanted = _MANIFEST.read_bytes()
-    if _INSTALLED.exists() and _INSTALLED.read_bytes() == wanted:
-        return
+    for folder in (JS, BUN):
+        wanted = (folder / "package.json").read_bytes()
+        installed = folder / "node_modules" / ".installed.json"
+        if not (installed.exists() and installed.read_bytes() == wanted):
+            _npm_install(folder)
+            installed.write_bytes(wanted)
+
+
+def _npm_install(folder: Path) -> None:
     npm = shutil.which("npm")
     if npm is None:
-        raise BenchError("The benchmarks need npm, to install Node and the peers.")
-    click.echo("Installing Node and the peers from npm", err=True)
+        raise BenchError("The benchmarks need npm, to install Node, Bun and the peers.")
+    click.echo(f"Installing the packages of {folder.relative_to(ROOT)} from npm", err=True)
     command = [npm, "install", "--no-package-lock", "--no-audit", "--no-fund"]
-    done = subprocess.run(command, cwd=JS, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     if done.returncode:
         raise BenchError(f"npm install failed:\n{done.stderr}")
-    _INSTALLED.write_bytes(wanted)
 
 
 def versions() -> dict[str, str]:
-    pinned: dict[str, str] = json.loads(_MANIFEST.read_bytes())["dependencies"]
+    on_bun = {f"{name} (Bun set-up)": version for name, version in _pinned(BUN).items()}
+    return _pinned(JS) | on_bun
+
+
+def _pinned(folder: Path) -> dict[str, str]:
+    pinned: dict[str, str] = json.loads((folder / "package.json").read_bytes())["dependencies"]
     return pinned
+
+
+def bun_command(script: str) -> list[str | Path]:
+    return [BUN / "node_modules/.bin/bun", BUN / script]
 
 
 def node_command(script: str, *args: str) -> list[str | Path]:

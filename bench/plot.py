@@ -2,23 +2,23 @@
 
 from collections.abc import Iterator
 
-from bench.comparison import TARGET_LOAD
+from bench.comparison import LIGHT_LOAD, TARGET_LOAD
 from bench.markdown import number
 from bench.report import PLAY_COLUMNS, load_title
 from bench.results import Results
 from bench.servers import TABLESIDE, TITLES
-from bench.window import FLAT_OUT, Load
+from bench.window import Load
 
 PANELS: tuple[tuple[str, Load], ...] = (
-    ("cpu", 500),
+    ("cpu", LIGHT_LOAD),
     ("cpu", TARGET_LOAD),
-    ("cpu", FLAT_OUT),
+    ("p50", LIGHT_LOAD),
     ("p99", TARGET_LOAD),
     ("memory", TARGET_LOAD),
-    ("totalMemory", TARGET_LOAD),
+    ("bytes", TARGET_LOAD),
 )
 COLUMNS = 2
-PANEL_WIDTH, PANEL_HEIGHT, MARGIN = 420, 145, 16
+PANEL_WIDTH, PANEL_HEIGHT, MARGIN = 420, 169, 16
 LABEL_WIDTH, BAR_WIDTH, ROW_HEIGHT = 135, 205, 24
 
 
@@ -45,7 +45,7 @@ def _panel(results: Results, measure: str, load: Load) -> Iterator[str]:
     spreads = {name: results.spread(measure, name, load) for name in results.servers_at(load)}
     short = {name for name in spreads if results.fell_short(name, load)}
     # The latency of a server that falls behind has no bound, and would flatten the other bars.
-    in_scale = spreads.keys() - short if measure == "p99" else spreads.keys()
+    in_scale = spreads.keys() - short if measure in ("p50", "p99") else spreads.keys()
     longest = max(1.0, *(spreads[name].high for name in in_scale or spreads))
     for row, (name, spread) in enumerate(spreads.items()):
         top = 26 + row * ROW_HEIGHT

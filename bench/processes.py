@@ -85,8 +85,8 @@ def spawn(name: str, command: Sequence[str | Path], *, quiet: bool = False) -> I
     popen = subprocess.Popen(
         command, stdin=pipe, stdout=pipe, stderr=errors, cwd=ROOT, env=environment
     )
-    with contextlib.suppress(BrokenPipeError), popen:
-        try:
-            yield Child(name, popen)
-        finally:
+    try:
+        yield Child(name, popen)
+    finally:
+        with contextlib.suppress(BrokenPipeError), popen:
             popen.kill()

@@ -40,6 +40,9 @@ class Results(msgspec.Struct, rename="camel"):
     plan: Plan
     trials: list[Trial] = []
     failures: list[str] = []
+    whole_games: dict[str, Window] = {}
+    # Tableside's bytes a move, by the number of the hand.
+    bytes_by_hand: dict[int, float] = {}
 
     @property
     def missing_trials(self) -> int:
@@ -61,6 +64,11 @@ class Results(msgspec.Struct, rename="camel"):
         values = [MEASURES[measure](*pair) for pair in self.windows(server, load)]
         return Spread(median(values), min(values), max(values))
 
+    def ours(self, measure: str, load: Load) -> float | None:
+        """Tableside's median, if it was measured."""
+        measured = self.windows(TABLESIDE, load)
+        return self.spread(measure, TABLESIDE, load).median if measured else None
+
     def ratios(self, measure: str) -> dict[str, float]:
         """Tableside's median over each peer's, at the load that the targets name."""
         medians = {
@@ -79,6 +87,7 @@ class Results(msgspec.Struct, rename="camel"):
     def to_json(self) -> bytes:
         summary: dict[str, Any] = {"commit": self.setting.commit}
         summary |= {f"{measure}Ratio": self.ratios(measure) for measure in RATIOS}
+        summary["bytesPerMove"] = self.ours("bytes", TARGET_LOAD)
         summary["shortOfRate"] = [s for s in self.plan.servers if self.fell_short(s, TARGET_LOAD)]
         summary["missingTrials"] = self.missing_trials
         return msgspec.json.format(msgspec.json.encode(summary | msgspec.to_builtins(self)))

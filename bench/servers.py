@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from bench.node import node_command
+from bench.node import bun_command, node_command
 from bench.processes import OUT, Child, spawn
 
 TABLESIDE = "tableside"
@@ -15,12 +15,14 @@ TITLES = {
     TABLESIDE: "Tableside",
     "colyseusSchema": "Colyseus, schema",
     "colyseusMessages": "Colyseus, messages",
+    "colyseusBun": "Colyseus, Bun",
     "boardgameio": "boardgame.io",
 }
 PEERS = {
-    "colyseusSchema": ("peers/colyseus-server.js", "schema"),
-    "colyseusMessages": ("peers/colyseus-server.js", "messages"),
-    "boardgameio": ("peers/boardgameio-server.js",),
+    "colyseusSchema": node_command("peers/colyseus-server.js", "schema"),
+    "colyseusMessages": node_command("peers/colyseus-server.js", "messages"),
+    "colyseusBun": bun_command("server.js"),
+    "boardgameio": node_command("peers/boardgameio-server.js"),
 }
 
 
@@ -46,7 +48,7 @@ def tableside(folder: Path, options: Sequence[str] = ()) -> Iterator[Server]:
 
 @contextmanager
 def peer(name: str, *, quiet: bool = False) -> Iterator[Server]:
-    with spawn(TITLES[name], node_command(*PEERS[name]), quiet=quiet) as process:
+    with spawn(TITLES[name], PEERS[name], quiet=quiet) as process:
         yield _once_ready(process)
 
 

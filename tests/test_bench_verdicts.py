@@ -1,5 +1,7 @@
 """A benchmark says "met" only when its run shows it. Nothing is measured here."""
 
+import json
+
 import pytest
 
 from bench.comparison import TARGET_LOAD, Plan, Trial
@@ -31,22 +33,31 @@ def trial(server: str, cost: int, rate: int) -> Trial:
 
 
 @pytest.mark.parametrize(
-    ("our_rate", "peer_rate", "rounds", "cpu", "p99"),
+    ("our_rate", "peer_rate", "rounds", "verdict"),
     [
-        (2500, 2500, 1, "met", "met"),
-        (2000, 2500, 1, "**unproven**", "**unproven**"),
-        (2500, 2000, 1, "met", "**unproven**"),
-        (2500, 2500, 3, "**unproven**", "**unproven**"),
+        (2500, 2500, 1, "met"),
+        (2000, 2500, 1, "**unproven**"),
+        (2500, 2000, 1, "met"),
+        (2500, 2500, 3, "**unproven**"),
     ],
 )
 def test_a_short_or_unfinished_run_proves_nothing(
-    our_rate: int, peer_rate: int, rounds: int, cpu: str, p99: str
+    our_rate: int, peer_rate: int, rounds: int, verdict: str
 ) -> None:
     plan = Plan([OURS, PEER], [TARGET_LOAD], 10, rounds, 1, [])
     trials = [trial(OURS, 1, our_rate), trial(PEER, 9, peer_rate)]
     results = Results(Setting(commit="", uncommitted_changes=False, machine=""), {}, plan, trials)
     rows = [line.split(" | ") for line in report(results).splitlines() if "≤" in line]
-    assert [row[-1].split()[0].rstrip(":") for row in rows] == [cpu, p99]
+    assert [row[-1].split()[0].rstrip(":") for row in rows] == [verdict, verdict]
+
+
+def test_bytes_are_reported_and_judged_hand_by_hand() -> None:
+    plan = Plan([OURS], [TARGET_LOAD], 10, 1, 1, [])
+    setting = Setting(commit="", uncommitted_changes=False, machine="")
+    results = Results(setting, {}, plan, [trial(OURS, 1, 2500)], bytes_by_hand={1: 200, 50: 900})
+    assert json.loads(results.to_json())["bytesPerMove"] == 1 / 2500
+    assert "| Bytes per move in hand 1 | 200 | ≤ 500 | met |" in report(results)
+    assert "| Bytes per move in hand 50 | 900 | ≤ 500 | **missed** |" in report(results)
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,6 @@ PARTS: dict[str, Callable[[Sizes], Section]] = {
     "lobby": lobby.lobby,
     "start-up": storage.start_up,
     "history": storage.history,
-    "pauses": play.pauses,
     "crash": play.crash,
 }
 

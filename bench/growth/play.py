@@ -1,27 +1,23 @@
-"""Tableside under load: by tables, by spectators, over minutes, and through a crash."""
+"""Tableside under load: by tables, by spectators, and through a crash."""
 
-import secrets
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import httpx
 
 from bench.comparison import SEATS
 from bench.driver import Driver, drive
 from bench.growth.section import Section, play_section
-from bench.growth.seeding import Seeder, StoredTable, seed, session_headers
+from bench.growth.seeding import StoredTable, seed, session_headers
 from bench.growth.sizes import Sizes
 from bench.processes import BenchError
 from bench.servers import TABLESIDE, data_folder, tableside
 from bench.targets import Target
 from bench.window import Window
-from realtime.table.formats.match import WAITING_SECONDS
 
 SPECTATORS = 20
-POLL_SECONDS = 5.0
 
 
 def tables(sizes: Sizes) -> Section:
@@ -42,55 +38,6 @@ def spectators(sizes: Sizes) -> Section:
     count, rate = sizes.table_counts[0], sizes.rate // 5
     windows = {str(each): _steady_play(count, rate, sizes, each) for each in (0, SPECTATORS)}
     return play_section(f"Spectators at each of {count} tables", windows)
-
-
-def pauses(sizes: Sizes) -> Section:
-    """While the most tables play, as many idle ones come due for the reaper."""
-    count, token = sizes.most_tables, secrets.token_hex(16)
-
-    async def fill(seeder: Seeder) -> list[StoredTable]:
-        stored = await seeder.tables_in_mid_hand(count)
-        await seeder.waiting_tables(count, WAITING_SECONDS - 0.8 * sizes.watch_seconds)
-        return stored
-
-    with (
-        data_folder() as folder,
-        _seated(folder, seed(folder, fill), options=[f"--admin-token={token}"]) as driver,
-        httpx.Client(headers={"authorization": f"Bearer {token}"}, trust_env=False) as http,
-    ):
-
-        def status() -> Any:
-            query = {"window": str(POLL_SECONDS + 1), "chips": "false"}
-            reply = http.get(f"{driver.server.url}/api/admin/status", params=query)
-            return reply.raise_for_status().json()
-
-        polls = []
-
-        def watch(seconds: float) -> None:
-            for _ in range(round(seconds / POLL_SECONDS)):
-                time.sleep(POLL_SECONDS)
-                polls.append(status())
-
-        # So that the first poll does not look back on the clients' arrival.
-        time.sleep(2)
-        held = status()["counts"]["tables"]
-        window = driver.measure(sizes.rate, sizes.watch_seconds, wait=watch)
-    longest = {poll["uptimeSeconds"]: poll["loopLag"]["recent"]["maxMs"] for poll in polls}
-    worst_at = max(longest, key=longest.__getitem__)
-    reaped = held + window.games - polls[-1]["counts"]["tables"]
-    figures = {
-        # The loop is free during a commit, so only the moves show a slow disk.
-        "Slowest move, ms": window.max_ms,
-        "Seconds": window.seconds,
-        "Tables reaped": reaped,
-        "Worst pause seen at uptime, s": worst_at,
-    }
-    section = play_section("Tables", {f"{count:,}": window})
-    section.heads += figures
-    section.rows[0] += figures.values()
-    doubt = "not every idle table was reaped meanwhile" if reaped < count else _short(window)
-    section.targets = [Target("Longest pause of the event loop, ms", longest[worst_at], 50, doubt)]
-    return section
 
 
 def crash(sizes: Sizes) -> Section:
@@ -124,10 +71,8 @@ def _short(*windows: Window) -> str | None:
 
 
 @contextmanager
-def _seated(
-    folder: Path, stored: list[StoredTable], spectators: int = 0, options: Sequence[str] = ()
-) -> Iterator[Driver]:
-    with tableside(folder, options) as server, drive(server, TABLESIDE) as driver:
+def _seated(folder: Path, stored: list[StoredTable], spectators: int = 0) -> Iterator[Driver]:
+    with tableside(folder) as server, drive(server, TABLESIDE) as driver:
         driver.ask("open", options=[{"stored": each, "spectators": spectators} for each in stored])
         yield driver
 

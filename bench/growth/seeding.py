@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 import trio
 
+from bench.long_play import MOVES_PER_HAND
 from bench.processes import BenchError
 from realtime.config import Config
 from realtime.core import Core
@@ -20,11 +21,8 @@ from realtime.runtime.context import Runtime
 from realtime.runtime.data_folder import database_path
 from realtime.runtime.store import Store
 from realtime.runtime.workers import InlineWorkers
-from realtime.table.opening import TakeSnapshot
 from realtime.table.play import Act
 from realtime.transport.inline import inline_request
-
-MOVES_PER_HAND = 56
 
 Result = TypeVar("Result")
 Session = dict[str, str]
@@ -57,14 +55,11 @@ class Seeder:
             await self.core.runtime.journal.committed()
         return tables
 
-    async def waiting_tables(self, count: int, idle_seconds: float = 0.0) -> list[Session]:
+    async def waiting_tables(self, count: int) -> list[Session]:
         """Each has a host of its own, and these are their sessions."""
         hosts = [await self._post("/api/auth/guest") for _ in range(count)]
         for number, host in enumerate(hosts):
-            made = await self._post("/api/tables", host, name=f"Table {number}")
-            table = self._engine.index.get(made["tableId"])
-            table.active_at -= idle_seconds
-            self._engine.execute(table, TakeSnapshot())
+            await self._post("/api/tables", host, name=f"Table {number}")
         return hosts
 
     async def finished_games(self, count: int) -> int:

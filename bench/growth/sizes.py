@@ -14,12 +14,10 @@ class Sizes(NamedTuple):
     stored_tables: int = 10_000
     lobby_sockets: int = 1000
     finished_games: int = 1000
-    # Long enough for two checkpoints.
-    watch_seconds: float = 125.0
 
     @property
     def most_tables(self) -> int:
         return self.table_counts[-1]
 
 
-SMALL = Sizes(250, 2.0, (10, 56, 112), 300, 50, 20, 15.0)
+SMALL = Sizes(250, 2.0, (10, 56, 112), 300, 50, 20)

@@ -16,6 +16,8 @@ const tally = new Tally();
 const tables = [];
 let metronome;
 
+const newTable = () => new Table((...args) => client(url, ...args), tally);
+
 async function inParallel(items, width, job) {
   const queue = items.values();
   const work = async () => {
@@ -42,7 +44,7 @@ const commands = {
   /** Seat a table for each item of `options`. */
   async open({ options }) {
     await inParallel(options, OPENING_AT_ONCE, (each) => {
-      tables.push(new Table((...args) => client(url, ...args), tally));
+      tables.push(newTable());
       return tables.at(-1).start(each);
     });
     await settle();
@@ -72,6 +74,25 @@ const commands = {
       table.eager = true;
       table.advance();
     }
+  },
+
+  /** Every table makes this many moves. */
+  async playMoves({ count }) {
+    for (const table of tables) {
+      for (let move = 0; move < count; move++) owe(table, performance.now());
+    }
+    await settle();
+  },
+
+  /** New players come by the lobby, play one game each as fast as it goes, and go. */
+  async playGames({ count }) {
+    const games = [];
+    await inParallel(Array(count), OPENING_AT_ONCE, () => {
+      const table = Object.assign(newTable(), { eager: true });
+      games.push(new Promise((ended) => (table.afterGame = ended)));
+      return table.start({ viaLobby: true });
+    });
+    await Promise.all(games);
   },
 
   mark: () => tally.mark(),

@@ -14,6 +14,8 @@ export class Table {
   eager = false;
   /** Its server is about to be killed. */
   expectsDrop = false;
+  /** If set, the table plays one game and then calls this. */
+  afterGame = null;
   #open;
   #tally;
   #link = null;
@@ -57,7 +59,8 @@ export class Table {
     const replace = () => {
       current = false;
       link.close();
-      this.start({ ...options, stored: undefined });
+      if (this.afterGame) this.afterGame();
+      else this.start({ ...options, stored: undefined });
     };
     this.#link = { ...link, replace };
     this.advance();

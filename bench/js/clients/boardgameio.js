@@ -31,11 +31,14 @@ async function sit(url, lobby, matchID, seat, listener) {
   return client;
 }
 
-export async function openTable(url, listener) {
+export async function openTable(url, listener, { viaLobby } = {}) {
   const lobby = new LobbyClient({ server: url });
   const { matchID } = await lobby.createMatch(Spades.name, { numPlayers: SEATS.length });
   const clients = [];
-  for (const seat of SEATS) clients.push(await sit(url, lobby, matchID, seat, listener));
+  for (const seat of SEATS) {
+    if (viaLobby) await lobby.listMatches(Spades.name, { isGameover: false });
+    clients.push(await sit(url, lobby, matchID, seat, listener));
+  }
   clients[0].moves.start();
   const seats = clients.map((client) => ({
     send: (action) => client.moves.act(action),

@@ -8,7 +8,7 @@ function followState(room, seat, listener) {
   return () => room.state.toJSON();
 }
 
-function followMessages(room, seat, listener) {
+export function followMessages(room, seat, listener) {
   let view;
   const promptIfDue = () => {
     if (view.turn === seat) listener.prompted(seat, legalActions(view, seat, view.hand));
@@ -34,12 +34,22 @@ function followMessages(room, seat, listener) {
   return () => view;
 }
 
-const opener = (follow) => async (url, listener) => {
+async function readLobby(client) {
+  const lobby = await client.joinOrCreate("lobby");
+  lobby.onMessage("*", () => {});
+  await new Promise((listed) => lobby.onMessage("rooms", listed));
+  await lobby.leave();
+}
+
+/** It takes the class, since the server on Bun needs an older client. */
+export const opener = (Client, follow) => async (url, listener, { viaLobby } = {}) => {
   const client = new Client(url);
   const rooms = [];
   const seats = [];
   for (const seat of SEATS) {
-    const room = await (seat === 0 ? client.create("spades") : client.joinById(rooms[0].roomId));
+    if (viaLobby) await readLobby(client);
+    const name = viaLobby ? "listedSpades" : "spades";
+    const room = await (seat === 0 ? client.create(name) : client.joinById(rooms[0].roomId));
     room.reconnection.enabled = false;
     room.onMessage("refused", () => listener.refused(`seat ${seat}`));
     room.onLeave((code) => listener.dropped(code));
@@ -49,5 +59,5 @@ const opener = (follow) => async (url, listener) => {
   return { seats, close: () => Promise.all(rooms.map((room) => room.leave())) };
 };
 
-export const openSchemaTable = opener(followState);
-export const openMessagesTable = opener(followMessages);
+export const openSchemaTable = opener(Client, followState);
+export const openMessagesTable = opener(Client, followMessages);

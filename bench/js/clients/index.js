@@ -4,12 +4,15 @@
 //   prompted(seat, legal)   that seat must act
 //   sawMove()               one socket has received one move
 //   gameEnded(), refused(why), dropped(why)
+//
+// With the option `viaLobby`, each player reads the list of open tables before sitting down.
 
 const CLIENTS = {
   tableside: ["./tableside.js", "openTable"],
   lobby: ["./tableside-lobby.js", "openLobby"],
   colyseusSchema: ["./colyseus.js", "openSchemaTable"],
   colyseusMessages: ["./colyseus.js", "openMessagesTable"],
+  colyseusBun: ["../bun/client.js", "openTable"],
   boardgameio: ["./boardgameio.js", "openTable"],
 };
 

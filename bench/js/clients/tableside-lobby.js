@@ -1,6 +1,6 @@
 // The lobby, in the shape of a table: its one move is to create a table, and all must hear of it.
 
-import { newGuest, openSocket, post } from "./tableside-api.js";
+import { newClient } from "./tableside-client.js";
 
 const CREATE = [{ type: "create" }];
 
@@ -12,12 +12,12 @@ export async function openLobby(url, listener, { sockets }) {
   const offerNext = () => listener.prompted(created++ % sockets, CREATE);
 
   while (seats.length < sockets) {
-    const session = await newGuest(url);
-    const socket = openSocket(url, { sessionId: session.sessionId }, listener);
-    socket.on("open", () => socket.send(JSON.stringify({ type: "JOIN_LOBBY" })));
-    await new Promise((joined) => socket.once("message", joined));
-    socket.on("message", (data) => data.includes('"TABLE_CREATED"') && listener.sawMove());
-    seats.push({ send: () => post(url, "/api/tables", session).then(offerNext) });
+    const client = await newClient(url, listener);
+    client.on("status", (status) => status === "open" && client.send("JOIN_LOBBY"));
+    client.on("TABLE_CREATED", listener.sawMove);
+    client.connect();
+    await new Promise((joined) => client.on("JOINED_LOBBY", joined));
+    seats.push({ send: () => client.createTable("spades").then(offerNext) });
   }
   offerNext();
   return { seats };

@@ -1,74 +1,69 @@
-import { newGuest, openSocket, post } from "./tableside-api.js";
+import { newClient } from "./tableside-client.js";
 
 const SEAT_NAMES = ["north", "east", "south", "west"];
-const SEQ = /"seq":(\d+)/;
 
-/** It decodes only the messages that it must answer, since it shares the machine. */
+const isMove = ({ type }) => type === "CARD_PLAYED" || type === "BID_PLACED";
+
+/** A player, or past the fourth a spectator. */
 class Seat {
-  constructor(tableId, session, index, listener) {
-    Object.assign(this, { tableId, session, index, listener, seq: 0 });
+  #index;
+  #listener;
+  #table = null;
+
+  constructor(client, index, listener) {
+    this.client = client;
+    this.#index = index;
+    this.#listener = listener;
   }
 
-  /** Resolves at the snapshot, having checked that it holds all that this seat has seen. */
-  connect(url) {
-    const { tableId, session } = this;
-    this.socket = openSocket(url, { sessionId: session.sessionId, tableId }, this.listener);
-    return new Promise((resolve) => {
-      this.seated = resolve;
-      this.socket.on("message", (data) => this.receive(data.toString("latin1")));
+  /** Resolves at the first view, having checked that it holds all that this seat has seen. */
+  async follow(tableId) {
+    const seen = this.#table?.view.seq ?? 0;
+    const table = (this.#table = this.client.follow(tableId, { observe: true }));
+    let promptedAt;
+    table.on("change", ({ view, events }) => {
+      if (table.prompt && table.prompt.turn !== promptedAt) {
+        promptedAt = table.prompt.turn;
+        this.#listener.prompted(this.#index, table.prompt.legal);
+      }
+      if (view.table.finished) this.#listener.gameEnded();
+      if (events.some(isMove)) this.#listener.sawMove();
     });
+    table.on("end", ({ reason }) => reason === "closed" || this.#listener.dropped(reason));
+    const view = await table.until();
+    if (view.seq < seen) throw new Error(`Table ${tableId} has lost a move.`);
+    if (view.mySeat !== (SEAT_NAMES[this.#index] ?? null)) {
+      throw new Error(`A seat at table ${tableId} has changed hands.`);
+    }
   }
 
   send(action) {
-    const payload = { tableId: this.tableId, turn: this.turn, action };
-    this.socket.send(JSON.stringify({ type: "ACT", payload }));
+    // Its server has been killed, and the driver is about to hear of that.
+    if (this.#table.ended) return;
+    this.#table.act(action).catch((error) => this.#listener.refused(error.message));
   }
-
-  receive(text) {
-    if (!text.startsWith('{"type":"UPDATE"')) return this.receiveOther(JSON.parse(text));
-    const seq = Number(SEQ.exec(text)[1]);
-    if (seq !== ++this.seq) throw new Error(`Update ${seq} came in place of ${this.seq}.`);
-    if (text.includes('"prompt":')) this.prompt(JSON.parse(text).payload.prompt);
-    if (text.includes('"GAME_OVER"')) this.listener.gameEnded();
-    if (text.includes('"CARD_PLAYED"') || text.includes('"BID_PLACED"')) this.listener.sawMove();
-  }
-
-  receiveOther({ type, payload }) {
-    if (type === "ERROR") this.listener.refused(payload.error);
-    if (type !== "SNAPSHOT") return;
-    if (payload.seq < this.seq) throw new Error(`Table ${this.tableId} has lost a move.`);
-    if (payload.view.mySeat !== (SEAT_NAMES[this.index] ?? null)) {
-      throw new Error(`A seat at table ${this.tableId} has changed hands.`);
-    }
-    this.seq = payload.seq;
-    if (payload.view.gameOver) this.listener.gameEnded();
-    if (payload.prompt) this.prompt(payload.prompt);
-    this.seated();
-  }
-
-  prompt({ turn, legal }) {
-    this.turn = turn;
-    this.listener.prompted(this.index, legal);
-  }
-}
-
-async function createTable(url) {
-  const sessions = await Promise.all(SEAT_NAMES.map(() => newGuest(url)));
-  const { tableId } = await post(url, "/api/tables", sessions[0]);
-  for (const index of [1, 2, 3]) {
-    await post(url, `/api/tables/${tableId}/sit`, sessions[index], { seat: SEAT_NAMES[index] });
-  }
-  return { tableId, sessions };
 }
 
 /** `stored` is a table that the server has already. */
-export async function openTable(url, listener, { stored, spectators = 0 }) {
-  const { tableId, sessions } = stored ?? (await createTable(url));
-  const guests = await Promise.all(Array.from({ length: spectators }, () => newGuest(url)));
-  const seats = [...sessions, ...guests].map(
-    (session, index) => new Seat(tableId, session, index, listener),
-  );
-  const connect = (to) => Promise.all(seats.map((seat) => seat.connect(to)));
-  await connect(url);
-  return { seats, connect, close: () => seats.forEach((seat) => seat.socket.close()) };
+export async function openTable(url, listener, { stored, spectators = 0, settings, viaLobby }) {
+  let tableId = stored?.tableId;
+  const seats = [];
+  for (let index = 0; index < SEAT_NAMES.length + spectators; index++) {
+    const client = await newClient(url, listener, stored?.sessions[index]);
+    if (viaLobby) await client.get("/lobby/tables?hasSeats=true");
+    if (!tableId) tableId = await client.createTable("spades", { settings });
+    else if (!stored && index in SEAT_NAMES) await client.sit(tableId, SEAT_NAMES[index]);
+    seats.push(new Seat(client, index, listener));
+    await seats[index].follow(tableId);
+  }
+  async function comeBack(seat, to) {
+    seat.client.close();
+    seat.client = await newClient(to, listener, seat.client.session);
+    await seat.follow(tableId);
+  }
+  return {
+    seats,
+    connect: (to) => Promise.all(seats.map((seat) => comeBack(seat, to))),
+    close: () => seats.forEach((seat) => seat.client.close()),
+  };
 }
