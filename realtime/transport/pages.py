@@ -64,4 +64,7 @@ class Pages:
             # Packs name their own pictures, on any host.
             images = "* data: blob:" if name == "play" else "'self' data:"
             response.headers["Content-Security-Policy"] = _POLICY.format(images=images)
+            # A page on any host may import the JavaScript client.
+            if name.startswith("client/"):
+                response.headers["Access-Control-Allow-Origin"] = "*"
         return response
