@@ -14,10 +14,20 @@ from tests.web.steps import (
 )
 
 
+def on_plain_page(visit, site, table, guest, **options):
+    """As if the game had brought no board."""
+    page = visit(site, "/config.js", guest, **options)
+    page.route(
+        "**/hearts/board.js", lambda route: route.fulfill(content_type="text/javascript", body="")
+    )
+    page.goto(f"{site.url}/#/table/{table}")
+    return page
+
+
 def test_hearts_is_played_to_its_end_on_the_plain_page(site, visit):
     guest = site.guest()
     table = new_table(site, guest, "hearts", {"losingScore": 1}, bots=("east", "south", "west"))
-    page = visit(site, f"/#/table/{table}", guest, phone=True)
+    page = on_plain_page(visit, site, table, guest, phone=True)
     passed = await_turn(page)[:3]
     assert state(site, table, guest)["table"]["winners"] is None
     expect(button(page, "Pass 3 cards")).to_be_disabled()
@@ -74,7 +84,7 @@ def test_a_hands_last_trick_and_score_stay_on_show(site, visit):
         for action in view.get("prompt", {}).get("legal", [])[:1]:
             passing = {"type": "pass", "cards": view["hand"][:3]}
             move(site, table, guest, passing if "choose" in action else action)
-    page = visit(site, f"/#/table/{table}", guest, pace="normal")
+    page = on_plain_page(visit, site, table, guest, pace="normal")
     await_turn(page)
     page.clock.install(time=0)
     page.clock.pause_at(60)

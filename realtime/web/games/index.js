@@ -8,11 +8,22 @@
 //                                   and gives the picture after it (see table/replay.js)
 //   outcome(hand, name)             a finished hand in a few words
 
+import { useEffect, useState } from "../ui/html.js";
 import * as arena from "./arena/index.js";
 import * as plain from "./plain/index.js";
+import { loadPlugIn } from "./plug-in.js";
 import * as poker from "./poker/index.js";
 import * as spades from "./spades/index.js";
 
 const GAMES = new Map(Object.entries({ arena, poker, spades }));
 
 export const gameOf = (name) => GAMES.get(name) ?? plain;
+
+/** A hook: the game of that name, once a plug-in's own board has been fetched. */
+export function useGame(name) {
+  const [, render] = useState();
+  useEffect(() => {
+    if (name && !GAMES.has(name)) loadPlugIn(name).then((game) => render(GAMES.set(name, game)));
+  }, [name]);
+  return GAMES.get(name);
+}

@@ -1,6 +1,6 @@
 // The screen of one table. Its parts all take the `table` object that is made here.
 
-import { gameOf } from "../games/index.js";
+import { useGame } from "../games/index.js";
 import { post } from "../net/api.js";
 import { useRemote } from "../net/remote.js";
 import { seatList, seatsForGuests } from "../net/tables.js";
@@ -25,13 +25,13 @@ export function TablePage({ id, me, query }) {
     go(`/table/${id}`, { replace: true });
   }, [query]);
   const { view, gone } = feed;
+  const game = useGame(view?.gameType);
   useTitle(
     gone ? "Away from the table" : view && `${prompt ? "Your turn · " : ""}${tableTitle(view)}`,
   );
   if (gone) return feed.leaving ? null : html`<${Notice} title="Away from the table">${gone}<//>`;
-  if (!view || !offered) return html`<main><${Pending} ...${asking} /></main>`;
+  if (!game || !offered) return html`<main><${Pending} ...${asking} /></main>`;
 
-  const game = gameOf(view.gameType);
   const occupants = occupantsOf(view);
   const name = (seat) => playerLabel(seat, occupants[seat] ?? feed.occupants[seat]);
   const seats = seatList(occupants);

@@ -1,6 +1,7 @@
 """Routes and socket messages for refereed tables."""
 
 from realtime.api.native.tables import (
+    boards,
     chips,
     creation,
     evening,
@@ -27,5 +28,6 @@ GROUPS = [
     chips.routes,
     history.routes,
     ledger.routes,
+    boards.routes,
     socket.routes,
 ]
