@@ -109,7 +109,7 @@ def first_join_and_syncs(url: str) -> Span:
 
 
 def largest_patch(url: str) -> Span:
-    cards = [{"id": f"c{index}", "faceImageUrl": f"{index:01800}"} for index in range(4000)]
+    cards = [{"id": f"c{index}", "faceImageUrl": f"{index:01800}"} for index in range(500)]
     deck = {"id": "huge", "cards": cards}
     message = json.dumps({"type": "update", "value": {"decks": {"huge": deck}}})
     lobby = f"patch-{time.monotonic_ns()}"
@@ -126,5 +126,5 @@ JOBS = {
     "largest request, 70-byte refs": usual_refs,
     "largest request, 2 MiB": longest_refs,
     "join a cold 4 MiB table, ask for 1,000 syncs": first_join_and_syncs,
-    "a patch that makes a 7 MB deck": largest_patch,
+    "a patch that makes a 1 MB deck": largest_patch,
 }

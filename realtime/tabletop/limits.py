@@ -30,6 +30,8 @@ MESSAGE_BYTES = 8 * MIB
 CAMERA_BYTES = 4 * KIB
 PATCH_KEYS = 10_000
 PATCH_ITEMS = 10_000
+# What one message adds to a table is written in one commit, which every other table waits for.
+GROWTH_BYTES = 1 * MIB
 
 # One live table. Its size is its JSON plus KEY_BYTES a key, which is about its cost in memory.
 TABLE_BYTES = 8 * MIB

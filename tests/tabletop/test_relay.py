@@ -196,6 +196,13 @@ async def test_messages_behind_a_large_one_keep_their_order_and_outlive_the_sock
     assert await bob.values() == sent
 
 
+async def test_one_patch_adds_a_mebibyte_at_most(server, autojump_clock):
+    (ann,) = await join(server, "den", "ann")
+    ann.write({"pieces": bulk("a", 600_000)["pieces"] | bulk("b", 600_000)["pieces"]})
+    assert "Split it up" in (await ann.errors())[0]
+    assert list((await ann.settled())["pieces"]) == ["a"]
+
+
 async def test_a_full_table_undoes_growth_and_still_takes_moves(
     server, autojump_clock, monkeypatch
 ):
@@ -214,7 +221,7 @@ async def test_a_full_table_undoes_growth_and_still_takes_moves(
 
 async def test_syncs_that_are_asked_for_without_end_are_combined(server, autojump_clock):
     (ann,) = await join(server, "den", "ann")
-    ann.write(bulk("a", limits.MIB))
+    ann.write(bulk("a", limits.MIB - 1000))
     await ann.read()
     for _ in range(1000):
         ann.socket.send_raw({"type": "sync"})

@@ -88,7 +88,7 @@ async def test_a_class_of_200_behind_one_address_gets_in(server):
 @pytest.mark.parametrize("asking", ["sync", "join"])
 async def test_a_large_table_waits_for_room_in_the_buffers(server, autojump_clock, nursery, asking):
     socket, buffers = await connect(server, FLOOD, "den"), server.core.runtime.buffers
-    assert await is_taken(socket, bulk("a", MIB))
+    assert await is_taken(socket, bulk("a", MIB - 1000))
     buffers.add(FLOOD, buffers.share)
 
     def syncs():

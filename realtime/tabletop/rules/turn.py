@@ -51,6 +51,9 @@ class Turn:
     # The players whose client can vote.
     voters: Container[str] = ()
 
+    def __post_init__(self) -> None:
+        self._size_before = self.table.size
+
     @property
     def hand(self) -> Key:
         return "players", self.player
@@ -75,6 +78,8 @@ class Turn:
             raise Refused("Every seat is taken, so you can only watch.")
 
     def check_room(self, growth: int, things: int = 0) -> None:
+        if self.table.size + growth - self._size_before > limits.GROWTH_BYTES:
+            raise Refused(f"One change may add {limits.GROWTH_BYTES} bytes at most. Split it up.")
         count = sum(len(self.table.maps[name]) for name in ON_THE_FELT)
         if (things and count + things > limits.THINGS) or not self.fits(growth):
             raise Refused("The table is full, so that change was undone. Remove something.")
