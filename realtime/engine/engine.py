@@ -141,10 +141,7 @@ class Engine:
             self._storage.store(table, change)
             if change.effects:
                 self._effects.apply(table, change.effects)
-            follow_ups = self._send_and_schedule(table, change)
-            if change.starts_afresh:
-                self.rooms.start_afresh(table)
-            return change, follow_ups
+            return change, self._send_and_schedule(table, change)
         except Refusal:
             raise
         except Exception:

@@ -99,8 +99,6 @@ class Match(Format):
             assert smaller is not None and len(smaller.seat_names()) == len(taken)
             table.game = smaller
             table.reorder_seats(taken)
-            # Lean clients learn the seats' names from a snapshot.
-            change.starts_afresh = True
         self.game_id = str(uuid.UUID(int=change.rng.getrandbits(128), version=4))
         self.starters = Starters(self.game_id, table.seq, self.drawn_in)
         self.drawn_in, table.may_be_paused, table.seconds_paused = [], True, 0
