@@ -18,7 +18,8 @@ _LINK = re.compile(r"/(join|spectate)(/.*)?")
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'; img-src {images}"
+    "manifest-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
+    "img-src {images}"
 )
 _HEADERS = {
     # Always revalidated, so that the modules of two releases never mix.

@@ -5,6 +5,7 @@ import { refreshIdentity } from "./net/identity.js";
 import { Home } from "./pages/home.js";
 import { Inbox } from "./pages/inbox.js";
 import { NoSession } from "./pages/no-session.js";
+import { applyDeckColours } from "./state/preferences.js";
 import { href, route } from "./state/route.js";
 import { html, render, useEffect } from "./ui/html.js";
 import { lazy, Notice } from "./ui/screen.js";
@@ -19,6 +20,7 @@ const Verified = account("Verified");
 const OPEN_SCREENS = new Map([
   ["join", Link],
   ["spectate", Link],
+  ["move", lazy(() => import("./pages/device.js"), "Arrive")],
   ["sign-in", account("SignIn")],
   ["sign-up", account("SignUp")],
   ["forgot-password", account("ForgotPassword")],
@@ -31,6 +33,7 @@ const OPEN_SCREENS = new Map([
 const PLAYER_SCREENS = new Map([
   ["", Home],
   ["table", lazy(() => import("./table/page.js"), "TablePage")],
+  ["ledger", lazy(() => import("./ledger/ledger.js"), "LedgerPage")],
   ["friends", lazy(() => import("./pages/friends.js"), "Friends")],
   ["profile", lazy(() => import("./pages/profile.js"), "Profile")],
 ]);
@@ -69,6 +72,7 @@ function App() {
 }
 
 ignoreSecondTaps();
+applyDeckColours();
 keepConnected();
 if (session.get()) refreshIdentity().catch(() => {});
 const root = document.getElementById("app");

@@ -52,7 +52,7 @@ def state(site, table, player):
 
 def await_turn(page):
     """Wait until a move is asked for, or the game is over. Gives the dock's buttons by name."""
-    enabled = page.locator(".dock button:enabled")
+    enabled = page.locator(".dock button:enabled:not(.showing *)")
     enabled.first.wait_for()
     return enabled.evaluate_all(
         "all => all.map(b => b.querySelector('[aria-label]')?.ariaLabel ?? b.innerText.trim())"
@@ -113,3 +113,14 @@ def main(page):
 def chat_log(page):
     """What was said and announced, whichever tab is open."""
     return page.locator(".chat-log")
+
+
+def group_link(host):
+    button(host.locator(".dock"), "Share a link").click()
+    url = dialog(host).get_by_label("Link", exact=True).input_value()
+    button(dialog(host), "Close").click()
+    return url
+
+
+def session_of(page):
+    return page.evaluate("JSON.parse(localStorage.getItem('tableside.session'))")

@@ -9,6 +9,7 @@ from tests.web.steps import (
     button,
     buy_in,
     dialog,
+    group_link,
     link,
     main,
     move,
@@ -22,8 +23,11 @@ def test_a_second_browser_joins_by_link_and_the_link_is_then_dead(site, visit):
     button(host, "Create a table").click()
     host.get_by_label("Who can find it").select_option("private")
     button(host, "Create").click()
-    button(host.locator(".dock"), "Copy a join link").click()
-    url = dialog(host).get_by_label("Link").input_value()
+    button(host.locator(".dock"), "Share a link").click()
+    button(dialog(host), "One person").click()
+    button(dialog(host), "Copy link").click()
+    expect(button(dialog(host), "Copied")).to_be_visible()
+    url = dialog(host).get_by_label("Link", exact=True).input_value()
     assert host.evaluate("navigator.clipboard.readText()") == url
     host.keyboard.press("Escape")
     assert_laid_out(host)
@@ -44,8 +48,26 @@ def test_a_second_browser_joins_by_link_and_the_link_is_then_dead(site, visit):
     expect(preview.get_by_role("main")).to_contain_text("has been used or has expired. Ask the")
 
     button(host, "Fill with bots").click()
+    button(host, "Start the game").click()
     for page in (host, friend):
         expect(page.locator(".hand svg.card")).to_have_count(13)
+
+
+def test_the_groups_link_is_kept_shared_and_withdrawn(site, visit):
+    host = site.guest()
+    table = new_table(site, host, name="Friday")
+    page = visit(site, f"/#/table/{table}", host, phone=True)
+    url = group_link(page)
+    page.add_init_script("navigator.share = async (what) => (window.shared = what)")
+    page.reload()
+    button(page.locator(".dock"), "Share a link").click()
+    button(page, "Share").click()
+    assert page.evaluate("shared") == {"title": "Join Friday", "url": url}
+    expect(page.get_by_role("img", name="QR code")).to_be_visible()
+    assert_accessible(page)
+    button(page, "Withdraw this link").click()
+    expect(dialog(page)).to_contain_text("The link no longer works.")
+    assert site.call("GET", f"/api/tables/{table}/links", session=host) == {"links": []}
 
 
 def test_a_returning_guest_picks_a_name_and_gets_a_bots_seat_after_its_hand(site, visit):

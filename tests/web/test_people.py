@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.web.checks import assert_accessible, assert_fits
-from tests.web.steps import button, dialog, new_table, unique
+from tests.web.steps import button, dialog, group_link, new_table, unique
 
 MARKUP = '<img src=x onerror="alert(1)"><b id=x>'
 
@@ -97,9 +97,7 @@ def test_markup_in_any_field_stays_text(site, visit):
     button(host, "Create").click()
     shows_as_text(host, "h1")
     expect(host).to_have_title(f"{MARKUP} · Tableside")
-    button(host.locator(".dock"), "Copy a join link").click()
-    url = dialog(host).get_by_label("Link").input_value()
-    host.keyboard.press("Escape")
+    url = group_link(host)
 
     guest = visit(site, url, phone=True)
     shows_as_text(guest, ".seat-choice")

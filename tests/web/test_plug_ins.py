@@ -40,7 +40,7 @@ def test_hearts_is_played_to_its_end_on_the_plain_page(site, visit):
     await_turn(page)
     assert_laid_out(page)
     assert_accessible(page)
-    while "Rematch" not in await_turn(page):
+    while "Play again" not in await_turn(page):
         assert_laid_out(page)
         press(page, 0)
     final = state(site, table, guest)
@@ -65,6 +65,7 @@ def test_a_game_without_cards_gets_its_settings_and_an_amount(site, visit):
     page.get_by_label("Last stone").select_option(label="Loses")
     button(page, "Create").click()
     button(page, "Add bot").click()
+    button(page, "Start the game").click()
     expect(page.get_by_role("definition")).to_have_text(["7", "loses"])
     expect(button(page, "Resign")).to_be_enabled()
     amount = page.get_by_label("Take amount", exact=True)
@@ -72,7 +73,7 @@ def test_a_game_without_cards_gets_its_settings_and_an_amount(site, visit):
     expect(button(page, "Take 8")).to_be_disabled()
     amount.fill("7")
     button(page, "Take 7").click()
-    expect(button(page, "Rematch")).to_be_visible()
+    expect(button(page, "Play again")).to_be_visible()
     page.reload()
     expect(page.get_by_role("heading", name="Bot 2 wins")).to_be_visible()
 

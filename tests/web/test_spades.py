@@ -26,7 +26,7 @@ def test_a_newcomer_holds_cards_after_one_click_on_a_light_page(site, visit):
 
     expect(page.locator(".hand svg.card")).to_have_count(13)
     expect_my_turn(page)
-    expect(page.get_by_text("How many tricks will your team take?")).to_be_visible()
+    expect(page.get_by_text("How many tricks will you take?")).to_be_visible()
     assert_laid_out(page)
     # In later hands the dealer's marker stands above the top plate.
     strip, plate, marker, own = (
@@ -44,7 +44,7 @@ def test_a_guest_finishes_a_game_by_keyboard_and_steps_through_a_hand(site, visi
     table = new_table(site, guest, bots=BOTS)
     page = visit(site, f"/#/table/{table}", guest)
     # Bidding 13 makes it a short game.
-    while "Rematch" not in (offered := await_turn(page)):
+    while "Play again" not in (offered := await_turn(page)):
         press(page, -2 if "Nil" in offered else 0)
 
     final = state(site, table, guest)
@@ -71,7 +71,7 @@ def test_a_guest_finishes_a_game_by_keyboard_and_steps_through_a_hand(site, visi
     assert_accessible(page)
     page.keyboard.press("Escape")
 
-    tab_to(page, "Rematch")
+    tab_to(page, "Play again")
     expect(page.get_by_role("heading", name="Hand 1")).to_be_visible()
 
 

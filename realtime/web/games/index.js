@@ -4,9 +4,15 @@
 //   Summary({table})                the top of the side panel
 //   scenes(view, events, before)    one change as one scene or several (see table/pacer.js)
 //   narrate(event, name, seats)     a sentence for an event, or nothing
-//   replay(hand)                    a function that takes each event of a finished hand in turn,
+//   replay(hand, view)              a function that takes each event of a finished hand in turn,
 //                                   and gives the picture after it (see table/replay.js)
 //   outcome(hand, name)             a finished hand in a few words
+//
+// It may also give:
+//
+//   Rules({table})                  the rules in force, in the side panel
+//   terms(table)                    the chief of those rules, a few words each, for the heading
+//   lineUp(table)                   a sentence on who plays with whom, before the start
 
 import { useEffect, useState } from "../ui/html.js";
 import * as arena from "./arena/index.js";

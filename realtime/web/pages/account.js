@@ -36,6 +36,7 @@ export function SignIn({ me }) {
       <a class="grow" href="#/sign-up">Create an account</a>
       <a href="#/forgot-password">Forgot your password?</a>
     </p>
+    <a href="#/move">I am a guest on another device</a>
     ${
       me?.isGuest &&
       html`<p class="hint">

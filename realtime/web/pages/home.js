@@ -6,8 +6,11 @@ import { useTask } from "../ui/form.js";
 import { html, useState } from "../ui/html.js";
 import { lazy, Pending, useTitle } from "../ui/screen.js";
 import { Listing } from "./listing.js";
+import { MyLedgers } from "./my-ledgers.js";
 import { MyTables } from "./my-tables.js";
 import { playAgainstBots } from "./quick-play.js";
+
+const LEDGERS_SHOWN = 3;
 
 const NewTable = lazy(() => import("./new-table.js"), "NewTable");
 const TabletopStart = lazy(() => import("../play/start.js"), "TabletopStart");
@@ -81,6 +84,7 @@ export function Home({ me }) {
       />
     </div>
     <${MyTables} />
+    <${MyLedgers} me=${me} most=${LEDGERS_SHOWN} />
     <${Listing} games=${games} />
     <footer class="hint">
       Chips are for play and have no value. <a href="/api-docs">API for bots</a>

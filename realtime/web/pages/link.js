@@ -1,5 +1,6 @@
 // What a join link or a spectator link opens. Nothing is spent until the form is sent.
 
+import { RuleList, rulesFrom } from "../games/spades/rules.js";
 import { formerPlayer, get, post, session } from "../net/api.js";
 import { useRemote } from "../net/remote.js";
 import { freeSeats, seatList, seatsForGuests } from "../net/tables.js";
@@ -106,7 +107,7 @@ function Sitting({ table, path, token, me, reload }) {
 function Arrival({ sitting, ...link }) {
   const { table, path, token } = link;
   if (holdsSeat(table.seats)) {
-    return html`<p>You already have a seat here. This link is for somebody else.</p>
+    return html`<p>You already have a seat here.</p>
       <a class="button primary" href=${href(`/table/${table.tableId}`)}>Go to the table</a>`;
   }
   if (!sitting) return html`<${Watching} ...${link} arrive=${() => post(path)} />`;
@@ -116,6 +117,11 @@ function Arrival({ sitting, ...link }) {
       ${started ? "The game has started, so this link can no longer seat you." : "Every seat is taken. If one comes free, this page will offer it."}
     </p>
     <${Watching} ...${link} arrive=${() => post(`/tables/${table.tableId}/arrive`, { token })} />`;
+}
+
+function HouseRules({ settings }) {
+  const spades = useRemote("/games").data?.games.find(({ name }) => name === "spades");
+  return spades && html`<${RuleList} rules=${rulesFrom(settings, spades)} />`;
 }
 
 export function Link({ screen, id: token, me }) {
@@ -133,5 +139,6 @@ export function Link({ screen, id: token, me }) {
   return html`<${Sheet} title=${tableTitle(data)}>
     <p class="muted">You are invited to ${sitting ? "play" : "watch"} ${game}.</p>
     <${Arrival} table=${data} ...${{ path, token, sitting, me, reload }} />
+    ${data.gameType === "spades" && html`<${HouseRules} settings=${data.settings} />`}
   <//>`;
 }

@@ -15,7 +15,7 @@ function NewGuest() {
 function SignedOut({ former: { username, isGuest } }) {
   const task = useTask(() => becomeGuest());
   const advice = isGuest
-    ? "If you made an account, sign in to find your tables and chips. A new guest starts afresh."
+    ? "If you moved to another device, carry on there. If you made an account, sign in to find your tables and chips. A new guest starts afresh."
     : "Sign in to get back to your tables and chips.";
   return html`<${Sheet} title="You are signed out">
     <p class="muted">

@@ -6,7 +6,8 @@ import { Field, Form, useTask } from "../ui/form.js";
 import { html } from "../ui/html.js";
 import { Notice, Pending, Sheet } from "../ui/screen.js";
 import { attempt } from "../ui/toasts.js";
-import { label, number } from "../ui/words.js";
+import { count, date, label, number, signed } from "../ui/words.js";
+import { MoveDevice } from "./device.js";
 import { AddFriend, Relation, Unblock } from "./friends.js";
 import { useFriends } from "./inbox.js";
 
@@ -31,6 +32,7 @@ function Own({ me }) {
         defaultValue=${me.username}
       />
     <//>
+    <${MoveDevice} />
     <p class="hint">
       You are a guest, known to this browser alone. <a href="#/sign-up">Create an account</a> to
       play from anywhere.
@@ -75,7 +77,18 @@ function RecentGame({ gameType, playedAt, won, reason, seat, scoreNs, scoreEw })
       >${won === undefined ? "No result" : won ? "Won" : "Lost"}</span
     >
     <span class="grow">${label(gameType)}${how && `, ${how}`}</span>
-    <span class="hint">${new Date(playedAt).toLocaleDateString([], { dateStyle: "medium" })}</span>
+    <span class="hint">${date(playedAt)}</span>
+  </li>`;
+}
+
+function Session({ gameType, playedAt, hands, net, chips }) {
+  return html`<li>
+    <span class=${net > 0 ? "badge good" : "badge"}>${signed(net)}</span>
+    <span class="grow">
+      ${`${label(gameType)}, ${count(hands, "hand")}`}
+      ${chips === "table" && html`<p class="hint">The table’s own chips</p>`}
+    </span>
+    <span class="hint">${date(playedAt)}</span>
   </li>`;
 }
 
@@ -95,6 +108,13 @@ export function Profile({ id, me }) {
       ${wallet && html`<${Figure} name="Chips" value=${wallet.balance + wallet.atTables} />`}
     </dl>
     ${own ? html`<${Own} me=${me} />` : html`<${Other} playerId=${id} />`}
+    ${
+      data.sessions.length > 0 &&
+      html`<h2>Sessions with chips</h2>
+        <ul class="list" aria-label="Sessions">
+          ${data.sessions.map(Session)}
+        </ul>`
+    }
     ${
       games.length > 0 &&
       html`<h2>Recent games</h2>

@@ -2,6 +2,7 @@
 
 import { get, post, session } from "../net/api.js";
 import { addBot, createTable, deposit, endTable, seatList } from "../net/tables.js";
+import { settingsToOffer } from "../state/preferences.js";
 import { toast } from "../ui/toasts.js";
 import { label } from "../ui/words.js";
 
@@ -39,7 +40,7 @@ async function start(game, options) {
   const seats = BOT_SEATS[game.name];
   const settings = game.chips
     ? { ...game.sampleSettings, ...EASY_TERMS, maxPlayers: seats.length + 1 }
-    : {};
+    : { ...settingsToOffer(game.name), turnTimeSec: null };
   const amount = game.chips && (await chipsFor(settings.maxBuyIn));
   const tableId = await createTable({ gameType: game.name, settings, ...options });
   await Promise.all(seats.map((seat) => addBot(tableId, game, seat)));

@@ -17,21 +17,48 @@ const LABELS = {
   rakeRequiresFlop: "No flop, no rake",
   hostedOnly: "Bots only",
   showHands: "Spectators see all cards",
+  targetScore: "Points to win",
+  losingScore: "Points to lose",
+  maxHands: "Most hands",
+  nilPoints: "Points for nil",
+  blindNil: "Blind nil, for double",
+  failedNilCounts: "A failed nil’s tricks help the partner",
+  bagLimit: "Bags that cost 100",
+  minimumBid: "Least team bid",
+  tenFor200: "A bid of ten scores 200",
+  firstTrickSpades: "The first trick may be trumped",
 };
-const RARELY_CHANGED = /^(ante|rake.*|hostedOnly|showHands)$/;
+const VALUE_LABELS = {
+  bidding: { individual: "Bids add up", team: "One team bid" },
+  jokers: { two: "Two jokers", deuce: "Jokers and 2♠" },
+};
+const RARELY_CHANGED =
+  /^(ante|rake.*|hostedOnly|showHands|bidding|losingScore|maxHands|nilPoints|blindNil|failedNilCounts|bagLimit|minimumBid|tenFor200|firstTrickSpades)$/;
+// Friends pay no rake.
+const OWN_DEFAULTS = { rakePercent: 0 };
 
-export function settingsOf({ settingsSchema: root, sampleSettings }) {
+/** The fields start with the values in `chosen`, and else with those of the preset that it names. */
+export function settingsOf({ settingsSchema: root, sampleSettings }, chosen) {
   const resolve = (schema) => root.$defs?.[schema.$ref?.split("/").pop()] ?? schema;
   const { properties = {}, required = [] } = resolve(root);
+  const [presetKey, presets] = Object.entries(properties).find(([, one]) => one["x-presets"]) ?? [];
+  const preset = presets?.["x-presets"][chosen[presetKey] ?? presets.default] ?? {};
+  const starts = { ...sampleSettings, ...OWN_DEFAULTS, ...preset, ...chosen };
   return Object.entries(properties)
     .filter(([name]) => name !== "deckSeed")
     .map(([name, schema]) => {
       const kinds = (schema.anyOf ?? [schema]).filter(({ type }) => type !== "null");
       const { type, enum: values } = kinds.length === 1 ? resolve(kinds[0]) : {};
-      const start = sampleSettings[name] ?? schema.default ?? undefined;
-      const optional = start === undefined && !required.includes(name);
+      const start = (name in starts ? starts[name] : schema.default) ?? undefined;
+      // Left out, a rule would be the preset's, so an empty box has to say "no limit".
+      const blank = name in preset && kinds.length < schema.anyOf?.length ? null : undefined;
+      const optional = blank === null || (start === undefined && !required.includes(name));
       const rare = RARELY_CHANGED.test(name);
-      return { name, type, values, start, optional, rare, hint: schema.description };
+      const namesPreset = name === presetKey;
+      const fromPreset = name in preset;
+      const isWorded = namesPreset || name in LABELS || name in VALUE_LABELS;
+      const hint = isWorded ? undefined : schema.description;
+      return { name, type, values, start, blank, optional, rare, namesPreset, fromPreset, hint };
     });
 }
 
@@ -50,7 +77,7 @@ function plainly({ code, message, path }, { type }) {
 
 const fieldName = ({ name }) => `settings.${name}`;
 
-export function SettingField({ setting, issue }) {
+export function SettingField({ setting, issue, onPreset }) {
   const { name, type, values, start, optional, hint } = setting;
   const shared = {
     label: labelOf(name),
@@ -62,8 +89,11 @@ export function SettingField({ setting, issue }) {
     return html`<${Field} type="checkbox" defaultChecked=${start} ...${shared} />`;
   if (values) {
     const ordered = [start, ...values.filter((value) => value !== start)];
-    const options = ordered.map((value) => [JSON.stringify(value) ?? "", label(value ?? "none")]);
-    return html`<${Field} options=${options} ...${shared} />`;
+    const textOf = (value) => VALUE_LABELS[name]?.[value] ?? label(value ?? "none");
+    const options = ordered.map((value) => [JSON.stringify(value) ?? "", textOf(value)]);
+    const onChange = ({ target }) => onPreset(JSON.parse(target.value));
+    const steering = setting.namesPreset && { value: JSON.stringify(start), onChange };
+    return html`<${Field} options=${options} ...${steering} ...${shared} />`;
   }
   return html`<${Field}
     inputmode=${{ integer: "numeric", number: "decimal" }[type]}
@@ -79,7 +109,7 @@ export function readSettings(settings, form) {
   const read = (setting) => {
     const text = form[fieldName(setting)]?.trim();
     if (setting.type === "boolean") return Boolean(text);
-    if (!text) return undefined;
+    if (!text) return setting.blank;
     if (setting.type === "string" && !setting.values) return text;
     if (Number.isFinite(+text)) return +text;
     try {

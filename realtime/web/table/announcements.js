@@ -1,10 +1,16 @@
 // What happens to the people at a table, in any game, as sentences for the viewer.
 
-import { playerLabel } from "../ui/words.js";
+import { label, number, playerLabel } from "../ui/words.js";
 import { isMe, occupantsOf, otherPlayers, playersOf, roundWord } from "./standing.js";
 
 const peopleOf = (view) => [...playersOf(view), ...view.observers];
 const find = (people, id) => people.find(({ playerId }) => playerId === id);
+
+const inWords = (settings) =>
+  Object.entries(settings)
+    .filter(([name, value]) => value || name !== "ante")
+    .map(([name, value]) => `${label(name).toLowerCase()} ${number(value)}`)
+    .join(", ");
 
 /** What is settled, and takes effect when the pot is won. */
 export function comingUp(view) {
@@ -15,9 +21,13 @@ export function comingUp(view) {
     if (reason === "kicked") return `The host is removing ${mine ? "you" : name} ${after}.`;
     return `${mine ? "You leave" : `${name} leaves`} ${after}.`;
   };
-  return view.table.ending
-    ? [`The host is ending the table ${after}.`]
-    : view.table.departures.map(tell);
+  const { ending, departures, paused, nextSettings } = view.table;
+  if (ending) return [`The host is ending the table ${after}.`];
+  return [
+    ...departures.map(tell),
+    paused && (view.pot > 0 ? `Play pauses ${after}.` : "Play is paused."),
+    Object.keys(nextSettings).length > 0 && `From the next hand: ${inWords(nextSettings)}.`,
+  ].filter(Boolean);
 }
 
 /** `events` are all that led from the view `before` to `view`. */
@@ -48,6 +58,10 @@ export function announcements(events, before, view) {
         return mine
           ? "You ran out of time, and a move was made for you."
           : `${name()} ran out of time.`;
+      case "TABLE_RESUMED":
+        return "Play goes on.";
+      case "SETTINGS_CHANGED":
+        return !payload.pending && `The stakes are now: ${inWords(payload.changes)}.`;
       case "CLOCK_CALLED":
         return `The clock was called on ${mine ? "you" : name()}.`;
       case "STAND_IN_STARTED":

@@ -15,11 +15,13 @@ const BOT_SEAT_RETRY_MS = 1_000;
 
 function ChipsField({ range: { min, max, balance }, settings, reload, ...amount }) {
   const refill = useTask(() => post("/wallet/refill").then(reload));
-  const wallet =
-    balance === undefined
-      ? "Chips are free, and only for play."
-      : `Your wallet holds ${number(balance)}.`;
-  if (balance < min) {
+  const hasWallet = Number.isInteger(balance);
+  const wallet = hasWallet
+    ? `Your wallet holds ${number(balance)}.`
+    : balance === null
+      ? "These are the table’s own chips. They touch no wallet."
+      : "Chips are free, and only for play.";
+  if (hasWallet && balance < min) {
     return html`<p>${`It takes ${number(min)} chips to play here. ${wallet}`}</p>
       <button type="button" onClick=${() => refill.run()}>Refill my wallet</button>
       ${refill.error && html`<p class="error" role="alert">${refill.error.message}</p>`}`;

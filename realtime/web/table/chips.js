@@ -6,7 +6,7 @@ import { attempt } from "../ui/toasts.js";
 import { number } from "../ui/words.js";
 import { Status, Waiting } from "./dock.js";
 import { departureOf } from "./standing.js";
-import { FillSeats } from "./waiting.js";
+import { GetGoing, whoStarts } from "./waiting.js";
 
 const myPlace = ({ view, chips }) => chips && view.places?.[view.mySeat];
 const topUp = (table) => table.buyIn(table.view.mySeat);
@@ -24,6 +24,11 @@ export function Idle({ table, least }) {
   const inPlay = view.pot > 0;
   // The dock says what is coming, and it is not another deal.
   if (!inPlay && (view.table.ending || departureOf(view, view.mySeat))) return null;
+  if (view.table.awaitsStart) {
+    const hasRoom = !place && !view.table.spectatorOnly && view.places.includes(null);
+    return html`<${Status}>${hasRoom ? "Pick a seat to buy in." : whoStarts(view)}<//>
+      <${GetGoing} table=${table} />`;
+  }
   if (place?.sittingOut) {
     return html`<${Status}>You are sitting out.<//>
       <button class="go" onClick=${attempt(() => table.call("sit-in"))}>Deal me in</button>`;
@@ -39,8 +44,9 @@ export function Idle({ table, least }) {
     return html`<${Status}
         >${!place && "Pick a seat to buy in. "}Play starts when two players have chips.<//
       >
-      <${FillSeats} table=${table} />`;
+      <${GetGoing} table=${table} />`;
   }
+  if (!inPlay && view.table.paused) return null;
   if (place?.postingBlind) return html`<${Status}>You post a big blind at the next deal.<//>`;
   if (place?.waitingForBlind && !(inPlay && place.dealtIn)) {
     return html`<${Status}>You are dealt in when the big blind reaches you.<//>
@@ -55,7 +61,7 @@ export function Idle({ table, least }) {
 
 export function Stack({ table }) {
   const place = myPlace(table);
-  const { data: wallet, reload } = useRemote(table.chips && "/wallet");
+  const { data: wallet, reload } = useRemote(table.view.table.chips === "wallet" && "/wallet");
   const brought = place ? `${place.topUp} ${table.view.pot > 0 || place.stack}` : "";
   useEffect(reload, [brought]);
   if (!place) return null;
@@ -66,6 +72,13 @@ export function Stack({ table }) {
         <dt class="hint">At the table</dt>
         <dd>${number(place.stack)}</dd>
       </div>
+      ${
+        table.view.table.timeBank !== null &&
+        html`<div>
+          <dt class="hint">Time bank</dt>
+          <dd>${`${table.view.table.timeBank} s`}</dd>
+        </div>`
+      }
       ${
         wallet &&
         html`<div>

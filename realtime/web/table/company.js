@@ -5,10 +5,9 @@ import { ConfirmButton } from "../ui/confirm.js";
 import { Field } from "../ui/form.js";
 import { html, useState } from "../ui/html.js";
 import { attempt } from "../ui/toasts.js";
-import { label, seatLabel } from "../ui/words.js";
+import { seatLabel } from "../ui/words.js";
 import { policiesFor, VISIBILITIES } from "./access.js";
-import { pace, PACES } from "./pacer.js";
-import { InviteDialog, ShareLink } from "./share.js";
+import { HostButton } from "./host-buttons.js";
 import { isMatchOn, otherPlayers, roundWord } from "./standing.js";
 
 function removalWarning(view, seat) {
@@ -83,19 +82,23 @@ function Member({ table, seat, person }) {
 }
 
 function Hosting({ table }) {
-  const { visibility, joinPolicy, spectating, status } = table.view.table;
-  const [inviting, setInviting] = useState(false);
+  const { view, info, call } = table;
+  const { spectating, status, paused, awaitsStart, finished } = view.table;
+  const opener = (name) => html`<${HostButton} table=${table} opens=${name} class="small" />`;
+  const mayPause = status !== "waiting" && !awaitsStart && !finished && !paused;
+  return html`<div class="row">
+    ${mayPause && html`<button class="small" onClick=${attempt(() => call("pause"))}>Pause</button>`}
+    ${info.changeableSettings.length > 0 && opener("stakes")}
+    ${(status !== "playing" || spectating) && opener("share")}
+    ${status !== "playing" && opener("invite")}
+  </div>`;
+}
+
+function Access({ table }) {
+  const { visibility, joinPolicy } = table.view.table;
   const setting = (name) =>
     attempt(({ target }) => table.call("visibility", { [name]: target.value }));
-  return html`<div class="row">
-      ${
-        status !== "playing" &&
-        html`<button class="small" onClick=${() => setInviting(true)}>Invite a player</button>
-          <${ShareLink} table=${table} kind="join" class="small" />`
-      }
-      ${spectating && html`<${ShareLink} table=${table} kind="spectator" class="small" />`}
-    </div>
-    <${Field}
+  return html`<${Field}
       label="Who can find it"
       options=${VISIBILITIES}
       value=${visibility}
@@ -107,8 +110,7 @@ function Hosting({ table }) {
       value=${joinPolicy}
       hint=${visibility === "private" && "To let more people sit, let more people find it."}
       onChange=${setting("joinPolicy")}
-    />
-    ${inviting && html`<${InviteDialog} table=${table} onClose=${() => setInviting(false)} />`}`;
+    />`;
 }
 
 export function Company({ table }) {
@@ -121,16 +123,11 @@ export function Company({ table }) {
     ...view.observers.map((person) => ({ person })),
   ];
   return html`<div class="stack scrolls">
+    ${view.isHost && html`<${Hosting} table=${table} />`}
     <ul class="list members">
       ${members.map((member) => html`<${Member} key=${member.person.playerId} table=${table} ...${member} />`)}
     </ul>
-    ${view.isHost && html`<${Hosting} table=${table} />`}
-    <${Field}
-      label="Pace of moves"
-      value=${pace.use()}
-      options=${Object.keys(PACES).map((name) => [name, label(name)])}
-      onChange=${(event) => pace.set(event.target.value)}
-    />
+    ${view.isHost && view.table.chips !== "table" && html`<${Access} table=${table} />`}
     <div class="row">
       ${mayStand && html`<button class="small" onClick=${attempt(() => call("stand", { keepHost: true }))}>Stand up and watch</button>`}
       ${

@@ -3,8 +3,9 @@
 import { Card, parseCard, PlainCard } from "../ui/card.js";
 import { classes, html, useLayoutEffect, useRef, useState } from "../ui/html.js";
 import { attempt } from "../ui/toasts.js";
+import { inSeries } from "../ui/words.js";
 import { comingUp } from "./announcements.js";
-import { departureOf } from "./standing.js";
+import { departureOf, playersOf } from "./standing.js";
 
 const STEPS = { ArrowRight: 1, ArrowLeft: -1 };
 
@@ -35,7 +36,7 @@ export function Dock({ table, children }) {
     ref=${element}
     onKeyDown=${onKeyDown}
   >
-    ${table.view.table.finished ? html`<${Rematch} table=${table} />` : children}
+    ${table.view.table.finished ? html`<${PlayAgain} table=${table} />` : children}
     ${table.view.table.mayCallClock && html`<button onClick=${attempt(() => table.call("call-clock"))}>Call the clock</button>`}
     <${ComingUp} table=${table} />
   </section>`;
@@ -48,14 +49,29 @@ function ComingUp({ table }) {
   return html`<div class="coming-up" role="status">
     ${notices.length > 0 && html`<p>${notices.join(" ")}</p>`}
     ${mayStay && html`<button class="small" onClick=${attempt(() => table.call("stay"))}>Stay</button>`}
+    ${view.table.mayResume && html`<button class="go" onClick=${attempt(() => table.call("resume"))}>Resume</button>`}
   </div>`;
 }
 
-function Rematch({ table }) {
-  if (!table.view.isHost)
-    return html`<${Status}>The game is over. The host can start a rematch.<//>`;
-  return html`<${Status}>The game is over.<//>
-    <button class="go" onClick=${attempt(() => table.call("rematch"))}>Rematch</button>`;
+function PlayAgain({ table }) {
+  const { view, name, call } = table;
+  const { playAgain, away } = view.table;
+  const button = (text, action, body, style) =>
+    html`<button class=${style} onClick=${attempt(() => call(action, body))}>${text}</button>`;
+  const hasAsked = playAgain.includes(view.mySeat);
+  const undecided = playersOf(view)
+    .map(({ seat }) => seat)
+    .filter((seat) => !playAgain.includes(seat) && !away.includes(seat));
+  let status = "The game is over.";
+  if (hasAsked) status = `Waiting for ${inSeries(undecided.map(name))}.`;
+  else if (playAgain.length) status = `${inSeries(playAgain.map(name))} would play again.`;
+  const mayAsk = view.mySeat !== null && !hasAsked;
+  return html`<${Status}>${status}<//>
+    <div class="row">
+      ${mayAsk && button("Play again", "play-again", {}, "go")}
+      ${view.isHost && !mayAsk && button("Start now", "rematch")}
+      ${view.isHost && button("Change seats", "rematch", { wait: true })}
+    </div>`;
 }
 
 export const Status = ({ urgent, children }) =>

@@ -25,9 +25,10 @@ function whyEnded({ cause, by }) {
 }
 
 /** Takes the payload of LEFT or JOIN_DENIED, and the player's `{chips, atStake}` if known. */
-export function farewell({ reason, ending }, stakes) {
+export function farewell({ reason, ending }, stakes, chipSource) {
   const why = ending ? whyEnded(ending) : (REASONS[reason] ?? "You have left this table.");
   const isPaid = stakes && (ending || (!stakes.atStake && reason !== "set_aside"));
   if (!isPaid) return why;
-  return `${why} ${count(stakes.chips + stakes.atStake, "chip")} went back to your wallet.`;
+  const chips = count(stakes.chips + stakes.atStake, "chip");
+  return `${why} ${chipSource === "table" ? `You finished with ${chips}.` : `${chips} went back to your wallet.`}`;
 }

@@ -4,6 +4,7 @@ import { gameOf } from "../games/index.js";
 import { client, connection, post, whenOpen } from "../net/api.js";
 import { useEffect, useMemo, useReducer } from "../ui/html.js";
 import { toast } from "../ui/toasts.js";
+import { noteTimeBanks } from "./clock.js";
 import { farewell } from "./farewell.js";
 import { pacer } from "./pacer.js";
 import { closesOnLeaving, departureOf, isMe, occupantsOf, otherPlayers } from "./standing.js";
@@ -36,7 +37,7 @@ function follow(tableId, changed) {
 
   /** All that has come has been on show for its time. */
   function rested() {
-    if (parting) return set({ gone: farewell(parting, stakes) });
+    if (parting) return set({ gone: farewell(parting, stakes, feed.latest?.table.chips) });
     if (!holdsUpDeal || paused) return;
     holdsUpDeal = false;
     table.ready();
@@ -59,6 +60,7 @@ function follow(tableId, changed) {
   function startAfresh({ view, events }) {
     stakes = view.table.onLeaving;
     talk.hear(events, feed.latest ?? view, view);
+    noteTimeBanks(events, view);
     scenes.skip();
     set({ latest: view });
     holdsUpDeal = view.table.status === "active";
@@ -67,6 +69,7 @@ function follow(tableId, changed) {
 
   function advance({ view, before, events }) {
     talk.hear(events, before, view);
+    noteTimeBanks(events, view);
     if (view.table.status === "active") followChips(before, view);
     set({ latest: view });
     const [first, ...rest] = gameOf(view.gameType).scenes(view, events, before);

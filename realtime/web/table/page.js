@@ -4,16 +4,30 @@ import { useGame } from "../games/index.js";
 import { post } from "../net/api.js";
 import { useRemote } from "../net/remote.js";
 import { seatList, seatsForGuests } from "../net/tables.js";
+import { noteLedger, useLedgers } from "../state/ledgers.js";
 import { go } from "../state/route.js";
 import { html, useEffect, useState } from "../ui/html.js";
-import { Notice, Pending, useTitle } from "../ui/screen.js";
+import { lazy, Notice, Pending, useTitle } from "../ui/screen.js";
 import { count, playerLabel, tableTitle, terms } from "../ui/words.js";
+import { useTurnCall, useWakeLock } from "./attention.js";
 import { BuyIn } from "./buy-in.js";
 import { useFeed } from "./feed.js";
+import { useHostDialog } from "./host-buttons.js";
 import { Leave } from "./leave.js";
 import { Side } from "./side.js";
-import { occupantsOf } from "./standing.js";
+import { occupantsOf, otherPlayers } from "./standing.js";
 import { WaitingRoom } from "./waiting.js";
+
+const LedgerPage = lazy(() => import("../ledger/ledger.js"), "LedgerPage");
+
+/** A hook: whether the player has had chips at this table with another person. */
+function useOwnLedger(tableId, me, view) {
+  const inCompany = view?.table.chips && view.mySeat !== null && otherPlayers(view).length > 0;
+  useEffect(() => {
+    if (inCompany) noteLedger({ playerId: me.playerId, tableId, title: tableTitle(view) });
+  }, [inCompany]);
+  return useLedgers(me).some((ledger) => ledger.tableId === tableId);
+}
 
 export function TablePage({ id, me, query }) {
   const { feed, prompt } = useFeed(id);
@@ -29,7 +43,13 @@ export function TablePage({ id, me, query }) {
   useTitle(
     gone ? "Away from the table" : view && `${prompt ? "Your turn · " : ""}${tableTitle(view)}`,
   );
-  if (gone) return feed.leaving ? null : html`<${Notice} title="Away from the table">${gone}<//>`;
+  useTurnCall(gone ? undefined : prompt?.turn, view && tableTitle(view));
+  useWakeLock(Boolean(view && !gone));
+  const hostDialog = useHostDialog();
+  const hasLedger = useOwnLedger(id, me, view);
+  if (gone && feed.leaving) return null;
+  if (gone && hasLedger) return html`<${LedgerPage} id=${id} me=${me} farewell=${gone} />`;
+  if (gone) return html`<${Notice} title="Away from the table">${gone}<//>`;
   if (!game || !offered) return html`<main><${Pending} ...${asking} /></main>`;
 
   const occupants = occupantsOf(view);
@@ -39,6 +59,7 @@ export function TablePage({ id, me, query }) {
     id,
     me,
     view,
+    latest: feed.latest,
     prompt,
     game,
     act: feed.act,
@@ -58,6 +79,7 @@ export function TablePage({ id, me, query }) {
       .filter(Boolean),
     // What the player has just asked for must not wait behind the bots' moves.
     call: (action, body) => post(`/tables/${id}/${action}`, body).finally(feed.catchUp),
+    open: hostDialog.open,
     buyIn: (seat) => setBuying({ seat }),
   };
   const Board = view.table.status === "waiting" ? WaitingRoom : game.Board;
@@ -69,7 +91,7 @@ export function TablePage({ id, me, query }) {
         <div class="table-title grow">
           <h1 class="clip">${tableTitle(view)}</h1>
           <p class="hint">
-            ${[...terms(view.table.settings), watchers].filter(Boolean).join(" · ")}
+            ${[...(game.terms?.(table) ?? []), ...terms(view.table.settings), watchers].filter(Boolean).join(" · ")}
           </p>
         </div>
         <${Leave} feed=${feed} />
@@ -78,6 +100,7 @@ export function TablePage({ id, me, query }) {
       <p class="unseen" aria-live="polite">${table.news.join(" ")}</p>
     </div>
     <${Side} table=${table} />
+    ${hostDialog.draw(table)}
     ${
       buying &&
       html`<${BuyIn}

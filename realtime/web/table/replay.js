@@ -8,8 +8,8 @@ import { classes, html, useMemo, useState } from "../ui/html.js";
 import { Pending } from "../ui/screen.js";
 import { Face } from "./dock.js";
 
-function stepsOf(game, hand, name) {
-  const picture = game.replay(hand);
+function stepsOf({ game, view }, hand, name) {
+  const picture = game.replay(hand, view);
   const seats = hand.dealtIn.map(({ seat }) => seat);
   return hand.events
     .map((event) => ({
@@ -22,8 +22,8 @@ function stepsOf(game, hand, name) {
 const Cards = ({ cards = [] }) =>
   html`<div class="cards">${cards.map((card) => html`<${Face} card=${card} />`)}</div>`;
 
-function Steps({ game, hand, name }) {
-  const steps = useMemo(() => stepsOf(game, hand, name), [hand]);
+function Steps({ table, hand, name }) {
+  const steps = useMemo(() => stepsOf(table, hand, name), [hand]);
   const [at, setAt] = useState(0);
   if (!steps.length) return html`<p class="empty">Nothing was announced in this hand.</p>`;
   const { caption, middle, seats } = steps[at];
@@ -75,6 +75,6 @@ const focusOnce = (element) => queueMicrotask(() => element?.focus());
 export function Replay({ table, number, name, onClose }) {
   const hand = useRemote(`/tables/${table.id}/hands/${number}`);
   return html`<${Dialog} title="Hand ${number}" class="pinned replay" onClose=${onClose}>
-    ${hand.data ? html`<${Steps} game=${table.game} hand=${hand.data} name=${name} />` : html`<${Pending} ...${hand} />`}
+    ${hand.data ? html`<${Steps} table=${table} hand=${hand.data} name=${name} />` : html`<${Pending} ...${hand} />`}
   <//>`;
 }

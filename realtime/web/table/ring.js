@@ -1,10 +1,10 @@
 // The seats around the felt, clockwise from the viewer's own at the bottom.
 
-import { serverNow } from "../net/api.js";
 import { addBot } from "../net/tables.js";
-import { classes, html, useEffect, useState } from "../ui/html.js";
+import { classes, html } from "../ui/html.js";
 import { attempt } from "../ui/toasts.js";
 import { seatLabel } from "../ui/words.js";
+import { Clock } from "./clock.js";
 
 // Grid areas in felt.css, by number of seats.
 const SPOTS = {
@@ -17,7 +17,6 @@ const SPOTS = {
   8: "b bl ll lu t ru rl br",
   9: "b bl ll lu tl tr ru rl br",
 };
-const HURRY_SECONDS = 10;
 
 export function spotOf({ seats, view }, seat) {
   const indexOf = (wanted) => seats.findIndex((place) => place.seat === wanted);
@@ -25,25 +24,9 @@ export function spotOf({ seats, view }, seat) {
   return SPOTS[seats.length].split(" ")[turned % seats.length];
 }
 
-function Clock({ deadline, limit }) {
-  const [, tick] = useState();
-  useEffect(() => {
-    const timer = setInterval(() => tick({}), 250);
-    return () => clearInterval(timer);
-  }, []);
-  const left = Math.min(
-    limit ?? Infinity,
-    Math.max(0, (Date.parse(deadline) - serverNow()) / 1000),
-  );
-  const [unit, size] = left > 5400 ? ["h", 3600] : left > 99 ? ["m", 60] : ["s", 1];
-  return html`<span class=${classes("clock", left < HURRY_SECONDS && "hurry")} role="timer">
-    ${Math.ceil(left / size)}${unit}
-  </span>`;
-}
-
 /** A player's name, with a line under it. `marker` is a small disc such as the dealer's. */
 export function Plate({ table, seat, marker, dim, winner, children }) {
-  const { toAct, away, standIns, settings } = table.view.table;
+  const { toAct, away, standIns } = table.view.table;
   const due = toAct.find((entry) => entry.seat === seat);
   const isBot = table.seats.find((place) => place.seat === seat).occupant?.isBot;
   return html`<div class=${classes("plate", due && "due", dim && "dim", winner && "winner")}>
@@ -51,7 +34,7 @@ export function Plate({ table, seat, marker, dim, winner, children }) {
     <div class="plate-line">${children}</div>
     ${away.includes(seat) && html`<p class="away">${standIns.includes(seat) && !table.chips ? "away, bot plays" : "away"}</p>`}
     ${marker && html`<span class="marker" role="img" aria-label=${marker} title=${marker}>${marker[0]}</span>`}
-    ${due?.deadline && !isBot && html`<${Clock} deadline=${due.deadline} limit=${settings.turnTimerEnabled === false ? null : settings.turnTimeSec} />`}
+    ${due?.deadline && !isBot && html`<${Clock} view=${table.view} due=${due} />`}
   </div>`;
 }
 

@@ -6,6 +6,9 @@ const SUITS = { s: "spades", h: "hearts", d: "diamonds", c: "clubs" };
 const RANK_NAMES = { A: "ace", K: "king", Q: "queen", J: "jack" };
 const SHORT_FORM = /^(10|[2-9TJQKA])([SHDC])$/i;
 
+const JOKERS = { big_joker: "BIG", little_joker: "LITTLE" };
+const STAR = "M50 2l12 35h37L69 59l11 36-30-22-30 22 11-36L1 37h37z";
+
 const NARROW = { textLength: 35, lengthAdjust: "spacingAndGlyphs" };
 
 // Each fills a square of 100.
@@ -33,6 +36,7 @@ export function parseCard(value) {
 
 export function cardName(value) {
   const { rank, suit } = parseCard(value);
+  if (Object.hasOwn(JOKERS, rank)) return rank.replace("_", " ");
   return `${RANK_NAMES[rank] ?? rank} of ${suit}`;
 }
 
@@ -42,12 +46,27 @@ export function Pip({ suit }) {
   </svg>`;
 }
 
+// The star and the spade stay in sight when the next card of a hand lies over this one.
+const Joker = ({ face, extra }) =>
+  html`<svg
+    class=${classes("card joker", face.rank, extra)}
+    viewBox="0 0 100 140"
+    role="img"
+    aria-label=${cardName(face)}
+  >
+    <path d=${STAR} transform="translate(5 7) scale(.32)" />
+    <path class="trump" d=${PIPS.spades} transform="translate(8 42) scale(.26)" />
+    <text x="50" y="103">${JOKERS[face.rank]}</text>
+    <text x="50" y="128">JOKER</text>
+  </svg>`;
+
 /** `card` is anything that parseCard reads. Without one, the back is drawn. */
 export function Card({ card, class: extra }) {
   const face = parseCard(card);
   if (!face) {
     return html`<span class=${classes("card back", extra)} role="img" aria-label="hidden card" />`;
   }
+  if (Object.hasOwn(JOKERS, face.rank)) return html`<${Joker} face=${face} extra=${extra} />`;
   return html`<svg
     class=${classes("card", face.suit, extra)}
     viewBox="0 0 100 140"

@@ -4,6 +4,8 @@ export const number = (value) => value.toLocaleString("en").replace("-", "−");
 export const signed = (value) => (value > 0 ? "+" : "") + number(value);
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 
+export const date = (instant) => new Date(instant).toLocaleDateString([], { dateStyle: "medium" });
+
 export const inSeries = (items) => new Intl.ListFormat("en-GB").format(items);
 
 /** "turnTimeSec" and "CARD_PLAYED" become "Turn time sec" and "Card played". */
@@ -30,6 +32,7 @@ export function terms({ smallBlind, bigBlind, minBuyIn, scoreTarget, ...rest }) 
   const timed = rest.turnTimeSec && rest.turnTimerEnabled !== false;
   return [
     bigBlind && `blinds ${number(smallBlind)}/${number(bigBlind)}`,
+    rest.ante && `ante ${number(rest.ante)}`,
     scoreTarget && minBuyIn && `stake ${number(minBuyIn)}`,
     rest.rakePercent && rest.rakeCap && `rake ${rest.rakePercent}%`,
     timed && `${number(rest.turnTimeSec)}\u00a0s a turn`,

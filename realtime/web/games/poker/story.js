@@ -1,35 +1,77 @@
 // Poker's events as scenes, sentences and pictures.
 
 import { payloadOf, still } from "../../table/pacer.js";
+import { otherPlayers } from "../../table/standing.js";
 import { cardName } from "../../ui/card.js";
 import { label, number, signed } from "../../ui/words.js";
 
 const ACTION_MS = 700;
-const STREET_MS = 900;
+const FLOP_CARD_MS = 350;
+const STREET_MS = 1100;
 const RESULT_MS = 1800;
 const SHOWDOWN_MS = 3500;
+// Among people, there is time to decide to show a card.
+const SHOWING_MS = 3500;
+const FLOP_SIZE = 3;
 
-/** The view has already swept up the move that closes a street, and any cards dealt after it. */
-export function scenes(view, events, before) {
-  const acted = payloadOf(events, "PLAYER_ACTED");
-  const streets = events.filter(({ type }) => type === "BOARD_DEALT").map(({ payload }) => payload);
-  const ended = payloadOf(events, "HAND_ENDED");
-  const last = { view, hold: ended && (ended.shown.length ? SHOWDOWN_MS : RESULT_MS) };
-  if (!acted || !(streets.length || ended)) return [last];
+/** With nobody left to bet, the hands are turned up and the board comes a card at a time. */
+function runOut(start, view, pot) {
+  const places = start.places.map(
+    (place) =>
+      place && {
+        ...place,
+        bet: 0,
+        allIn: place.dealtIn && !place.stack,
+        cards: view.places[place.seat]?.cards,
+      },
+  );
+  const scenes = [];
+  for (let size = start.board.length; size <= view.board.length; size++) {
+    const board = view.board.slice(0, size);
+    scenes.push({
+      view: still(start, { places, board, pot, pots: [], myHandName: null, runningOut: true }),
+      hold: size > 0 && size < FLOP_SIZE ? FLOP_CARD_MS : STREET_MS,
+    });
+  }
+  return scenes;
+}
 
-  const { seat, action, bet, stack, pot } = acted;
+/** The table as it was dealt, for a hand in which the blinds left nobody with a move. */
+function asDealt(view, before, { dealtIn }) {
+  const stackOf = ({ seat, stack }) => dealtIn.find((one) => one.seat === seat)?.stack ?? stack;
+  const places = view.places.map((place) => place && { ...place, stack: stackOf(place) });
+  return { ...view, places, board: [], result: null, table: before.table };
+}
+
+function afterMove(before, { seat, action, bet, stack, pot }) {
   const moved = { lastAction: action, bet, stack, folded: action === "fold" };
   const places = before.places.map((place) =>
     place?.seat === seat ? { ...place, ...moved } : place,
   );
-  const faceUp = places.map(
-    (place) => place && { ...place, bet: 0, cards: view.places[place.seat]?.cards },
-  );
-  const runOut = (ended ? streets : []).map((street) => ({
-    view: still(before, { places: faceUp, board: street.board, pot: street.pot }),
-    hold: STREET_MS,
-  }));
-  return [{ view: still(before, { places, pot }), hold: ACTION_MS }, ...runOut, last];
+  return still(before, { places, pot });
+}
+
+function resultHold(view, { shown }) {
+  if (shown.length) return SHOWDOWN_MS;
+  return otherPlayers(view).length ? SHOWING_MS : RESULT_MS;
+}
+
+/** The view has already swept up the move that closes a street, and any cards dealt after it. */
+export function scenes(view, events, before) {
+  const [started, acted, dealt, ended] = [
+    "HAND_STARTED",
+    "PLAYER_ACTED",
+    "BOARD_DEALT",
+    "HAND_ENDED",
+  ].map((type) => payloadOf(events, type));
+  const last = { view, hold: ended && resultHold(view, ended) };
+  if (started && dealt && ended)
+    return [...runOut(asDealt(view, before, started), view, dealt.pot), last];
+  if (!acted || !(dealt || ended)) return [last];
+
+  const moved = afterMove(before, acted);
+  const closing = { view: { ...moved, sweeping: true }, hold: ACTION_MS };
+  return [closing, ...(dealt && ended ? runOut(moved, view, dealt.pot) : []), last];
 }
 
 function potName(index, pots) {
@@ -72,6 +114,7 @@ export function narrate({ type, payload }, name) {
     case "BOARD_DEALT":
       return `${label(payload.street)}: ${listed(payload.cards)}.`;
     case "CARDS_SHOWN":
+    case "CARDS_REVEALED":
       return `${name(payload.seat)} shows ${listed(payload.cards)}.`;
     case "CARDS_MUCKED":
       return `${name(payload.seat)} mucks.`;

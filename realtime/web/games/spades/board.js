@@ -6,6 +6,7 @@ import { attempt } from "../../ui/toasts.js";
 import { count } from "../../ui/words.js";
 import { Bidding } from "./bidding.js";
 import { useReceived } from "./received.js";
+import { goal } from "./rules.js";
 import { GameResult, HandResult, ScoreStrip } from "./scores.js";
 import { biddersOf, bidWord, partnerOf, teamOf } from "./teams.js";
 
@@ -14,18 +15,26 @@ const FACE_DOWN = Array(13).fill(null);
 function standing(view, seat) {
   const bid = view.bids[seat];
   const tricks = count(view.tricksWon[seat], "trick");
-  if (view.phase !== "bidding")
-    return typeof bid === "string" ? `${bidWord(bid)} · ${tricks}` : tricks;
+  const addsUp = view.rules.bidding === "individual";
+  if (view.phase !== "bidding") {
+    if (typeof bid === "string") return `${bidWord(bid)} · ${tricks}`;
+    return addsUp ? `${view.tricksWon[seat]} of ${bid}` : tricks;
+  }
   if (bid === null) return seat === partnerOf(view.mySeat) && view.mySeat ? "partner" : "to bid";
   const [first, second] = biddersOf(view, teamOf(seat));
   const forTeam =
-    seat === second && typeof bid === "number" && typeof view.bids[first] === "number";
+    !addsUp && seat === second && typeof bid === "number" && typeof view.bids[first] === "number";
   return html`<b class="said">${forTeam ? "team" : "bids"} ${bidWord(bid)}</b>`;
 }
 
 function Trick({ table }) {
   const { currentTrick, takenTrick } = table.view;
-  return html`<div class="trick" role="group" aria-label="Trick">
+  return html`<div
+    class="trick"
+    role="group"
+    aria-label="Trick"
+    data-taken=${takenTrick && spotOf(table, takenTrick.winnerSeat)}
+  >
     ${(takenTrick?.plays ?? currentTrick).map(
       ({ seat, card }) =>
         html`<${Card}
@@ -43,7 +52,7 @@ function Middle({ table }) {
   if (view.scored) return html`<${HandResult} view=${view} />`;
   if (view.phase === "bidding") {
     return html`<h2>Hand ${view.handNumber}</h2>
-      <p class="aside">Spades are trumps. First team to 250 wins.</p>`;
+      <p class="aside">${`Spades are trumps. ${goal(view.rules)}`}</p>`;
   }
   if (view.phase === "blind_nil_exchange") {
     return html`<h2>Blind nil</h2>

@@ -9,16 +9,19 @@ export const change = (hand, team) => hand.scoresAfter[team] - hand.scoresBefore
 function account({ teamBids, bids, tricksWon, bagPenalty }, team) {
   const contract = [teamBids[team] ?? [], nilsOf(bids, team)].flat().join(" + ");
   const took = `took\u00a0${tricksOf(tricksWon, team)}`;
-  return `bid ${contract}, ${took}${bagPenalty[team] ? ", ten bags" : ""}`;
+  return `bid ${contract}, ${took}${bagPenalty[team] ? `, ${number(-100 * bagPenalty[team])} for bags` : ""}`;
 }
 
 function progress(view, team) {
   if (view.phase === "bidding") return "bidding";
-  // A spectator's view has no team bids: they are the last number that each team named.
-  const named = biddersOf(view, team).map((seat) => view.bids[seat]);
-  const target = view.teamBids?.[team] ?? named.findLast(Number.isInteger);
+  // A spectator's view has no team bids, so they are worked out from the players'.
+  const named = biddersOf(view, team)
+    .map((seat) => view.bids[seat])
+    .filter(Number.isInteger);
+  if (!named.length) return "double nil";
+  const target = view.rules.bidding === "team" ? named.at(-1) : named[0] + (named[1] ?? 0);
   const tricks = tricksOf(view.tricksWon, team);
-  return target === undefined ? "double nil" : `${tricks} of ${count(target, "trick")}`;
+  return `${tricks} of ${count(target, "trick")}`;
 }
 
 export function ScoreStrip({ view }) {
@@ -93,7 +96,7 @@ export function Summary({ table }) {
         ? html`<${Sheet} view=${view} />`
         : html`<p class="hint">
             Make your team’s bid for 10 points a trick, or miss it and lose as much. Each extra
-            trick is 1 point and a bag. Ten bags cost 100.
+            trick is 1 point and a bag.
           </p>`
     }
     ${

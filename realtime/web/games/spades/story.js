@@ -10,7 +10,7 @@ const TRICK_MS = 1300;
 const LAST_BID_MS = 1200;
 const SCORE_MS = 3000;
 const SUIT_ORDER = ["spades", "hearts", "clubs", "diamonds"];
-const RANK_ORDER = "A K Q J 10 9 8 7 6 5 4 3 2".split(" ");
+const RANK_ORDER = "big_joker little_joker A K Q J 10 9 8 7 6 5 4 3 2".split(" ");
 
 export function scenes(view, events) {
   const takenTrick = payloadOf(events, "TRICK_COMPLETE");
@@ -47,8 +47,12 @@ export const outcome = (hand) =>
     .join(", ");
 
 /** Every card was played in the open, so the replay can show all four hands from the start. */
-export function replay({ events, dealtIn }) {
-  const order = ({ suit, rank }) => SUIT_ORDER.indexOf(suit) * 13 + RANK_ORDER.indexOf(rank);
+export function replay({ events, dealtIn }, { rules }) {
+  const placeOf = ({ suit, rank }) =>
+    rules?.jokers === "deuce" && suit === "spades" && rank === "2"
+      ? RANK_ORDER.indexOf("A") - 0.5
+      : RANK_ORDER.indexOf(rank);
+  const order = (card) => SUIT_ORDER.indexOf(card.suit) * RANK_ORDER.length + placeOf(card);
   const plays = events.filter(({ type }) => type === "CARD_PLAYED").map(({ payload }) => payload);
   const seats = {};
   for (const { seat } of dealtIn) {

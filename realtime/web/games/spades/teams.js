@@ -31,3 +31,9 @@ export const nilsOf = (bids, team) =>
   );
 
 export const bidWord = (bid) => String(bid).replace("_", " ");
+
+export function lineUp({ seats, name }) {
+  if (seats.some(({ occupant }) => !occupant)) return "Partners sit opposite each other.";
+  const [north, east, south, west] = SEATS.map(name);
+  return `${north} and ${south} play against ${east} and ${west}.`;
+}
