@@ -91,9 +91,10 @@ def check_or_call(page):
 
 
 def shown_nets(page):
-    rows = page.get_by_role("table", name="Ledger").locator("tbody tr").all_inner_texts()
-    cells = (row.replace("\N{MINUS SIGN}", "-").split("\t") for row in rows)
-    return {row[0].strip(): int(row[-1].replace(",", "")) for row in cells}
+    ledger = page.get_by_role("table", name="Ledger")
+    names, nets = (ledger.locator(part).all_inner_texts() for part in ("th .clip", "td b"))
+    numbers = (int(net.replace("\N{MINUS SIGN}", "-").replace(",", "")) for net in nets)
+    return dict(zip(names, numbers, strict=True))
 
 
 def test_friends_play_poker_and_settle_up(server, friends):

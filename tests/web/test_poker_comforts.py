@@ -78,4 +78,4 @@ def test_the_time_bank_runs_when_the_turn_is_up(site, visit):
     page = visit(site, f"/#/table/{table}", guest, phone=True)
     button(page, "Fill with bots").click()
     expect(page.locator(".at-b .clock")).to_contain_text("+80")
-    expect(page.locator(".at-b .clock")).to_contain_text("bank 7")
+    expect(page.locator(".at-b .clock")).to_contain_text("+7")

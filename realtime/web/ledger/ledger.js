@@ -27,8 +27,6 @@ function Rows({ rows }) {
     <thead>
       <tr>
         <th>Player</th>
-        <th title="Bought in">In</th>
-        <th title="Cashed out">Out</th>
         <th>Stack</th>
         <th>Net</th>
       </tr>
@@ -37,10 +35,13 @@ function Rows({ rows }) {
       ${rows.map(
         ({ playerId, username, boughtIn, cashedOut, stack, net }) =>
           html`<tr key=${playerId}>
-            <th scope="row" class="clip" title=${username}>
-              <i class="swatch ${classOf(playerId)}" />${username}
+            <th scope="row">
+              <p class="clip" title=${username}>
+                <i class="swatch ${classOf(playerId)}" />${username}
+              </p>
+              <p class="hint">${`in\u00a0${number(boughtIn)} · out\u00a0${number(cashedOut)}`}</p>
             </th>
-            ${[boughtIn, cashedOut, stack].map((chips) => html`<td>${number(chips)}</td>`)}
+            <td>${number(stack)}</td>
             <td><${Net} net=${net} /></td>
           </tr>`,
       )}

@@ -71,7 +71,7 @@ export function NewTable({ me, games, onClose }) {
     />`;
   const timeBank = html`<${Field}
     key="${game.name} time bank"
-    label="Time bank, seconds"
+    label="Time bank (sec)"
     name="timeBankSec"
     inputmode="numeric"
     autocomplete="off"

@@ -48,7 +48,7 @@ export function settingsOf({ settingsSchema: root, sampleSettings }, chosen) {
     .filter(([name]) => name !== "deckSeed")
     .map(([name, schema]) => {
       const kinds = (schema.anyOf ?? [schema]).filter(({ type }) => type !== "null");
-      const { type, enum: values } = kinds.length === 1 ? resolve(kinds[0]) : {};
+      const { type, enum: values, minimum } = kinds.length === 1 ? resolve(kinds[0]) : {};
       const start = (name in starts ? starts[name] : schema.default) ?? undefined;
       // Left out, a rule would be the preset's, so an empty box has to say "no limit".
       const blank = name in preset && kinds.length < schema.anyOf?.length ? null : undefined;
@@ -58,7 +58,19 @@ export function settingsOf({ settingsSchema: root, sampleSettings }, chosen) {
       const fromPreset = name in preset;
       const isWorded = namesPreset || name in LABELS || name in VALUE_LABELS;
       const hint = isWorded ? undefined : schema.description;
-      return { name, type, values, start, blank, optional, rare, namesPreset, fromPreset, hint };
+      return {
+        name,
+        type,
+        values,
+        minimum,
+        start,
+        blank,
+        optional,
+        rare,
+        namesPreset,
+        fromPreset,
+        hint,
+      };
     });
 }
 
@@ -78,7 +90,7 @@ function plainly({ code, message, path }, { type }) {
 const fieldName = ({ name }) => `settings.${name}`;
 
 export function SettingField({ setting, issue, onPreset }) {
-  const { name, type, values, start, optional, hint } = setting;
+  const { name, type, values, minimum, start, optional, hint } = setting;
   const shared = {
     label: labelOf(name),
     name: fieldName(setting),
@@ -95,8 +107,10 @@ export function SettingField({ setting, issue, onPreset }) {
     const steering = setting.namesPreset && { value: JSON.stringify(start), onChange };
     return html`<${Field} options=${options} ...${steering} ...${shared} />`;
   }
+  // A phone's number pad may have no minus sign.
+  const keypad = minimum < 0 ? undefined : { integer: "numeric", number: "decimal" }[type];
   return html`<${Field}
-    inputmode=${{ integer: "numeric", number: "decimal" }[type]}
+    inputmode=${keypad}
     autocomplete="off"
     placeholder=${optional ? "None" : undefined}
     defaultValue=${type === "string" ? start : JSON.stringify(start)}

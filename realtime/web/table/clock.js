@@ -39,7 +39,8 @@ export function Clock({ view, due: { seat, deadline } }) {
   return html`<span
     class=${classes("clock", (onBank || left < HURRY_SECONDS) && "hurry")}
     role="timer"
+    title=${onBank || spare ? "The seconds after + are the time bank." : undefined}
   >
-    ${`${onBank ? "bank " : ""}${Math.ceil(left / size)}${unit}${spare ? ` +${spare}` : ""}`}
+    ${`${onBank ? "+" : ""}${Math.ceil(left / size)}${unit}${spare ? ` +${spare}` : ""}`}
   </span>`;
 }

@@ -7,6 +7,9 @@ import { attempt } from "./toasts.js";
 
 // The blank margin that the QR standard asks for.
 const QUIET_MODULES = 4;
+const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
+const ONLY_HERE =
+  "This address works only on this computer. For other devices, open the site by an address that they can reach.";
 
 function QrCode({ text }) {
   const { size, data } = useMemo(() => encode(text, { ecc: "M", border: QUIET_MODULES }), [text]);
@@ -32,7 +35,7 @@ export function LinkBox({ url, title, about }) {
       label="Link"
       readonly
       value=${url}
-      hint=${about}
+      hint=${LOOPBACK.test(new URL(url).hostname) ? `${about} ${ONLY_HERE}` : about}
       onFocus=${(event) => event.target.select()}
     />
     <div class="row even">
