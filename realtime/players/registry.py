@@ -21,6 +21,10 @@ from realtime.players.roster import Roster
 from realtime.players.sessions import Sessions
 from realtime.players.wallets import Wallets
 from realtime.runtime.context import Runtime
+from realtime.runtime.instants import MINUTE
+
+# A search costs little, but without this anybody could quickly list every player.
+SEARCHES_PER_PLAYER = (120, MINUTE)
 
 
 class Players:
@@ -39,6 +43,7 @@ class Players:
         )
         self.logins = Logins(runtime, self.roster, self.registration, passwords)
         self.resets = Resets(runtime, self.roster, self.sessions, passwords)
+        self.searches = runtime.rate_limit(*SEARCHES_PER_PLAYER, "searches")
         self.friends = Friends(runtime, self.notices)
         self.wallets = Wallets(runtime.journal, self.roster)
         self.results = Results(runtime, self.roster)

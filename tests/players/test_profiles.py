@@ -81,3 +81,5 @@ async def test_search_has_limits(server, autojump_clock):
         assert (await ann.get(f"/api/players/search{query}")).status == 400
     assert (await server.get("/api/players/search?username=a")).status == 401
     assert await search(ann, "\u200b") == []
+    answers = [await ann.get("/api/players/search?username=a") for _ in range(120)]
+    assert [answer.status for answer in answers] == [200] * 119 + [429]

@@ -83,9 +83,10 @@ class Profile(NamedPlayer):
     sessions: list[ShownSession]
 
 
-@routes.get("/api/players/search", refusals=(400, 401))
+@routes.get("/api/players/search", refusals=(400, 401, 429))
 def search_players(player: Player, query: Search, players: Players) -> Found:
     """Find up to 20 other players whose names start with some text, in any letter case."""
+    players.searches.spend(player.id)
     found = players.roster.search(query.username, player)
     return Found([NamedPlayer(other.id, other.username) for other in found])
 
