@@ -39,6 +39,8 @@ MAX_FAULTS = 3
 MAX_FOLLOW_UPS = 32
 # A time-out waits this much more than a socket tick, so that a move sent in time is read first.
 READ_MARGIN_SECONDS = 0.01
+# And up to this long while its player's address is in line, since the move may be waiting there.
+LINE_MARGIN_SECONDS = 1.0
 
 
 class Engine:
@@ -60,7 +62,7 @@ class Engine:
         self._timers: Deadlines[str] = Deadlines(self.uptime.now, self._tick)
         self._turn_timers: Deadlines[str] = Deadlines(
             self.uptime.now,
-            lambda id: self.attempt(id, TimeOut()),
+            self._time_out,
             read_seconds=runtime.config.tick_seconds + READ_MARGIN_SECONDS,
         )
         self._faults: dict[str, int] = {}
@@ -128,6 +130,23 @@ class Engine:
         """It may deal the next hand, which is work for the table's address."""
         if table := self.index.by_id.get(table_id):
             self._runtime.time.do(table.address, lambda: self.attempt(table_id, Tick()))
+
+    def _time_out(self, table_id: str) -> None:
+        table = self.index.by_id.get(table_id)
+        if table and self._move_may_be_in_line(table):
+            # It is called again after the read margin.
+            self._turn_timers.set(table_id, self.uptime.now())
+        else:
+            self.attempt(table_id, TimeOut())
+
+    def _move_may_be_in_line(self, table: Table) -> bool:
+        now, runtime = self.uptime.now(), self._runtime
+        return any(
+            runtime.time.waiting(client.address)
+            for seat, prompt in table.prompts.items()
+            if prompt.due is not None and prompt.due <= now < prompt.due + LINE_MARGIN_SECONDS
+            for client in runtime.hub.clients_of(table.occupant(seat).id)
+        )
 
     def _store(self, table_id: str) -> None:
         # The log is about to drop this table's moves, so there is no second try.

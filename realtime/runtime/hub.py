@@ -11,10 +11,13 @@ SIGNED_OUT = 4001
 class Client:
     """One signed-in socket. `credential` names the session that it was opened with."""
 
-    __slots__ = ("connection", "credential", "player_id", "revoked")
+    __slots__ = ("address", "connection", "credential", "player_id", "revoked")
 
-    def __init__(self, connection: Connection, player_id: str, credential: str) -> None:
+    def __init__(
+        self, connection: Connection, address: str, player_id: str, credential: str
+    ) -> None:
         self.connection = connection
+        self.address = address
         self.player_id = player_id
         self.credential = credential
         self.revoked = False

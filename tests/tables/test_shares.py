@@ -5,7 +5,7 @@ import trio
 
 from realtime.directory import index, links
 from realtime.runtime import store
-from tests.support.tables import POKER, TableHandle, waiting_table
+from tests.support.tables import POKER, TableHandle, spades_table, waiting_table
 
 FLOOD, OTHER = "192.0.2.1", "192.0.2.2"
 
@@ -86,3 +86,16 @@ async def test_bots_wait_for_the_turn_of_their_tables_address(server, autojump_c
     await trio.sleep(3)
     assert set(waited) == {FLOOD}
     assert all([await hand_numbers(table) for table in tables])
+
+
+@pytest.mark.parametrize(("wait", "status"), [(0.5, 200), (1.5, 409)])
+async def test_a_time_out_waits_a_second_for_a_move_that_is_in_line(
+    server, autojump_clock, monkeypatch, wait, status
+):
+    table = await spades_table(server, turnTimeSec=30)
+    user, view = await table.due()
+    await table.watch(user)
+    monkeypatch.setattr(server.core.runtime.time, "waiting", lambda one: one == user.address)
+    await trio.sleep(30 + wait)
+    move = {"turn": view["prompt"]["turn"], "action": {"type": "bid", "bid": 13}}
+    assert (await table.do(user, "act", **move)).status == status

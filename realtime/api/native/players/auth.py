@@ -17,6 +17,7 @@ class SocketIdentity(NamedTuple):
     player: Player
     # What `Hub.revoke` is called with when this sign-in ends.
     credential: str
+    address: str
 
 
 async def caller(request: Request, players: Players) -> Player:
@@ -28,13 +29,13 @@ async def caller(request: Request, players: Players) -> Player:
 
 async def socket_caller(request: Request, players: Players) -> SocketIdentity:
     if token := request.query.get("token", "").strip() or bearer_token(request):
-        return SocketIdentity(*await players.bearers.check(token, socket=True))
+        return SocketIdentity(*await players.bearers.check(token, socket=True), request.address)
     session_id = request.query.get("sessionId") or request.headers.get("x-session-id", "")
     found = players.sessions.use(token_digest(session_id))
     if found is None:
         raise unauthorized("Sign in first: a socket needs a live sessionId or token.")
     players.sessions.hold(*found)
-    return SocketIdentity(found.player, found.session.credential)
+    return SocketIdentity(found.player, found.session.credential, request.address)
 
 
 def bearer_token(request: Request) -> str | None:

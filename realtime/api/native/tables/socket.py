@@ -74,8 +74,9 @@ class TableSocket:
         self._rooms: list[str] = []
 
     def opened(self, connection: Connection) -> None:
-        player, engine = self._identity.player, self._shared.engine
-        self._client = Client(connection, player.id, self._identity.credential)
+        who, engine = self._identity, self._shared.engine
+        player = who.player
+        self._client = Client(connection, who.address, player.id, who.credential)
         self._shared.hub.add(self._client)
         table, self._first_table = self._first_table, None
         if table is not None:
