@@ -1,10 +1,10 @@
 """Each bug is planted in the real tabletop, and the simulator must name the promise it breaks."""
 
-import json
-
 import pytest
+import trio
 
 from realtime.runtime.journal import Journal
+from realtime.tabletop import move_outlet
 from realtime.tabletop.rules import cards, carrying, views
 from realtime.tabletop.stock import outlet as stock_outlet
 from realtime.tabletop.stock.arrivals import Arrivals
@@ -23,12 +23,11 @@ def wrap(patch, owner, name, replacement):
 
 
 def reply_before_its_commit(patch):
-    async def commit(real, journal, batch):
-        await journal._release(batch)
-        batch.outbox.clear()
-        await real(journal, batch)
+    def send(journal, connections, text):
+        for connection in connections:
+            trio.lowlevel.current_trio_token().run_sync_soon(connection.send, text)
 
-    wrap(patch, Journal, "_commit", commit)
+    patch.setattr(Journal, "send", send)
 
 
 def a_returning_client_keeps_deleted_cards(patch):
@@ -36,7 +35,7 @@ def a_returning_client_keeps_deleted_cards(patch):
 
 
 def crossed_writes_are_not_repaired(patch):
-    patch.setattr(stock_outlet.StockOutlet, "_plan_repeating", lambda _: None)
+    patch.setattr(stock_outlet, "STILL_SECONDS", 10**6)
 
 
 def a_stale_card_is_made_anew(patch):
@@ -49,10 +48,14 @@ def a_shuffle_turns_one_card_into_another(patch):
 
 
 def a_face_down_card_keeps_its_name(patch):
-    def back(real, item):
-        return real(item) | {"name": json.loads(item.face)["faceImageUrl"]}
+    def view(real, table, key, viewer):
+        seen = real(table, key, viewer)
+        if seen is None or key[0] != "cards":
+            return seen
+        return {"name": views.front(table[key].items[0])["faceImageUrl"]} | seen
 
-    wrap(patch, views, "_back", back)
+    for outlet in (stock_outlet, move_outlet):
+        wrap(patch, outlet, "view", view)
 
 
 def a_stock_client_is_shown_every_hand(patch):
@@ -73,9 +76,10 @@ def a_card_keeps_its_id_in_a_hand(patch):
 
 
 def a_pile_lists_the_same_ids_again(patch):
-    def tickets(real, self, pile, count):
-        self._lists = 0
-        return real(self, pile, count)
+    given = {}
+
+    def tickets(real, names, pile, count):
+        return given.setdefault((names, pile, count), real(names, pile, count))
 
     wrap(patch, Names, "fresh_tickets", tickets)
 
