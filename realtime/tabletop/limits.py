@@ -43,11 +43,15 @@ THING_KEYS = 1000
 FACE_BYTES = 64 * KIB
 PLAYERS_PER_LOBBY = 200
 SOCKETS_PER_LOBBY = 50
+# All that an onlooker can write is their own row, and that must not fill the table.
+ONLOOKER_ROW_BYTES = 4 * KIB
 
 # The whole server, and one address's share. An empty lobby counts too, which limits their number.
 MEMORY_BYTES, MEMORY_BYTES_PER_ADDRESS = 512 * MIB, 128 * MIB
 DISK_BYTES, DISK_BYTES_PER_ADDRESS = 4096 * MIB, 512 * MIB
 EMPTY_LOBBY_BYTES = 64 * KIB
+# Each of our notes on what a stock client has written may outgrow its table by this much.
+STOCK_NOTES_BYTES = 64 * KIB
 # Past this, the log of changes is replaced by snapshots without waiting for its minute.
 LOG_BYTES = 64 * MIB
 

@@ -14,7 +14,7 @@ from realtime.tabletop.outlet import Outlet, Shared, Visit
 from realtime.tabletop.rules import seats
 from realtime.tabletop.rules.moves import Refused
 from realtime.tabletop.rules.tabletop import Tabletop, keys_changed
-from realtime.tabletop.rules.turn import Turn
+from realtime.tabletop.rules.turn import Turn, seat_of
 from realtime.tabletop.stock.outlet import StockOutlet
 
 MOVED_TO_ANOTHER_DEVICE = 4001
@@ -59,6 +59,14 @@ class LiveLobby:
         for player in seats.not_known_to_be_away(table):
             with self._turn(player) as turn:
                 seats.depart(turn)
+
+    def has_room_for(self, caller: Caller) -> bool:
+        """A seated player can always have one socket, however many onlookers there are."""
+        if len(self.outlets) < limits.SOCKETS_PER_LOBBY:
+            return True
+        player = seats.player_with(self._table, caller.secret)
+        is_seated = player is not None and seat_of(self._table, player) is not None
+        return is_seated and all(outlet.player != player for outlet in self.outlets)
 
     def join(self, connection: Connection, caller: Caller, address: str) -> Outlet:
         table, complaint = self._table, None

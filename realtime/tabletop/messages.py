@@ -24,8 +24,6 @@ class Incoming(NamedTuple):
     type: str
     timestamp: int | None
     value: Tree
-    # How many `value` has outside arrays: they, more than its bytes, are what it costs.
-    keys: int = 0
     # A move's JSON, and the number that its answer carries.
     move: bytes = b""
     number: int = 0
@@ -50,7 +48,7 @@ def read_message(text: bytes, protocol: str) -> Incoming:
         raise BadMessage(f"The `value` of `{kind}` must be an object.")
     if kind == "camera" and len(text) > limits.CAMERA_BYTES:
         raise BadMessage(f"A `camera` message may have {limits.CAMERA_BYTES} bytes at most.")
-    keys = _count_keys(value)
+    _check_size(value)
     if kind == "move":
         if type(number := message.get("n")) is not int:
             raise BadMessage("A `move` needs a whole number in `n`, which its answer will carry.")
@@ -59,7 +57,7 @@ def read_message(text: bytes, protocol: str) -> Incoming:
         return Incoming(kind, timestamp, {}, move=encode_json(value), number=number)
     if kind == "update":
         _check_maps(value)
-    return Incoming(kind, timestamp, to_tree(value), keys)
+    return Incoming(kind, timestamp, to_tree(value))
 
 
 def _check_maps(patch: dict[str, Any]) -> None:
@@ -78,8 +76,8 @@ def _check_maps(patch: dict[str, Any]) -> None:
         )
 
 
-def _count_keys(patch: dict[str, Any]) -> int:
-    """Refuses too many, or too deep. Those inside arrays are free: a merge never visits them."""
+def _check_size(patch: dict[str, Any]) -> None:
+    """Refuse too many keys, or too deep. Keys inside arrays are free: no merge visits them."""
     objects, in_arrays = [patch], list[Any]()
     keys = 0
     for _ in range(limits.NESTING):
@@ -95,5 +93,5 @@ def _count_keys(patch: dict[str, Any]) -> int:
             if type(value) in (list, dict)
         ]
         if not objects and not in_arrays:
-            return keys
+            return
     raise BadMessage(f"A patch may be nested {limits.NESTING} deep at most.")

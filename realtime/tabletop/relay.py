@@ -60,10 +60,7 @@ class Relay:
         if caller.protocol not in CLIENT_TYPES:
             raise Fault("bad_handshake", "`protocol` must be moves or patches, or be left out.")
         table = await self._load_in_turn(name, address)
-        if (
-            name in self.live_lobbies
-            and len(self.live_lobbies[name].outlets) >= limits.SOCKETS_PER_LOBBY
-        ):
+        if name in self.live_lobbies and not self.live_lobbies[name].has_room_for(caller):
             message = f"A lobby takes {limits.SOCKETS_PER_LOBBY} sockets. Wait for one to close."
             raise Fault("limit_reached", message)
         if table and table.size > limits.TABLE_BYTES and not player_with(table, player):

@@ -175,3 +175,13 @@ async def test_any_move_is_answered_and_a_crash_brings_back_the_same_table(
         await trio.sleep(1)
         await ann.connect()
         assert ann.state == before
+
+
+async def test_a_card_that_only_looks_like_an_infinite_bags_is_kept(server, autojump_clock):
+    body = furnished()
+    twin = {"kind": "card", "code": "a", "face": "https://art.example/a.png", "back": kit.BACK}
+    body["packs"][0]["pieces"][1]["contents"] = [twin]
+    (ann,) = await open_pages(server, await provision(server, body), "a1")
+    await ann.do("put", STOCK, onto=WELL)
+    await ann.do("gather", STOCK)
+    assert "".join(sorted(await ann.look(STOCK))) == "abcdefghij"

@@ -128,3 +128,26 @@ async def test_visitors_who_left_nothing_are_forgotten_first(server, autojump_cl
         await trio.sleep(6)
     await ann.connect()
     assert list(ann.state["players"]) == ["seat1", "Player 1", "Player 4", "Player 5"]
+
+
+async def test_an_onlooker_cannot_fill_the_table_through_their_own_row(server, autojump_clock):
+    ann, _ = await seated(server, None, "a", "b")
+    (dee,) = await join(server, ann.lobby, "dee")
+    dee.write({"players": {"dee": {"metadata": {"name": "Dee"}}}})
+    assert await dee.errors() == []
+    dee.write({"players": {"dee": {"notes": "x" * 10_000}}})
+    assert await dee.errors() == ["Every seat is taken, so you can only watch."]
+    await ann.read()
+    assert "notes" not in ann.state["players"]["Player 3"]
+
+
+async def test_onlookers_cannot_keep_a_seated_player_out(server, autojump_clock, monkeypatch):
+    monkeypatch.setattr(limits, "SOCKETS_PER_LOBBY", 3)
+    ann, _ = await seated(server, None, "a", "b")
+    await ann.socket.close()
+    await open_pages(server, ann.lobby, "c", "d")
+    await ann.connect()
+    await ann.do("draw", STOCK)
+    for secret in ("a", "e"):
+        answer = await server.get(f"/ws?lobby={ann.lobby}&player={secret}")
+        assert answer.json["error"] == "limit_reached"

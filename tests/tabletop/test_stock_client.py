@@ -1,5 +1,6 @@
 """The stock client's patches, read as moves. A `Player` hears nothing until it reads."""
 
+import tracemalloc
 from contextlib import suppress
 from random import Random
 
@@ -276,3 +277,19 @@ async def test_a_drag_is_not_echoed_until_it_stops_and_crossed_ones_then_agree(
     bob.write({"pieces": {DIE: {"position": [9, 0, 0]}}})
     for player in (ann, bob):
         assert (await player.settled())["pieces"][DIE]["position"] == [9, 0, 0]
+
+
+@pytest.mark.parametrize("field", ["tray", "notes"])
+async def test_what_a_client_only_names_does_not_heap_up(table, autojump_clock, field):
+    ann, *_ = table
+    tracemalloc.start()
+    try:
+        for number in range(100):
+            name = f"{number:050000}"
+            ann.socket.send_raw(kit.update({"players": {"ann": {field: {name: None}}}}))
+            await trio.sleep(0.1)
+        ann.socket.raw.clear()
+        held, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert held < 500_000

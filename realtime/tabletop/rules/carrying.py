@@ -51,7 +51,7 @@ def locate(turn: Turn, ref: Ref, chosen: str | None = None) -> Spot:
 
 
 def carry(turn: Turn, source: Spot, target: Key, at: int | None = None) -> str:
-    """Gives the item's id in its new place. Only its own player has seen the id that it keeps."""
+    """Returns the item's id in its new place. It keeps an id that only its player has seen."""
     table, item = turn.table, item_at(turn, source)
     if target[0] in ("decks", "pieces"):
         id = ""
@@ -64,7 +64,7 @@ def carry(turn: Turn, source: Spot, target: Key, at: int | None = None) -> str:
         table.apply(Add(source.key, [replace(item, endless=False)]))
         source = Spot(source.key, len(table[source.key].items) - 1)
     end = len(table[target].items) - (source.key == target)
-    if _is_supply(turn, item, target):
+    if _is_copy_of_supply(turn, item, target):
         table.apply(Carry(*source))
     else:
         at = end if at is None or target[0] != "players" else min(at, end)
@@ -72,10 +72,11 @@ def carry(turn: Turn, source: Spot, target: Key, at: int | None = None) -> str:
     return id
 
 
-def _is_supply(turn: Turn, item: Item, target: Key) -> bool:
-    bag = turn.table[target]
-    return bool(bag.fields.get("infinite")) and any(
-        one.endless and (one.face, one.back) == (item.face, item.back) for one in bag.items
+def _is_copy_of_supply(turn: Turn, item: Item, target: Key) -> bool:
+    """Whether it came out of this infinite bag. A pile's card that looks the same did not."""
+    return item.home == target and any(
+        one.endless and (one.face, one.back) == (item.face, item.back)
+        for one in turn.table[target].items
     )
 
 

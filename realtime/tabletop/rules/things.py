@@ -102,11 +102,11 @@ def write(turn: Turn, key: Key, patch: Tree) -> None:
         patch = without(patch, *_FIXED, *["value"] * (turn.table.field(key, "kind") == "die"))
     if not patch:
         return
-    if key != turn.hand:
+    fields = thing.fields if thing else {}
+    if key != turn.hand or size_of(merged(fields, patch)) > limits.ONLOOKER_ROW_BYTES:
         turn.check_playing()
     if key[0] == "cards" and "rotation" in patch:
         patch["faceUp"] = lies_face_up(patch["rotation"])
-    fields = thing.fields if thing else {}
     if (more := growth(fields, patch)) > 0:
         _check_keys(merged(fields, patch))
         turn.check_room(more)

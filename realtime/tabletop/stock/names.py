@@ -17,7 +17,6 @@ from realtime.tabletop.rules.importing import owner_of, with_owner
 from realtime.tabletop.rules.tabletop import SEATS, Key, Tabletop
 from realtime.tabletop.rules.turn import MARK, seat_of
 
-REMEMBERED_BYTES = 2 * limits.MIB
 _TICKET = re.compile(rf"{MARK}([0-9a-f]{{8}})\.\d+\.\d+\.(\d{{1,9}})")
 
 
@@ -64,7 +63,7 @@ class Names:
             self._card_names[key[1]] = card_name
         self._meanings[card_name] = key
         self._size += limits.KEY_BYTES + len(card_name)
-        while self._size > REMEMBERED_BYTES:
+        while self._size > self._table.size + limits.STOCK_NOTES_BYTES:
             self.forget(next(iter(self._meanings)))
 
     def forget(self, card_name: str) -> None:

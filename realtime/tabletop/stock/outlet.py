@@ -8,9 +8,10 @@ each thing that the client wrote is sent once more when it has let go of it.
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import trio
+from msgspec import Raw
 
 from realtime.tabletop import limits
 from realtime.tabletop.messages import Incoming
@@ -33,8 +34,16 @@ STILL_SECONDS = 0.5
 _UNSURE = object()
 
 
+class _Write(NamedTuple):
+    """The client's latest write to a thing. `unsure` has each key that it may have got wrong."""
+
+    at: float = 0
+    unsure: Any = None
+    size: int = 0
+
+
 class StockOutlet(Outlet):
-    """Its own keys are a map and the name by which the client knows a thing."""
+    """A key called `named` has the client's name for a thing, in place of the table's id."""
 
     copies = 1
 
@@ -43,9 +52,9 @@ class StockOutlet(Outlet):
         self.names = Names(visit.table, visit.player, visit.secret)
         self._copy: dict[Key, Any] = {}
         self._to_check: dict[Key, None] = {}
-        # What it has written lately and when, the stillest first.
-        self._written: dict[Key, tuple[float, Any]] = {}
-        self._keys_written = 0
+        # What it has written lately, the oldest first.
+        self._written: dict[Key, _Write] = {}
+        self._written_bytes = 0
         self._presses: dict[Key, Presses] = defaultdict(Presses)
         self._mover = visit.player
         self._refused = ""
@@ -60,17 +69,16 @@ class StockOutlet(Outlet):
     def hear(self, turn: Turn, message: Incoming) -> bool:
         if message.type != "update":
             return False
-        patch, handled = message.value, len(self._written)
+        patch, written_before = message.value, len(self._written)
         for map in MAPS:
             for name, entity in patch.get(map, {}).items():
                 self._note_written((map, name), entity)
         if extras := without(patch, *MAPS):
             self._note_written(EXTRAS, extras)
-        self._keys_written += message.keys
         self._plan_repeating()
         refusals = Reading(turn, self.names, self._read_press, patch).refusals
         # A drag that is refused at each step is told so once.
-        if refusals and (refusals[0] != self._refused or len(self._written) > handled):
+        if refusals and (refusals[0] != self._refused or len(self._written) > written_before):
             self.complain(refusals[0])
         self._refused = refusals[0] if refusals else ""
         if refusals or self.names.renamed:
@@ -101,19 +109,24 @@ class StockOutlet(Outlet):
         self._to_check[named] = None
 
     def _note_written(self, named: Key, entity: Tree | None) -> None:
-        _, unsure = self._written.pop(named, (0, None))
-        before = self._copy.get(named)
-        self._written[named] = trio.current_time(), _unsure(unsure, before, entity)
+        last, before = self._written.pop(named, _Write()), self._copy.get(named)
+        unsure = _unsure(last.unsure, before, entity)
         self._copy[named] = merged(before, entity)
+        size = _bytes_in({named[1]: unsure}) + _bytes_in(self._copy[named])
+        self._written[named] = _Write(trio.current_time(), unsure, size)
+        self._written_bytes += size - last.size
         # A card that has only left its hand is about to arrive on the felt.
         if named != ("players", self._visit.secret):
             self._check(named)
 
+    def _remembers_too_much(self) -> bool:
+        return self._written_bytes > self._table.size + limits.STOCK_NOTES_BYTES
+
     def _plan_repeating(self) -> None:
         if self._written:
-            written_at, _ = next(iter(self._written.values()))
-            wait = STILL_SECONDS if self._keys_written <= limits.PATCH_KEYS else 0
-            self._shared.timers.set(self._repeat_in_turn, written_at + wait)
+            oldest = next(iter(self._written.values()))
+            wait = 0 if self._remembers_too_much() else STILL_SECONDS
+            self._shared.timers.set(self._repeat_in_turn, oldest.at + wait)
 
     def _repeat_in_turn(self) -> None:
         self._shared.runtime.time.do(self._visit.address, self._repeat)
@@ -121,11 +134,12 @@ class StockOutlet(Outlet):
     def _repeat(self) -> None:
         if self._is_stopped:
             return
-        everything, self._keys_written = self._keys_written > limits.PATCH_KEYS, 0
-        for named, (written_at, unsure) in list(self._written.items()):
-            if everything or written_at + STILL_SECONDS <= trio.current_time():
+        everything = self._remembers_too_much()
+        for named, write in list(self._written.items()):
+            if everything or write.at + STILL_SECONDS <= trio.current_time():
                 del self._written[named]
-                self._copy[named] = _unsure(self._copy.get(named), unsure)
+                self._written_bytes -= write.size
+                self._copy[named] = _unsure(self._copy.get(named), write.unsure)
                 self._check(named)
         self._plan_repeating()
         self._mover = self.player
@@ -193,3 +207,9 @@ def _unsure(*values: Any) -> Any:
     for key in {key for tree in trees for key, inner in tree.items() if isinstance(inner, dict)}:
         unsure[key] = _unsure(*(tree.get(key) for tree in trees))
     return unsure or _UNSURE
+
+
+def _bytes_in(value: Any) -> int:
+    if isinstance(value, dict):
+        return sum(limits.KEY_BYTES + len(key) + _bytes_in(inner) for key, inner in value.items())
+    return len(value) if isinstance(value, str | Raw) else 0
