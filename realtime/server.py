@@ -26,6 +26,7 @@ from realtime.runtime.operator_token import settle_token
 from realtime.runtime.refusal import OperatorError
 from realtime.runtime.store import Store
 from realtime.runtime.tracing import open_tracer
+from realtime.runtime.wire import Request
 from realtime.runtime.workers import Workers
 from realtime.transport.listener import Listener, open_port
 
@@ -90,6 +91,8 @@ async def _serve_until_signal(config: Config, announce: Callable[[str], object])
                 nursery.start_soon(collect_forever, server.core.runtime.metrics.open_sockets)
                 if watched:
                     nursery.start_soon(_cancel_on_reload, watched, nursery.cancel_scope)
+                # Its first answer takes long to make, and every table would wait for that.
+                await server.core.api.handle(Request("GET", "/openapi.json"))
                 announce(server.url)
                 # A restart must come back on the port that "any free port" turned out to be.
                 config = replace(config, port=urlsplit(server.url).port or config.port)
