@@ -74,10 +74,10 @@ def carry(turn: Turn, source: Spot, target: Key, at: int | None = None) -> str:
 
 def _is_copy_of_supply(turn: Turn, item: Item, target: Key) -> bool:
     """Whether it came out of this infinite bag. A pile's card that looks the same did not."""
-    return item.home == target and any(
-        one.endless and (one.face, one.back) == (item.face, item.back)
-        for one in turn.table[target].items
-    )
+    bag = turn.table[target]
+    if item.home != target or not bag.fields.get("infinite"):
+        return False
+    return any(one.endless and (one.face, one.back) == (item.face, item.back) for one in bag.items)
 
 
 def lay_card(turn: Turn, source: Spot, position: Point | None, rotation: Point) -> Ref:
