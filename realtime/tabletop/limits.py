@@ -38,6 +38,9 @@ TABLE_BYTES = 8 * MIB
 KEY_BYTES = 128
 THINGS = 5000
 HAND_CARDS = 500
+# Every other table waits while a whole pile is shuffled, searched or moved.
+PILE_CARDS = 5000
+STACKED_AT_ONCE = 1000
 # Every move of a thing costs time for its keys, and for a card's face.
 THING_KEYS = 1000
 FACE_BYTES = 64 * KIB

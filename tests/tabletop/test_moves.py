@@ -138,6 +138,15 @@ async def test_a_hand_and_the_felt_have_limits(pages, autojump_clock, monkeypatc
     assert "full" in await ann.refused("draw", WELL)
 
 
+async def test_no_move_takes_a_pile_past_its_limit(pages, autojump_clock, monkeypatch):
+    ann, *_ = pages
+    await ann.do("put", STOCK, onto=DISCARD)
+    monkeypatch.setattr(limits, "PILE_CARDS", 9)
+    assert "9 cards" in await ann.refused("put", DISCARD, onto=STOCK)
+    assert "9 cards" in await ann.refused("merge", DISCARD, onto=STOCK)
+    assert "9 cards" in await ann.refused("gather", STOCK)
+
+
 async def test_a_move_costs_the_same_bytes_whatever_the_size_of_the_pile(server, autojump_clock):
     sizes = []
     for cards in (100, 500):

@@ -9,7 +9,7 @@ from realtime.tabletop.rules.carrying import (
     Spot,
     bag_a_piece,
     carry,
-    check_hand,
+    check_holds,
     item_at,
     lay_card,
     lay_piece,
@@ -41,7 +41,7 @@ def put(turn: Turn, move: moves.Put) -> Results:
     elif target is None:
         things = [lay_card(turn, source, move.position, move.rotation or FACE_DOWN)]
     else:
-        check_hand(turn, target, int(target != source.key))
+        check_holds(turn, target, int(target != source.key))
         id = carry(turn, source, target, move.index)
         things = [f"hand/{id}"] if target == turn.hand else []
     if source.key[0] in ("decks", "pieces"):
@@ -59,7 +59,7 @@ def draw(turn: Turn, move: moves.Draw) -> Results:
     locate(turn, move.thing)
     thing = turn.table[key]
     count = move.count if thing.fields.get("infinite") else min(move.count, len(thing.items))
-    check_hand(turn, turn.hand, count)
+    check_holds(turn, turn.hand, count)
     things: list[Ref] = []
     for drawn in range(count):
         index = None if move.index is None else move.index + drawn
@@ -93,6 +93,7 @@ def merge(turn: Turn, move: moves.Merge) -> Results:
     source, target = turn.find(move.thing, "decks"), turn.find(move.onto, "decks")
     if source == target:
         raise Refused("A pile cannot go on top of itself.")
+    check_holds(turn, target, len(turn.table[source].items))
     beneath = len(turn.table[target].items)
     for index in reversed(range(len(turn.table[source].items))):
         turn.table.apply(Carry(source, index, target, beneath))
@@ -107,7 +108,7 @@ def deal(turn: Turn, move: moves.Deal) -> Results:
     hands = _hands_dealt(turn, move.to)
     rounds = (hands * move.count)[: len(turn.table[key].items)]
     for hand, count in Counter(rounds).items():
-        check_hand(turn, hand, count)
+        check_holds(turn, hand, count)
     _deal(turn, key, rounds)
     return {}
 
@@ -128,12 +129,15 @@ def gather(turn: Turn, move: moves.Gather) -> Results:
         home = item.home
         return home == pile or bool(home and home[0] == "decks" and not table.get(home))
 
-    holders = [
-        (name, id) for name in ("players", "cards", "decks", "pieces") for id in table.maps[name]
-    ]
-    for key in holders:
-        found = [index for index, item in enumerate(table[key].items) if belongs(item)]
-        if found and key != pile:
+    strays = {
+        (name, id): [index for index, item in enumerate(thing.items) if belongs(item)]
+        for name in ("players", "cards", "decks", "pieces")
+        for id, thing in table.maps[name].items()
+        if (name, id) != pile
+    }
+    check_holds(turn, pile, sum(map(len, strays.values())))
+    for key, found in strays.items():
+        if found:
             for index in reversed(found):
                 carry(turn, Spot(key, index), pile)
             tidy(turn, key)

@@ -136,6 +136,10 @@ def tidy(turn: Turn, key: Key) -> None:
         turn.delete(key)
 
 
-def check_hand(turn: Turn, key: Key, more: int) -> None:
-    if more and key[0] == "players" and len(turn.table[key].items) + more > limits.HAND_CARDS:
+def check_holds(turn: Turn, key: Key, more: int) -> None:
+    """Refuse unless a hand or a pile can take so many more cards."""
+    held = len(turn.table[key].items) + more
+    if more and key[0] == "players" and held > limits.HAND_CARDS:
         raise Refused(f"A hand holds {limits.HAND_CARDS} cards at most.")
+    if more and key[0] == "decks" and held > limits.PILE_CARDS:
+        raise Refused(f"A pile holds {limits.PILE_CARDS} cards at most.")

@@ -51,7 +51,7 @@ class Put(_Move):
 
 
 class Stack(_Move):
-    things: _Names
+    things: Annotated[list[Ref], Meta(max_length=limits.STACKED_AT_ONCE)]
     position: Point
     face_up: bool
     rotation: Point = (0, 0, 0)

@@ -85,6 +85,8 @@ def make(turn: Turn, key: Key, entity: Tree) -> Key:
     _check_keys(thing.fields)
     if any(len(item.face) > limits.FACE_BYTES for item in thing.items):
         raise Refused(f"A card may take {limits.FACE_BYTES} bytes at most. Link to its picture.")
+    if len(thing.items) > limits.PILE_CARDS:
+        raise Refused(f"A new pile or bag holds {limits.PILE_CARDS} things at most.")
     turn.check_room(size, things=1)
     if turn.table.get(key):
         delete(turn, key)

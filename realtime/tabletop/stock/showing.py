@@ -22,7 +22,7 @@ class Contents(NamedTuple):
     face_up: bool = False
 
     def listed(self, names: Names) -> list[Tree]:
-        tickets = names.fresh_tickets(self.key, min(self.size, limits.THINGS))
+        tickets = names.fresh_tickets(self.key, min(self.size, limits.PILE_CARDS))
         if self.key[0] == "pieces":
             return [{"kind": "card", "code": ticket, "face": BACK} for ticket in tickets]
         cards = [{"id": CARD_PREFIX + ticket, **_HIDDEN} for ticket in tickets]
