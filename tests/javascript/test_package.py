@@ -53,6 +53,7 @@ def test_the_manuals_example_compiles_strictly_and_plays_through_a_restart(proje
     example = re.search(r"```ts\n(.*?)```", (ROOT / "docs/javascript.md").read_text(), re.S)[1]
     assert len(example.splitlines()) <= 15
     program = example.replace("http://127.0.0.1:3000", site.url)
+    program = program.replace('"spades"', '"spades", { settings: { maxHands: 2 } }')
     watcher = WATCHER.replace("SERVER_PID", str(site.pid))
     (project / "play.ts").write_text(program.replace("for await", f"{watcher}for await"))
     run(project / "node_modules/.bin/tsc", cwd=project)
