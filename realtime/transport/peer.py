@@ -149,7 +149,8 @@ class Peer:
                 more = self._receive()
             while self._unread:
                 self._take(self._unread.popleft())
-                if self._unread and not charge(self.address):
+                # A pong beside a move must not put the socket, and so its address, in line.
+                if len(self._unread or ()) > 1 and not charge(self.address):
                     self.wait_for_turn()
                     return
             self._unread = None
