@@ -1,7 +1,8 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.checks import assert_accessible, assert_fits
-from tests.web.steps import await_turn, button, dialog, own_tables, state
+from tests.web.steps import act_on, await_turn, button, dialog, new_table, own_tables, state
 
 
 def test_the_form_fills_from_a_preset_and_quick_play_keeps_the_choice(site, visit):
@@ -39,3 +40,26 @@ def test_the_form_fills_from_a_preset_and_quick_play_keeps_the_choice(site, visi
     partner = 0 if view["bids"]["south"] == "nil" else view["bids"]["south"]
     totals = [partner + (0 if bid == "Nil" else int(bid)) for bid in offered]
     assert sorted(totals) == list(range(max(7, partner), 14))
+
+
+@pytest.mark.parametrize(("counts", "shown"), [(False, 0), (True, 1)])
+def test_a_failed_nils_tricks_show_towards_the_bid_only_if_they_count(site, visit, counts, shown):
+    players = {seat: site.guest() for seat in ("north", "east", "south", "west")}
+    rules = {"rules": "standard", "failedNilCounts": counts}
+    table = new_table(site, players["north"], settings=rules)
+    for seat in ("east", "south", "west"):
+        act_on(site, table, players[seat], "sit", seat=seat)
+    # One of each team bids nil, so soon one of them takes a trick.
+    bids = {"north": "nil", "east": "nil", "south": 4, "west": 4}
+    view = state(site, table, players["north"])
+    while not (failed := [seat for seat in ("north", "east") if view["tricksWon"][seat]]):
+        seat = view["table"]["toAct"][0]["seat"]
+        prompt = state(site, table, players[seat])["prompt"]
+        action = prompt["legal"][0 if bids[seat] == "nil" else -1]
+        if view["phase"] == "bidding":
+            action = {"type": "bid", "bid": bids[seat]}
+        act_on(site, table, players[seat], "act", turn=prompt["turn"], action=action)
+        view = state(site, table, players["north"])
+    partners = view["tricksWon"]["south" if failed == ["north"] else "west"]
+    page = visit(site, f"/#/table/{table}", players[failed[0]])
+    expect(page.locator(".score-strip > div").first).to_contain_text(f"{partners + shown} of 4")

@@ -64,7 +64,7 @@ def test_hearts_is_played_on_its_own_board(site, visit):
     final = state(site, table, guest)
     taken = [f"+{points}" for points in final["pointsThisHand"].values()]
     expect(page.locator(".hearts-result b")).to_have_text(taken)
-    run_until(button(page, "Rematch"))
+    run_until(button(page, "Play again"))
     expect(page.locator(".plate.winner")).to_have_count(len(final["table"]["winners"]))
 
 

@@ -10,6 +10,8 @@ from tests.web.steps import POKER, act_on, button, buy_in, move, new_table, stat
 
 WATCH_BOARD = """() => {
   window.seen = [];
+  window.motions = [];
+  addEventListener("animationstart", (event) => motions.push(event.animationName));
   const count = (parts) => document.querySelectorAll(parts).length;
   new MutationObserver(() => seen.push([count(".board svg"), count(".plate.winner") > 0]))
     .observe(document.body, { childList: true, subtree: true });
@@ -20,13 +22,13 @@ WATCH_BOARD = """() => {
 def heads_up(site, visit):
     """Gives the table, the player who is first to act, and the other one with their page."""
 
-    def deal(pace="instant"):
+    def deal(**options):
         players = [site.guest("Ann"), site.guest("Ben")]
         table = new_table(site, players[0], "poker", POKER)
         for player in players:
             buy_in(site, table, player)
         first, second = sorted(players, key=lambda one: "prompt" not in state(site, table, one))
-        page = visit(site, f"/#/table/{table}", second, phone=True, pace=pace)
+        page = visit(site, f"/#/table/{table}", second, phone=True, **options)
         expect(page.locator(".hand-name")).to_have_text(state(site, table, second)["myHandName"])
         return table, first, second, page
 
@@ -62,13 +64,14 @@ def test_a_move_chosen_in_advance_is_made_only_at_the_price_that_was_seen(site, 
 
 
 def test_an_all_in_board_comes_card_by_card_before_the_winner(site, heads_up):
-    table, first, _, page = heads_up(pace="fast")
+    table, first, _, page = heads_up(pace="fast", reduced_motion="no-preference")
     move(site, table, first, {"type": "raise", "amount": 200})
     page.evaluate(WATCH_BOARD)
     button(page, "Call 198").click()
     page.wait_for_function("() => seen.some(([, won]) => won)")
     steps = [step for step, _ in groupby(page.evaluate("seen"))]
     assert steps[:7] == [*([size, False] for size in range(6)), [5, True]]
+    assert "turn-over" in page.evaluate("motions")
 
 
 def test_the_time_bank_runs_when_the_turn_is_up(site, visit):

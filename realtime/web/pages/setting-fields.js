@@ -17,6 +17,10 @@ const LABELS = {
   rakeRequiresFlop: "No flop, no rake",
   hostedOnly: "Bots only",
   showHands: "Spectators see all cards",
+};
+const RARELY_CHANGED = /^(ante|rake.*|hostedOnly|showHands)$/;
+// Spades' house rules. In another game, the same name may mean something else.
+const RULE_LABELS = {
   targetScore: "Points to win",
   losingScore: "Points to lose",
   maxHands: "Most hands",
@@ -32,8 +36,7 @@ const VALUE_LABELS = {
   bidding: { individual: "Bids add up", team: "One team bid" },
   jokers: { two: "Two jokers", deuce: "Jokers and 2♠" },
 };
-const RARELY_CHANGED =
-  /^(ante|rake.*|hostedOnly|showHands|bidding|losingScore|maxHands|nilPoints|blindNil|failedNilCounts|bagLimit|minimumBid|tenFor200|firstTrickSpades)$/;
+const CHIEF_RULES = ["targetScore", "jokers"];
 // Friends pay no rake.
 const OWN_DEFAULTS = { rakePercent: 0 };
 
@@ -53,11 +56,10 @@ export function settingsOf({ settingsSchema: root, sampleSettings }, chosen) {
       // Left out, a rule would be the preset's, so an empty box has to say "no limit".
       const blank = name in preset && kinds.length < schema.anyOf?.length ? null : undefined;
       const optional = blank === null || (start === undefined && !required.includes(name));
-      const rare = RARELY_CHANGED.test(name);
       const namesPreset = name === presetKey;
       const fromPreset = name in preset;
-      const isWorded = namesPreset || name in LABELS || name in VALUE_LABELS;
-      const hint = isWorded ? undefined : schema.description;
+      const rare = fromPreset ? !CHIEF_RULES.includes(name) : RARELY_CHANGED.test(name);
+      const hint = namesPreset || fromPreset ? undefined : schema.description;
       return {
         name,
         type,
@@ -92,7 +94,7 @@ const fieldName = ({ name }) => `settings.${name}`;
 export function SettingField({ setting, issue, onPreset }) {
   const { name, type, values, minimum, start, optional, hint } = setting;
   const shared = {
-    label: labelOf(name),
+    label: (setting.fromPreset && RULE_LABELS[name]) || labelOf(name),
     name: fieldName(setting),
     hint,
     error: issue && plainly(issue, setting),

@@ -63,7 +63,7 @@ function PlayAgain({ table }) {
     .map(({ seat }) => seat)
     .filter((seat) => !playAgain.includes(seat) && !away.includes(seat));
   let status = "The game is over.";
-  if (hasAsked) status = `Waiting for ${inSeries(undecided.map(name))}.`;
+  if (hasAsked && undecided.length) status = `Waiting for ${inSeries(undecided.map(name))}.`;
   else if (playAgain.length) status = `${inSeries(playAgain.map(name))} would play again.`;
   const mayAsk = view.mySeat !== null && !hasAsked;
   return html`<${Status}>${status}<//>

@@ -23,7 +23,7 @@ export function usePlan({ view, prompt, act }) {
 
 export function Ahead({ view, plan, choose }) {
   const place = view.places[view.mySeat];
-  const isBetting = view.pot > 0 && !view.runningOut && !view.prompt;
+  const isBetting = view.pot > 0 && !view.sweeping && !view.runningOut && !view.prompt;
   if (!isBetting || !place?.dealtIn || place.folded || !place.stack) return null;
   const owed = Math.min(view.bet - place.bet, place.stack);
   const box = (value, text) =>

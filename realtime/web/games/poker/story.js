@@ -64,6 +64,7 @@ export function scenes(view, events, before) {
     "BOARD_DEALT",
     "HAND_ENDED",
   ].map((type) => payloadOf(events, type));
+  if (payloadOf(events, "CARDS_REVEALED")) return [{ view, hold: RESULT_MS }];
   const last = { view, hold: ended && resultHold(view, ended) };
   if (started && dealt && ended)
     return [...runOut(asDealt(view, before, started), view, dealt.pot), last];

@@ -6,9 +6,11 @@ import { biddersOf, nilsOf, teamName, teamOf, teamsFor, tricksOf } from "./teams
 /** With the bag penalty, which `scoreDelta` leaves out. */
 export const change = (hand, team) => hand.scoresAfter[team] - hand.scoresBefore[team];
 
-function account({ teamBids, bids, tricksWon, bagPenalty }, team) {
+function account(hand, team, rules) {
+  const { teamBids, bids, bagPenalty } = hand;
+  const [counted, wasted] = tricksOf(hand, team, rules);
   const contract = [teamBids[team] ?? [], nilsOf(bids, team)].flat().join(" + ");
-  const took = `took\u00a0${tricksOf(tricksWon, team)}`;
+  const took = `took\u00a0${counted}${wasted ? ` + ${wasted}` : ""}`;
   return `bid ${contract}, ${took}${bagPenalty[team] ? `, ${number(-100 * bagPenalty[team])} for bags` : ""}`;
 }
 
@@ -20,7 +22,7 @@ function progress(view, team) {
     .filter(Number.isInteger);
   if (!named.length) return "double nil";
   const target = view.rules.bidding === "team" ? named.at(-1) : named[0] + (named[1] ?? 0);
-  const tricks = tricksOf(view.tricksWon, team);
+  const [tricks] = tricksOf(view, team, view.rules);
   return `${tricks} of ${count(target, "trick")}`;
 }
 
@@ -43,7 +45,7 @@ export function HandResult({ view }) {
       (team) =>
         html`<div>
           <p class="large">${teamName(view, team)} ${signed(change(hand, team))}</p>
-          <p class="aside">${account(hand, team)}</p>
+          <p class="aside">${account(hand, team, view.rules)}</p>
         </div>`,
     )}`;
 }
@@ -63,7 +65,7 @@ function Sheet({ view }) {
     html`<td>
       <b>${number(hand.scoresAfter[team])}</b>
       <span class="hint">${` (${signed(change(hand, team))})`}</span>
-      <p class="hint">${account(hand, team)}</p>
+      <p class="hint">${account(hand, team, view.rules)}</p>
     </td>`;
   return html`<div class="sheet-scroll" tabindex="0" role="group" aria-label="Scores by hand">
     <table>

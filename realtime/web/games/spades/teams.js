@@ -22,8 +22,15 @@ export function biddersOf({ dealerSeat }, team) {
   return SEATS.map((_, step) => SEATS[(first + step) % 4]).filter((seat) => teamOf(seat) === team);
 }
 
-export const tricksOf = (tricksWon, team) =>
-  SEATS.reduce((sum, seat) => sum + (teamOf(seat) === team ? tricksWon[seat] : 0), 0);
+/** A team's tricks, as `[those towards its bid, those of a failed nil that do not count]`. */
+export function tricksOf({ tricksWon, bids }, team, { failedNilCounts }) {
+  const tricks = [0, 0];
+  for (const seat of SEATS.filter((one) => teamOf(one) === team)) {
+    const counts = failedNilCounts || typeof bids[seat] !== "string";
+    tricks[counts ? 0 : 1] += tricksWon[seat];
+  }
+  return tricks;
+}
 
 export const nilsOf = (bids, team) =>
   SEATS.filter((seat) => teamOf(seat) === team && typeof bids[seat] === "string").map((seat) =>
