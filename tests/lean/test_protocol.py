@@ -178,8 +178,7 @@ async def test_partners_are_changed_and_the_game_started_and_played_again(server
 async def test_a_game_that_starts_with_fewer_seats_may_rename_them(start_server, tmp_path):
     file = tmp_path / "knock.py"
     names = '["a", "b", "c", "d", "e", "f"][-self.settings.players :]'
-    source = WHOEVER_CAME.replace("range(self.settings.players)", names)
-    file.write_text(source.replace("list(self.seat_names())", "[*range(self.settings.players)]"))
+    file.write_text(WHOEVER_CAME.replace("return range(self.settings.players)", f"return {names}"))
     server = await start_server(game_files=(file,))
     table = await waiting_table(server, gameType="knock", tableId="T1", settings={})
     table.users.append(await server.guest())
