@@ -154,7 +154,7 @@ def record_successes(server):
         answer = await exchange(method, target, *rest)
         if answer.status < 400:
             path = openapi_path(server.core.api.find(method, target.partition("?")[0]).route)
-            media = "text/plain" if answer.json is None else "application/json"
+            media = "text/*" if answer.json is None else "application/json"
             body = answer.body.decode() if answer.json is None else answer.json
             seen[method.lower(), path, str(answer.status), media].append(body)
         return answer

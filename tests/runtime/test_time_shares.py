@@ -85,7 +85,7 @@ async def test_a_task_and_its_children_are_charged_to_their_payer(time, server, 
     assert time.used(server.address) == pytest.approx(0.2)
 
 
-async def test_sending_is_charged_before_it_is_done(time, server):
+async def test_sending_is_charged_before_it_is_done(time, server, mock_clock):
     class Deaf:
         def send(self, text):
             pass

@@ -116,7 +116,7 @@ def _answers(route: Route) -> Iterator[tuple[int, Any]]:
 
 
 def _content(kinds: list[Any], schemas: Schemas) -> dict[str, Any]:
-    content = {"text/plain": {"schema": schemas.of(str)}} if Text in kinds else {}
+    content = {"text/*": {"schema": schemas.of(str)}} if Text in kinds else {}
     if options := [schemas.of(kind) for kind in kinds if kind is not Text]:
         schema = options[0] if len(options) == 1 else {"anyOf": options}
         content["application/json"] = {"schema": schema}

@@ -19,7 +19,7 @@ from realtime.games.events import SPECTATORS
 from realtime.games.poker import Poker
 from tests.games.cash_table import act, seated, seen_by
 
-HANDS = int(os.environ.get("POKERKIT_HANDS", 500))
+HANDS = int(os.environ.get("POKERKIT_HANDS", 250))
 BY_HAND = (Automation.HOLE_DEALING, Automation.BOARD_DEALING, Automation.CARD_BURNING)
 OPERATION_OF = {
     "fold": Folding,

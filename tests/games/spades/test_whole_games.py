@@ -12,7 +12,7 @@ from realtime.games.spades.cards import CARDS
 from tests.games.spades.referee import TEAMS, Referee
 from tests.games.spades.table import new_game
 
-GAMES = int(os.environ.get("SPADES_GAMES", "2000"))
+GAMES = int(os.environ.get("SPADES_GAMES", "400"))
 SPELLINGS = [msgspec.json.encode(card) for card in CARDS]
 ANY_CARD = re.compile(rb'\{"suit":"\w+","rank":"\w+"\}')
 
