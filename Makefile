@@ -5,13 +5,17 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 DRY_RUN := $(BIN)/python -m pip install --quiet --constraint constraints.txt . --dry-run \
 	--ignore-installed --only-binary :all: --target $(VENV)/unused
 
-.PHONY: run test check bench browser wheels
+.PHONY: run test test-browsers check bench browser wheels
 
 run: $(VENV)/.installed
 	@exec $(BIN)/tableside serve $(ARGS)
 
 test: $(VENV)/.installed-dev browser
 	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+# Firefox and WebKit. docs/playing.md says what to install.
+test-browsers: $(VENV)/.installed-browsers
+	$(BIN)/pytest -q -rsfE tests/browsers $(ARGS)
 
 check: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -44,3 +48,7 @@ $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) '.[dev]'
 	@touch $@ $(VENV)/.installed
+
+$(VENV)/.installed-browsers: $(VENV)/.installed-dev
+	$(INSTALL) '.[dev,browsers]'
+	@touch $@
