@@ -13,7 +13,7 @@ run: $(VENV)/.installed
 test: $(VENV)/.installed-dev browser
 	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-# Firefox and WebKit. docs/playing.md says what to install.
+# Firefox and WebKit. docs/web-client.md says what to install.
 test-browsers: $(VENV)/.installed-browsers
 	$(BIN)/pytest -q -rsfE tests/browsers $(ARGS)
 

@@ -18,6 +18,8 @@ FIREFOX_PREFERENCES = {
     "network.captive-portal-service.enabled": False,
     "network.connectivity-service.enabled": False,
     "ui.useOverlayScrollbars": 1,
+    # The dark theme. WebKit has the light one.
+    "layout.css.prefers-color-scheme.content-override": 0,
 }
 # As they come, both toolbars keep their windows wider than a phone.
 HIDE_FIREFOX_TOOLBAR = """
