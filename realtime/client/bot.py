@@ -98,7 +98,7 @@ class _Player:
 
     def _raise_unless_overtaken(self, code: str, why: str) -> None:
         match code:
-            case "STALE_TURN" | "NOT_SEATED" | "NOT_JOINED":
+            case "STALE_TURN" | "NOT_SEATED" | "NOT_JOINED" | "PAUSED":
                 # The table moved on while `act` ran, and other messages say how.
                 return
             case "ILLEGAL_ACTION":

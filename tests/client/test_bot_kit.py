@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import trio
 from click.testing import CliRunner
+from trio_websocket import WebSocketConnection
 
 from realtime.client import (
     BadBot,
@@ -182,6 +183,27 @@ async def test_play_returns_when_the_table_ends(server):
     async with trio.open_nursery() as nursery:
         nursery.start_soon(play, server, session, place, None)
         await host.post(f"{path}/terminate")
+
+
+async def test_a_bot_plays_on_after_a_pause_that_came_while_it_thought(server, monkeypatch):
+    host, path, _ = await spades_table(server, bots=("east", "south", "west"))
+    turns, get_message = [], WebSocketConnection.get_message
+
+    async def resume_after_a_refusal(socket):
+        message = await get_message(socket)
+        if '"PAUSED"' in message:
+            await host.post(f"{path}/resume")
+        return message
+
+    def act(view, prompt):
+        turns.append(prompt["turn"])
+        if len(turns) == 1:
+            trio.from_thread.run(host.post, f"{path}/pause")
+        return prompt["legal"][0]
+
+    monkeypatch.setattr(WebSocketConnection, "get_message", resume_after_a_refusal)
+    view = await play(server, host, await take_seat(host, path.split("/")[-1]), act, hands=1)
+    assert view["table"]["hands"] == 1
 
 
 async def test_bots_that_come_together_find_different_seats(server):
