@@ -104,6 +104,40 @@ test("a refused action says why, and the decision comes again", async (guest) =>
   await first;
 });
 
+test("a refused chat line is the table's error, and spares a move on its way", async (guest) => {
+  const table = await withBots(await guest());
+  const errors = [];
+  table.on("error", ({ code }) => errors.push(code));
+  table.say("x".repeat(501));
+  await table.act(BID);
+  assert.deepEqual(errors, ["BAD_MESSAGE"]);
+});
+
+test("a snapshot that comes unasked does not send a move again", async (guest) => {
+  const answers = [];
+  let repeatSnapshot;
+  class Recording extends WebSocket {
+    constructor(url) {
+      super(url);
+      this.addEventListener("message", (event) => {
+        if (event.data.includes('"SNAPSHOT"')) repeatSnapshot = () => this.onmessage(event);
+      });
+    }
+    send(text) {
+      if (text.startsWith("[")) answers.push(text);
+      super.send(text);
+    }
+  }
+  const client = await guest({ WebSocket: Recording });
+  const table = await withBots(client);
+  client.reconnect();
+  await next(table, "change");
+  const move = table.act(BID);
+  repeatSnapshot();
+  await move;
+  assert.equal(answers.length, 1);
+});
+
 test("every failed request has a code and a sentence", async (guest) => {
   const client = await guest();
   await assert.rejects(client.createTable("whist"), { code: "UNKNOWN_GAME", status: 404 });

@@ -94,10 +94,11 @@ export class Table extends Emitter {
   }
 
   takeSnapshot({ view, missed = [], handle, shorthand }) {
+    // An answer sent by this handle is sure of a reply. Any other may be lost, and is still wanted.
+    const mayBeLost = this.#answer && handle !== this.#handle;
     this.#handle = handle;
     this.#shorthand = shorthand;
-    // A move that was lost with the connection is still wanted.
-    if (this.#answer && this.#answer.turn === view.prompt?.turn) this.#sendAnswer();
+    if (mayBeLost && this.#answer.turn === view.prompt?.turn) this.#sendAnswer();
     this.#show(view, missed, true);
   }
 

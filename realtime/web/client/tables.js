@@ -49,7 +49,7 @@ export class Tables {
   }
 
   take(type, payload) {
-    if (type === "ERROR" && payload.code === "BAD_MESSAGE") {
+    if (type === "ERROR" && payload.code === "BAD_MESSAGE" && !payload.tableId) {
       // What the server could not read names no table, but it answers in order.
       const [oldest] = this.#answering;
       return oldest?.[0].takeRefusal(payload, oldest[1]);
