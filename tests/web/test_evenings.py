@@ -86,8 +86,11 @@ def test_a_family_plays_spades_by_its_own_rules(server, friends):
     expect(host.locator(".hand .card")).to_have_count(13)
 
 
-def check_or_call(page):
-    page.locator(".moves .go").tap()
+def stay_in_cheaply(page):
+    """So that nobody runs out of chips."""
+    stay = page.locator(".moves .go")
+    price = int(stay.inner_text().partition("Call")[2] or 0)
+    (stay if price <= 8 else button(page, "Fold")).tap()
 
 
 def shown_nets(page):
@@ -104,6 +107,7 @@ def test_friends_play_poker_and_settle_up(server, friends):
     host.get_by_text("More settings").tap()
     expect(host.get_by_label("Rake, in percent")).to_have_value("0")
     host.get_by_label("Rake, in percent").fill("25")
+    host.get_by_label("No flop, no rake").uncheck()
     button(host, "Create").tap()
     table, ann = table_of(host), session_of(host)
     button(host, "Sit here").first.tap()
@@ -118,7 +122,7 @@ def test_friends_play_poker_and_settle_up(server, friends):
         button(host, "Pause").tap()
         expect(host.locator(".dock")).to_contain_text("Play pauses after this hand.")
         button(host, "Ledger").tap()
-        friends.play(check_or_call, until=host.get_by_text("Play is paused.").is_visible)
+        friends.play(stay_in_cheaply, until=host.get_by_text("Play is paused.").is_visible)
         expect(host.locator(".evening .span")).to_contain_text(f"Hand {number}")
         ledger = server.call("GET", f"/api/tables/{table}/ledger", session=ann)
         nets = shown_nets(host)

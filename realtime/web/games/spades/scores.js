@@ -10,7 +10,7 @@ function account(hand, team, rules) {
   const { teamBids, bids, bagPenalty } = hand;
   const [counted, wasted] = tricksOf(hand, team, rules);
   const contract = [teamBids[team] ?? [], nilsOf(bids, team)].flat().join(" + ");
-  const took = `took\u00a0${counted}${wasted ? ` + ${wasted}` : ""}`;
+  const took = `took\u00a0${counted}${wasted ? `\u00a0+\u00a0${wasted}` : ""}`;
   return `bid ${contract}, ${took}${bagPenalty[team] ? `, ${number(-100 * bagPenalty[team])} for bags` : ""}`;
 }
 
