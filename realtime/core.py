@@ -7,6 +7,7 @@ import trio
 from realtime.api import table_place, two_dialects
 from realtime.api.dispatch import Api
 from realtime.api.native import admin, health
+from realtime.api.native import competitions as competitions_api
 from realtime.api.native import players as players_api
 from realtime.api.native import tables as tables_api
 from realtime.api.native.admin.auth import OperatorGate
@@ -18,6 +19,7 @@ from realtime.api.spades_server import listing, moves
 from realtime.api.spades_server.quirks import DEFAULT_GAME
 from realtime.api.table_creation import deposit
 from realtime.api.table_place.shapes import lobby_error
+from realtime.competitions.service import Competitions
 from realtime.engine.service import Tables
 from realtime.games.catalogue import load_games
 from realtime.players.registry import Players
@@ -44,8 +46,9 @@ class Core:
         games = load_games(runtime.config.game_files)
         self.tables = Tables(runtime, self.players, games, DEFAULT_GAME)
         self.lobbies = Lobbies(runtime)
-        self._parts: list[Part] = [self.players, self.tables, self.lobbies]
         engine = self.tables.engine
+        self.competitions = Competitions(runtime, self.players, engine)
+        self._parts: list[Part] = [self.players, self.tables, self.competitions, self.lobbies]
         self.api = Api(
             runtime,
             groups=[
@@ -53,6 +56,7 @@ class Core:
                 document.routes,
                 *players_api.GROUPS,
                 *tables_api.GROUPS,
+                *competitions_api.GROUPS,
                 *table_place.GROUPS,
                 *admin.GROUPS,
                 moves.routes,
@@ -63,12 +67,16 @@ class Core:
             services=[
                 *self._parts,
                 *self.tables.services,
-                TableSockets(runtime, self.players, engine),
+                *self.competitions.services,
+                TableSockets(runtime, self.players, engine, self.competitions.followers),
                 OperatorGate(runtime),
                 document.Document(engine.games),
                 Monitor(runtime, self.players, engine.index, self.statistics),
             ],
-            providers=players_api.PROVIDERS | lookups.PROVIDERS | admin.PROVIDERS,
+            providers=players_api.PROVIDERS
+            | lookups.PROVIDERS
+            | admin.PROVIDERS
+            | competitions_api.PROVIDERS,
             unrouted_errors=lobby_error,
         )
         self._parts_running = trio.CancelScope()
@@ -87,6 +95,7 @@ class Core:
         self._parts_running.cancel()
         await self.runtime.journal.committed()
         await self.tables.engine.checkpoint()
+        self.competitions.director.checkpoint()
         await self.lobbies.checkpoint()
         await self.runtime.journal.committed()
 

@@ -1,10 +1,11 @@
 """The tables in memory, by id and by player."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from realtime.runtime.context import Runtime, as_uuid
 from realtime.runtime.refusal import Refusal
-from realtime.table.state import Table
+from realtime.table.state import NO_HOST, Table
 
 MAX_TABLES, TABLES_PER_ADDRESS = 100_000, 2000
 # Agents play with nobody there, so each is a standing cost.
@@ -21,6 +22,8 @@ class TableIndex:
         self.set_aside: set[str] = set()
         # Players whose last socket has closed since they came to a table: they count as offline.
         self.signed_off: set[str] = set()
+        # Wallet chips that competitions hold until they pay out, by player.
+        self.buy_ins: Counter[str] = Counter()
         self._by_player: dict[str, list[str]] = {}
         self._people: dict[str, list[str]] = {}
 
@@ -48,9 +51,10 @@ class TableIndex:
         return player_id in self._by_player
 
     def chips_of(self, player_id: str) -> int:
-        """Stacks and stakes at every table."""
+        """Stacks and stakes at every table, and buy-ins to competitions."""
         staked = (table for table in self.of(player_id) if table.bank == "wallets")
-        return sum(table.format.chips_by_player(table).get(player_id, 0) for table in staked)
+        held = sum(table.format.chips_by_player(table).get(player_id, 0) for table in staked)
+        return held + self.buy_ins[player_id]
 
     def check_room_for(self, player_id: str, table_id: str | None = None) -> None:
         tables = self._by_player.get(player_id, ())
@@ -64,7 +68,7 @@ class TableIndex:
         self.by_id[table.id] = table
         bots = sum(1 for seated in table.seats if seated and seated.bot)
         self._set_agents(table, bots if table.status == "active" else 0)
-        self._set_people(table.id, list(table.people))
+        self._set_people(table.id, [id for id in table.people if id != NO_HOST])
 
     def remove(self, table: Table) -> None:
         self._set_people(table.id, [])

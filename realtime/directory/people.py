@@ -7,7 +7,7 @@ from realtime.games.game import View
 from realtime.players.names import distinct_names
 from realtime.players.registry import Players
 from realtime.table.access import Visitor
-from realtime.table.state import AccessRules, Table
+from realtime.table.state import NO_HOST, AccessRules, Table
 from realtime.table.view import Names, Person, Views
 
 _UNKNOWN = "Former player"
@@ -34,7 +34,7 @@ class People:
 
     def names(self, player_ids: Iterable[str]) -> Names:
         """No two look alike. Of namesakes, the one who is listed first keeps the plain name."""
-        names = dict.fromkeys(player_ids, _UNKNOWN)
+        names = {id: "Tableside" if id == NO_HOST else _UNKNOWN for id in player_ids}
         return names | distinct_names(self._roster[id] for id in names if id in self._roster)
 
     def view(self, table: Table, player_id: str) -> View:

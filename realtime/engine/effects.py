@@ -1,6 +1,7 @@
 """Carrying out what a change does outside its table, in the same commit."""
 
 import logging
+from collections import deque
 from collections.abc import Iterable
 
 from realtime.directory.history import History
@@ -11,6 +12,7 @@ from realtime.players.results import CashSession, Result
 from realtime.runtime.context import Runtime
 from realtime.table import effects
 from realtime.table.effects import Effect
+from realtime.table.reports import Report
 from realtime.table.state import TableRecord
 from realtime.table.view import CHIPS_OF_BANK
 
@@ -27,6 +29,7 @@ class Effects:
         self._links = links
         self._history = history
         self._bots = bots
+        self.reports: deque[tuple[TableRecord, Report]] = deque()
 
     def apply(self, table: TableRecord, all_effects: Iterable[Effect]) -> None:
         for effect in all_effects:
@@ -58,6 +61,8 @@ class Effects:
                     self._bots.search(table.id, effect)
                 case effects.ReportIllegalBot():
                     log.error("A bot of %s chose an illegal action", table.game_type)
+                case _:
+                    self.reports.append((table, effect))
 
     def _move_chips(
         self, effect: effects.BringChips | effects.ReturnChips | effects.CollectRake

@@ -2,7 +2,7 @@
 
 import contextlib
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import trio
 
@@ -58,6 +58,9 @@ class Engine:
         self.bots = BotTurns(runtime, self.index)
         self.uptime = Uptime(runtime)
         self._effects = Effects(runtime, players, self.links, self.history, self.bots)
+        # What tables have told their controllers, and who takes it from there.
+        self.reports = self._effects.reports
+        self.deliver_reports: Callable[[], None] = lambda: None
         self._storage = Storage(runtime, games, self.uptime, self._store)
         self._timers: Deadlines[str] = Deadlines(self.uptime.now, self._tick)
         self._turn_timers: Deadlines[str] = Deadlines(
@@ -160,7 +163,7 @@ class Engine:
             self._storage.store(table, change)
             if change.effects:
                 self._effects.apply(table, change.effects)
-            return change, self._send_and_schedule(table, change)
+            follow_ups = self._send_and_schedule(table, change)
         except Refusal:
             raise
         except Exception:
@@ -168,6 +171,9 @@ class Engine:
             self._recover(table)
             message = "The table failed, and was put back to its last change. The log says why."
             raise Refusal(500, "TABLE_FAULT", message) from None
+        if self.reports:
+            self.deliver_reports()
+        return change, follow_ups
 
     def _send_and_schedule(self, table: Table, change: Change) -> list[Command]:
         """Returns the commands that must follow at once."""

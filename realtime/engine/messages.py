@@ -17,7 +17,7 @@ EncodedPrompt = Annotated[Raw, Meta(title="ShownPrompt")]
 class ShownEnding(msgspec.Struct):
     """What ended a table, and who, if it was a player."""
 
-    cause: Literal["host", "operator", "idle", "last_player_left"]
+    cause: Literal["host", "operator", "idle", "last_player_left", "competition"]
     by: Person | None
 
 

@@ -7,13 +7,15 @@ from typing import Any
 from realtime.games.stored import store_game
 from realtime.table.effects import Effect, RecordResult, ReturnChips
 from realtime.table.formats.cash import Cash
+from realtime.table.formats.fixture import Fixture
 from realtime.table.formats.match import Match
+from realtime.table.formats.tournament import Tournament
 from realtime.table.state import Table, TableRecord
 
 
 class Snapshot(TableRecord, kw_only=True):
     # None in stored format 1, until it is upgraded.
-    format: Match | Cash | None = None
+    format: Match | Cash | Fixture | Tournament | None = None
     game: bytes
     game_version: int = 1
     # What each seat holds, so that a table whose game cannot be read can still be paid out.
@@ -43,7 +45,7 @@ def record_of(source: TableRecord) -> dict[str, Any]:
 
 
 def snapshot_of(table: Table) -> Snapshot:
-    assert isinstance(table.format, Match | Cash)
+    assert isinstance(table.format, Match | Cash | Tournament)
     return Snapshot(
         **record_of(table),
         format=table.format,

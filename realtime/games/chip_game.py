@@ -31,6 +31,10 @@ class ChipGame(Game, kw_only=True):
         """Valid settings, as a client would send them, for simulations and as a form's start."""
         raise NotImplementedError
 
+    def as_one_match(self) -> Game | None:
+        """A new game with every seat staked, which has an outcome; or None if it never ends."""
+        return None
+
     def stake_unit(self) -> int:
         """The amount that winnings are measured in, such as the big blind."""
         raise NotImplementedError

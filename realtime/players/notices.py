@@ -29,7 +29,11 @@ class Blocked(NamedTuple):
     blocked_id: str
 
 
-Notice = Renamed | LastSessionEnded | SignedOutOfTables | FriendshipChanged | Blocked
+class Removed(NamedTuple):
+    player_id: str
+
+
+Notice = Renamed | LastSessionEnded | SignedOutOfTables | FriendshipChanged | Blocked | Removed
 
 
 class Notices:

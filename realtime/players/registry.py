@@ -11,7 +11,7 @@ from realtime.players.friends import Friends
 from realtime.players.guests import Guests
 from realtime.players.logins import Logins
 from realtime.players.mail import Mailer
-from realtime.players.notices import Notices, SignedOutOfTables
+from realtime.players.notices import Notices, Removed, SignedOutOfTables
 from realtime.players.passwords import Passwords
 from realtime.players.player import Player
 from realtime.players.registration import Registration
@@ -106,4 +106,5 @@ class Players:
         self.results.forget(guest.id)
         self.wallets.close(guest.id)
         self.roster.remove_guest(guest)
+        self.notices.tell(Removed(guest.id))
         return True

@@ -69,11 +69,13 @@ class SitOut(PlayerCommand):
     sitting_out: bool
 
     def apply(self, table: Table, change: Change) -> None:
-        cash, seat = cash_format(table), table.require_seat(self.player_id)
+        if table.status != "active":
+            raise Refusal(409, "NOT_PLAYED_FOR_CHIPS", "This table's game has no chips.")
+        seat = table.require_seat(self.player_id)
         occupant = table.occupant(seat)
         occupant.active_at, occupant.missed_play = change.now, False
         occupant.chose_to_sit_out = self.sitting_out
-        cash.set_sitting_out(table, change, seat, self.sitting_out)
+        table.format.set_sitting_out(table, change, seat, self.sitting_out)
 
 
 class PostBlind(PlayerCommand):

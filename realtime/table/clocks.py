@@ -15,7 +15,9 @@ _HEARD_FROM, _LONG_AWAY = Attendance.HEARD_FROM, Attendance.LONG_AWAY
 
 def is_anybody_waiting(table: Table, besides: int) -> bool:
     """Whether a person is held up by the seat `besides`. If not, nobody moves for it."""
-    return table.hurried or any(
+    if table.hurried or table.format.plays_on_unwatched:
+        return True
+    return any(
         table.format.awaits_payout(table, seat) if human.leaving else table.is_present(human.id)
         for seat, human in table.humans()
         if seat != besides
@@ -28,6 +30,8 @@ def set_clock(table: Table, change: Change, seat: int, prompt: Prompt) -> bool:
     presence = table.presence.get(table.occupant(seat).id)
     is_gone = presence is not None and presence.attendance > _HEARD_FROM
     prompt.paused = is_gone and not is_anybody_waiting(table, seat)
+    if seconds is None and table.controller != "host":
+        seconds = SHORT_WAIT_SECONDS
     if seconds is None and not table.format.bot_stands_in:
         was_awaited, prompt.is_awaited = prompt.is_awaited, is_anybody_waiting(table, seat)
         if prompt.is_awaited and not was_awaited:
@@ -72,7 +76,7 @@ def server_seat(table: Table) -> int | None:
     """A seat that is due, and that the server moves for."""
     for seat, prompt in table.prompts.items():
         occupant = table.occupant(seat)
-        if occupant.bot or occupant.leaving:
+        if occupant.bot or occupant.leaving or occupant.is_blinded_off:
             return seat
         presence = table.presence.get(occupant.id)
         if presence is None or presence.attendance < _LONG_AWAY or prompt.paused:

@@ -7,6 +7,7 @@ import msgspec
 
 from realtime.games.actions import Action
 from realtime.games.game import Strategy, View
+from realtime.table.reports import Report
 from realtime.table.state import Occupant, SeatName
 
 # Why a game counts as a loss that was not played out, or does not count at all.
@@ -118,4 +119,5 @@ Effect = (
     | PastHand
     | Search
     | ReportIllegalBot
+    | Report
 )

@@ -22,12 +22,14 @@ JoinPolicy = Literal["open", "friends-only", "invite-only"]
 Status = Literal["waiting", "playing", "active"]
 SeatName = str | int
 DepartureReason = Literal["kicked", "after_hand"]
-# Who may kick, end and invite: the host, or a competition that sends commands of its own.
-Controller = Literal["host", "competition"]
+# Who may kick, end and invite: the host, or nobody where a competition or the queue is in charge.
+Controller = Literal["host", "competition", "queue"]
 # Where chips come from and go to: players' wallets, or a supply with no worth away from the table.
 Bank = Literal["wallets", "own"]
 
 BOT_PREFIX = "bot:"
+# The `host_id` of a table that no person controls.
+NO_HOST = "tableside"
 
 _Value = TypeVar("_Value")
 
@@ -69,6 +71,8 @@ class Occupant(msgspec.Struct, omit_defaults=True, gc=False):
     chose_to_sit_out: bool = False
     # Timed out or stayed away, and so may be sitting out without having chosen to.
     missed_play: bool = False
+    # In a tournament: is dealt in while sitting out, and the server checks or folds at once.
+    is_blinded_off: bool = False
     time_bank_used: float = 0
     sat_while_public: bool = False
 
@@ -118,7 +122,7 @@ class Pause(msgspec.Struct, gc=False):
 
 
 class Ending(msgspec.Struct, rename="camel", gc=False):
-    cause: Literal["host", "operator", "idle", "last_player_left"]
+    cause: Literal["host", "operator", "idle", "last_player_left", "competition"]
     player_id: str | None = None
 
 
@@ -144,6 +148,7 @@ class TableRecord(AccessRules, kw_only=True):
     active_at: float
     seats: list[Occupant | None]
     controller: Controller = "host"
+    competition_id: str | None = None
     bank: Bank = "wallets"
     # None in a game without chips.
     ledger: Ledger | None = None

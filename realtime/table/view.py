@@ -15,6 +15,7 @@ from realtime.table.state import (
     BOT_PREFIX,
     Attendance,
     Bank,
+    Controller,
     DepartureReason,
     JoinPolicy,
     Prompt,
@@ -74,6 +75,8 @@ class Departure(TypedDict):
 
 class CommonDetails(TypedDict):
     hostPlayerId: str
+    controller: Controller
+    competitionId: str | None
     status: Status
     finished: bool
     winners: Annotated[list[SeatName] | None, Meta(description="Null until the game is finished.")]
@@ -267,6 +270,8 @@ def _common_details(table: Table) -> CommonDetails:
     away = [(other, human) for other, human in table.humans() if table.is_away(human.id)]
     return CommonDetails(
         hostPlayerId=table.host_id,
+        controller=table.controller,
+        competitionId=table.competition_id,
         status=table.status,
         finished=outcome is not None,
         winners=[name(winner) for winner in outcome.winners] if outcome else None,

@@ -13,7 +13,7 @@ from realtime.games.cash_game import CashGame
 from realtime.games.cash_shapes import CASHED_OUT, FinalStack
 from realtime.games.chip_game import Payout
 from realtime.games.events import Event, EventType
-from realtime.games.game import Bot, shuffled
+from realtime.games.game import Bot, Outcome, shuffled
 from realtime.games.rake import rake_on
 
 LOST_PRIZES_TO_STALEMATE: Final = 13
@@ -26,6 +26,7 @@ class Arena(CashGame, kw_only=True):
 
     settings: ArenaSettings
     match: Match | None = None  # Kept after it ends, for the pause.
+    ends_with_match: bool = False
 
     @classmethod
     def sample_settings(cls) -> dict[str, Any]:
@@ -39,6 +40,18 @@ class Arena(CashGame, kw_only=True):
             "turnTimerEnabled": True,
             "scoreTarget": 30,
         }
+
+    def as_one_match(self) -> "Arena":
+        game = Arena(settings=self.settings, ends_with_match=True)
+        for seat in range(self.settings.max_players):
+            game.buy_in(seat, game.stake_unit())
+        return game
+
+    def outcome(self) -> Outcome | None:
+        if not (self.ends_with_match and self.match and self.match.result):
+            return None
+        winner = self.match.result["winner"]
+        return Outcome([] if winner is None else [winner])
 
     def stake_unit(self) -> int:
         return self.settings.min_buy_in

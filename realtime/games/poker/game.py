@@ -32,6 +32,8 @@ class Poker(CashGame, kw_only=True):
     debts: dict[int, Debt] = {}
     # What each seat has chosen to show since the hand ended.
     showing: dict[int, list[str]] = {}
+    # As in a tournament: nobody waits for a blind, or escapes one by sitting out.
+    deals_everybody: bool = False
 
     @classmethod
     def sample_settings(cls) -> dict[str, Any]:
@@ -183,6 +185,8 @@ class Poker(CashGame, kw_only=True):
         return super()._cash_out(seat)
 
     def _next_lineup(self) -> Lineup:
+        if self.deals_everybody:
+            return Lineup(sorted(s for s, held in self.occupants.items() if held.chips), [])
         ready = self._ready_seats(1)
         if not self.debts:
             return Lineup(ready, [])

@@ -29,6 +29,8 @@ class Format(msgspec.Struct, tag=True, omit_defaults=True):
     bot_stands_in: ClassVar[bool]
     # Whether a pause stops play at once. If not, it only holds the next deal back.
     pause_stops_turns: ClassVar[bool]
+    # Whether clocks run even while nobody at this table is waiting.
+    plays_on_unwatched: ClassVar[bool] = False
 
     game_id: str | None = None
 

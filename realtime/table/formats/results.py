@@ -14,6 +14,7 @@ UNSCORED_BECAUSE: Final[Mapping[str, ResultReason]] = {
     "operator": "ended_by_operator",
     "idle": "abandoned",
     "last_player_left": "abandoned",
+    "competition": "abandoned",
 }
 
 

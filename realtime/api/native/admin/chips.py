@@ -26,6 +26,7 @@ def count_chips(wallets: Wallets, index: TableIndex) -> ChipCount:
     ledger = wallets.ledger()
     staked = (table for table in index.by_id.values() if table.bank == "wallets")
     at_tables = sum(sum(table.format.chips_by_seat(table)) for table in staked)
+    at_tables += index.buy_ins.total()
     missing = ledger.issued - ledger.retired - ledger.in_wallets - ledger.rake - at_tables
     set_aside = max(missing, 0) if index.set_aside else 0
     return ChipCount(

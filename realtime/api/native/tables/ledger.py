@@ -1,12 +1,10 @@
 """Who won what at a table with chips."""
 
-import csv
-import io
-
 import msgspec
 
 from realtime.api.native.tables.history import readable_table
 from realtime.api.routing import Routes, Shape, Text
+from realtime.api.spreadsheets import as_csv
 from realtime.directory.history import EndedTable
 from realtime.engine.engine import Engine
 from realtime.players.player import Player
@@ -72,15 +70,11 @@ def show_ledger(player: Player, engine: Engine, table_id: str) -> ShownLedger:
 @routes.get("/api/tables/<table_id>/ledger.csv", refusals=(403, 404, 409))
 def ledger_as_csv(player: Player, engine: Engine, table_id: str) -> Text:
     """The ledger's rows, for a spreadsheet."""
-    # The byte-order mark tells Excel that the names are UTF-8.
-    text = io.StringIO("\ufeff")
-    text.seek(1)
-    writer = csv.writer(text)
-    writer.writerow(["playerId", "username", "boughtIn", "cashedOut", "stack", "net"])
-    for row in _rows(engine, *_readable_ledger(engine, table_id, player.id)):
-        name = _as_plain_text(row.username)
-        writer.writerow([row.player_id, name, row.bought_in, row.cashed_out, row.stack, row.net])
-    return Text(text.getvalue(), "text/csv; charset=utf-8")
+    rows = _rows(engine, *_readable_ledger(engine, table_id, player.id))
+    return as_csv(
+        ["playerId", "username", "boughtIn", "cashedOut", "stack", "net"],
+        ([r.player_id, r.username, r.bought_in, r.cashed_out, r.stack, r.net] for r in rows),
+    )
 
 
 def _readable_ledger(
@@ -111,10 +105,3 @@ def _timeline(engine: Engine, table: Table | EndedTable) -> list[TimelinePoint]:
     numbers = dict.fromkeys(table.hands * point // TIMELINE_POINTS for point in points)
     hands = (engine.history.hand(table.id, number) for number in numbers if number)
     return [TimelinePoint(hand.number, hand.nets) for hand in hands if hand and hand.nets]
-
-
-def _as_plain_text(name: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, and some split cells at a semicolon."""
-    pieces = name.split(";")
-    is_formula = (piece.lstrip(' "')[:1] in tuple("=+-@＝＋－＠") for piece in pieces)  # noqa: RUF001
-    return ";".join("'" * risky + piece for risky, piece in zip(is_formula, pieces, strict=True))

@@ -44,6 +44,10 @@ class ListingPayload(Shape):
     game_type: str | None = None
 
 
+class OfCompetition(Shape):
+    competition_id: Annotated[str, msgspec.Meta(max_length=100)]
+
+
 class Join(msgspec.Struct, tag="JOIN"):
     payload: JoinPayload
 
@@ -80,11 +84,21 @@ class UnwatchListing(msgspec.Struct, tag="LEAVE_LOBBY"):
     pass
 
 
+class Follow(msgspec.Struct, tag="FOLLOW_COMPETITION"):
+    payload: OfCompetition
+
+
+class Unfollow(msgspec.Struct, tag="UNFOLLOW_COMPETITION"):
+    payload: OfCompetition
+
+
 class Ping(msgspec.Struct, tag="PING"):
     pass
 
 
-TypedMessage = Join | Leave | Act | Chat | Ready | WatchListing | UnwatchListing | Ping
+TypedMessage = (
+    Join | Leave | Act | Chat | Ready | WatchListing | UnwatchListing | Follow | Unfollow | Ping
+)
 ClientMessage = TypedMessage | Answer
 
 

@@ -11,6 +11,7 @@ from realtime.players.player import Player
 from realtime.runtime.refusal import Refusal
 from realtime.table import access
 from realtime.table.change import SentBy
+from realtime.table.chips import Ready
 from realtime.table.leaving import Leave, Stay
 from realtime.table.observers import Arrive, Look
 from realtime.table.seats import ChangeSeat, Sit, Stand
@@ -54,6 +55,9 @@ def state(player: Player, table: Table, engine: Engine) -> TableView:
         raise Refusal(403, "NOT_AT_TABLE", "You are neither seated nor observing here.")
     if table.status == "active":
         engine.execute(table, Look(player.id))
+    if table.controller != "host" and table.seat_of(player.id) is not None:
+        # Somebody who plays by polling must not be taken for absent.
+        engine.execute(table, Ready(player.id))
     return engine.people.view(table, player.id)
 
 

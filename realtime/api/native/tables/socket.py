@@ -18,6 +18,7 @@ from realtime.api.native.tables.messages import (
     TypedMessage,
 )
 from realtime.api.routing import Routes, Shape
+from realtime.competitions.followers import Followers
 from realtime.engine.engine import Engine
 from realtime.engine.messages import Left, ShownEnding
 from realtime.engine.rooms import Mode
@@ -50,7 +51,10 @@ _decode_answer = msgspec.json.Decoder(Answer).decode
 class TableSockets:
     """What all of these sockets share."""
 
-    def __init__(self, runtime: Runtime, players: Players, engine: Engine) -> None:
+    def __init__(
+        self, runtime: Runtime, players: Players, engine: Engine, followers: Followers
+    ) -> None:
+        self.followers = followers
         self.runtime = runtime
         self.hub = runtime.hub
         self.friends = players.friends
@@ -110,6 +114,7 @@ class TableSocket:
     def closed(self) -> None:
         client, hub, engine = self._client, self._shared.hub, self._shared.engine
         hub.remove(client)
+        self._shared.followers.unfollow(client)
         engine.listing.sockets.pop(client, None)
         if not hub.clients_of(client.player_id) and engine.index.has_player(client.player_id):
             engine.index.signed_off.add(client.player_id)
@@ -139,6 +144,10 @@ class TableSocket:
             case messages.UnwatchListing():
                 engine.listing.sockets.pop(self._client, None)
                 self._reply(messages.NotWatchingListing())
+            case messages.Follow(payload):
+                self._shared.followers.follow(self._client, payload.competition_id)
+            case messages.Unfollow(payload):
+                self._shared.followers.unfollow(self._client, payload.competition_id)
             case messages.Ping():
                 self._reply(messages.Pong({table.id: table.seq for table in self._joined()}))
 

@@ -1,0 +1,6 @@
+"""Routes for competitions, the queue and ratings."""
+
+from realtime.api.native.competitions import creation, queue, reading, running
+
+GROUPS = [creation.routes, reading.routes, running.routes, running.operator_routes, queue.routes]
+PROVIDERS = reading.PROVIDERS

@@ -1,0 +1,1 @@
+"""Play above one table: tournaments, leagues, and the rated queue."""

@@ -1,0 +1,214 @@
+"""The queue: people ask for a game, get a table, and are rated by what happens there."""
+
+import contextlib
+from typing import Literal
+
+import msgspec
+import trio
+
+from realtime.competitions.games import new_game, queue_games
+from realtime.competitions.ratings import Ratings, rate
+from realtime.competitions.rules.matching import Line, Party
+from realtime.competitions.tables import ControlledTables, Decided
+from realtime.engine.engine import Engine
+from realtime.players.registry import Players
+from realtime.runtime.context import Runtime
+from realtime.runtime.expiry import Deadlines
+from realtime.runtime.records import Records
+from realtime.runtime.refusal import Refusal
+from realtime.runtime.wire import ServerMessage
+from realtime.table.formats.fixture import Fixture
+from realtime.table.reports import GameDecided
+from realtime.table.state import Table, TableRecord
+
+MAX_TICKETS, TICKETS_PER_ADDRESS = 20_000, 200
+BOTS_OFFERED_SECONDS = 30
+# With no socket and no request for this long, somebody has stopped waiting.
+LAPSE_SECONDS = 30
+RETRY_SECONDS = 2
+ABSENCE_SECONDS = 120
+
+
+class QueueStatus(ServerMessage, omit_defaults=False):
+    """Where a player stands in the queue."""
+
+    type = "QUEUE"
+    status: Literal["idle", "waiting", "waiting_for_partner", "matched"] = "idle"
+    game_type: str | None = None
+    table_id: str | None = None
+    partner_id: str | None = None
+    waited_seconds: int = 0
+    bots_offered: bool = False
+    rated: bool | None = None
+
+
+class QueueInvite(ServerMessage):
+    """A friend waits in the queue for the player to name them as partner too."""
+
+    type = "QUEUE_INVITE"
+    game_type: str
+    player_id: str
+    username: str
+
+
+class Ticket(msgspec.Struct, gc=False):
+    game_type: str
+    address: str
+    partner_id: str | None
+    # These start afresh after a restart.
+    since: float
+    seen_at: float
+    bots_offered: bool = False
+    # None while a partner is awaited.
+    party: Party | None = None
+
+
+class Queue:
+    def __init__(self, runtime: Runtime, players: Players, engine: Engine) -> None:
+        self._runtime = runtime
+        self._engine = engine
+        self._roster = players.roster
+        self._friends = players.friends
+        self._tables = ControlledTables(runtime, engine)
+        self._stored = Records(runtime.journal, "ticket", Ticket)
+        self._room = runtime.pool("queue places", share=TICKETS_PER_ADDRESS, total=MAX_TICKETS)
+        self.ratings = Ratings(runtime)
+        self.lines = {name: Line(sides) for name, sides in queue_games(engine.games).items()}
+        self.tickets: dict[str, Ticket] = {}
+        self.timers: Deadlines[str] = Deadlines(trio.current_time, self._look_for_game)
+        for player_id, ticket in list(self._stored.items()):
+            if ticket.game_type in self.lines:
+                self._add(player_id, ticket.game_type, ticket.address, ticket.partner_id)
+            else:
+                self._stored.delete(player_id)
+
+    def status(self, player_id: str) -> QueueStatus:
+        """Asking shows that the player is still waiting."""
+        if ticket := self.tickets.get(player_id):
+            ticket.seen_at = trio.current_time()
+            return _status_of(ticket)
+        if table := self._table_of(player_id):
+            assert isinstance(table.format, Fixture)
+            is_rated = all(place.entrant_id for place in table.format.places.values())
+            return QueueStatus("matched", table.game_type, table.id, rated=is_rated)
+        return QueueStatus()
+
+    def join(self, player_id: str, address: str, game_type: str, partner_id: str | None) -> None:
+        if partner_id and len(self.lines[game_type].sides[0]) < 2:
+            raise Refusal(400, "INVALID_PARTNER", f"{game_type} is not played in pairs.")
+        old = self.tickets.get(player_id)
+        is_repeat = old and (old.game_type, old.partner_id) == (game_type, partner_id)
+        if is_repeat or self._table_of(player_id):
+            return
+        self._engine.index.check_room_for(player_id)
+        self._engine.index.tables.check(address)
+        if old is None:
+            self._room.check(address)
+        self.leave(player_id)
+        ticket = self._add(player_id, game_type, address, partner_id)
+        self._stored.put(player_id, ticket)
+        if partner_id and not ticket.party and self._friends.are_friends(player_id, partner_id):
+            invite = QueueInvite(game_type, player_id, self._roster[player_id].username)
+            self._runtime.hub.tell(partner_id, invite)
+        self._look_for_game(player_id)
+
+    def leave(self, player_id: str) -> None:
+        """A partner goes back to waiting for them."""
+        if ticket := self.tickets.pop(player_id, None):
+            self._room.remove(ticket.address)
+            self._stored.delete(player_id)
+            self.timers.cancel(player_id)
+            if ticket.party:
+                self.lines[ticket.game_type].remove(ticket.party)
+                if ticket.partner_id:
+                    self.tickets[ticket.partner_id].party = None
+
+    def play_bots(self, player_id: str) -> None:
+        ticket = self.tickets.get(player_id)
+        if ticket and ticket.party and ticket.bots_offered:
+            self._engine.index.tables.check(ticket.address)
+            self._open_table(ticket, [ticket.party])
+        elif not self._table_of(player_id):
+            message = f"Bots are offered after {BOTS_OFFERED_SECONDS} seconds in the queue."
+            raise Refusal(409, "BOTS_NOT_OFFERED", message)
+
+    def hear(self, table: TableRecord, game: GameDecided) -> None:
+        results = {id: result for side in game.sides for id, result in side.items()}
+        before = {id: self.ratings.of(id, table.game_type) for id in results}
+        after = rate(before, game.sides) if game.among_people else {}
+        for player_id, result in results.items():
+            decided = Decided(None, table.id, result, game.by_forfeit)
+            # A guest who left early may have been removed since.
+            if player_id in after and player_id in self._roster:
+                self.ratings.set(player_id, table.game_type, after[player_id])
+                decided.rating = round(after[player_id].mean)
+                decided.change = decided.rating - round(before[player_id].mean)
+            self._runtime.hub.tell(player_id, decided)
+
+    def _table_of(self, player_id: str) -> Table | None:
+        for table in self._engine.index.of(player_id):
+            is_in_play = table.controller == "queue" and not table.finished
+            if is_in_play and table.seat_of(player_id) is not None:
+                return table
+        return None
+
+    def _add(self, player_id: str, game_type: str, address: str, partner_id: str | None) -> Ticket:
+        now = trio.current_time()
+        ticket = self.tickets[player_id] = Ticket(game_type, address, partner_id, now, now)
+        self._room.add(address)
+        self.timers.set(player_id, now + RETRY_SECONDS)
+        theirs = self.tickets.get(partner_id or "")
+        if partner_id is None:
+            self._line_up(game_type, (player_id,))
+        elif theirs and (theirs.partner_id, theirs.game_type) == (player_id, game_type):
+            theirs.since = now
+            self._line_up(game_type, (partner_id, player_id))
+        return ticket
+
+    def _line_up(self, game_type: str, players: tuple[str, ...]) -> None:
+        total = sum(self.ratings.of(player_id, game_type).mean for player_id in players)
+        party = Party(total / len(players), players)
+        self.lines[game_type].add(party)
+        for player_id in players:
+            self.tickets[player_id].party = party
+
+    def _look_for_game(self, player_id: str) -> None:
+        ticket, now, hub = self.tickets[player_id], trio.current_time(), self._runtime.hub
+        if hub.clients_of(player_id):
+            ticket.seen_at = now
+        if now > ticket.seen_at + LAPSE_SECONDS:
+            self.leave(player_id)
+            return
+        self.timers.set(player_id, now + RETRY_SECONDS)
+        if ticket.party is None:
+            return
+        waited, at_odds = now - ticket.since, self._friends.blocked_either_way
+        parties = self.lines[ticket.game_type].find_game(ticket.party, waited, at_odds)
+        if parties and self._engine.index.tables.has_room(ticket.address):
+            with contextlib.suppress(Refusal):
+                self._open_table(ticket, parties)
+        elif waited >= BOTS_OFFERED_SECONDS and not ticket.bots_offered:
+            ticket.bots_offered = True
+            hub.tell(player_id, _status_of(ticket))
+
+    def _open_table(self, ticket: Ticket, parties: list[Party]) -> None:
+        runtime, line = self._runtime, self.lines[ticket.game_type]
+        game = new_game(self._engine.games[ticket.game_type], {})
+        places = line.places(parties, runtime.rng)
+        name = "Rated game" if all(place.entrant_id for place in places) else "Game with bots"
+        format = Fixture(absence_seconds=ABSENCE_SECONDS)
+        table = self._tables.new(runtime.new_id(), name, ticket.address, game, format, None)
+        for party in parties:
+            for player_id in party.players:
+                self.leave(player_id)
+        self._tables.seat(table, places, "matched")
+
+
+def _status_of(ticket: Ticket) -> QueueStatus:
+    return QueueStatus(
+        "waiting" if ticket.party else "waiting_for_partner",
+        ticket.game_type,
+        partner_id=ticket.partner_id,
+        waited_seconds=int(trio.current_time() - ticket.since),
+        bots_offered=ticket.bots_offered and ticket.party is not None,
+    )

@@ -1,0 +1,66 @@
+"""Who in the queue plays whom."""
+
+from bisect import bisect_left, insort
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import NamedTuple
+
+from realtime.table.formats.controlled import Place
+
+FIRST_GAP, GAP_PER_SECOND = 100, 20
+# On each side. It bounds the cost of a search, however long the line is.
+NEIGHBOURS = 16
+
+
+class Party(NamedTuple):
+    """One player, or a pair. Parties sort by rating."""
+
+    rating: float
+    players: tuple[str, ...]
+
+
+class Line:
+    """Those who wait for one game."""
+
+    def __init__(self, sides: Sequence[Sequence[int]]) -> None:
+        self.sides = sides
+        self._parties: list[Party] = []
+
+    def __len__(self) -> int:
+        return len(self._parties)
+
+    def add(self, party: Party) -> None:
+        insort(self._parties, party)
+
+    def remove(self, party: Party) -> None:
+        del self._parties[bisect_left(self._parties, party)]
+
+    def find_game(
+        self, seeker: Party, waited_seconds: float, are_at_odds: Callable[[str, str], bool]
+    ) -> list[Party] | None:
+        """The seeker and the nearest in rating who fill a table, if enough are near enough."""
+        index, gap = bisect_left(self._parties, seeker), FIRST_GAP + GAP_PER_SECOND * waited_seconds
+        near = self._parties[max(index - NEIGHBOURS, 0) : index + NEIGHBOURS + 1]
+        chosen, seated, seats = [seeker], list(seeker.players), sum(map(len, self.sides))
+        for party in sorted(near, key=lambda party: abs(party.rating - seeker.rating)):
+            if abs(party.rating - seeker.rating) > gap:
+                break
+            fits = party != seeker and len(seated) + len(party.players) <= seats
+            if fits and not any(are_at_odds(a, b) for a in party.players for b in seated):
+                chosen.append(party)
+                seated += party.players
+                if len(seated) == seats:
+                    return chosen
+        return None
+
+    def places(self, parties: Sequence[Party], rng: Random) -> list[Place]:
+        """Pairs sit together, and the sides are made as even as may be. Bots fill what is left."""
+        free = [rng.sample(side, len(side)) for side in rng.sample(self.sides, len(self.sides))]
+        strength, places = [0.0] * len(free), []
+        in_order = sorted(parties, key=lambda party: (len(party.players), party), reverse=True)
+        for number, party in enumerate(in_order):
+            with_room = (n for n, seats in enumerate(free) if len(seats) >= len(party.players))
+            side = min(with_room, key=strength.__getitem__)
+            strength[side] += party.rating * len(party.players)
+            places += [Place(free[side].pop(0), id, 0, number) for id in party.players]
+        return places + [Place(seat, None) for seats in free for seat in seats]

@@ -1,0 +1,96 @@
+import pytest
+import trio
+
+from realtime.competitions.ratings import Rating
+from tests.competitions.kit import first_seat_wins, payloads, table_of
+from tests.support.tables import befriend
+
+pytestmark = pytest.mark.usefixtures("autojump_clock")
+
+
+async def ask(user, game="arena", **more):
+    return (await user.post("/api/queue", {"gameType": game, **more})).ok()
+
+
+async def status(user):
+    return (await user.get("/api/queue")).ok()
+
+
+async def ratings(user, game):
+    board = (await user.get(f"/api/leaderboard?gameType={game}")).ok()["players"]
+    return {row["playerId"]: row["rating"] for row in board}
+
+
+async def test_two_people_are_matched_and_rated_through_crashes(server):
+    one, other = await server.guests(2)
+    assert (await ask(one))["status"] == "waiting"
+    await server.restart()
+    socket = await one.connect()
+    table_id = (await ask(other))["tableId"]
+    assert payloads(await socket.take(), "SEATED")[0]["tableId"] == table_id
+    assert (await ask(one))["tableId"] == table_id
+    table = table_of(table_id, [one, other])
+    winner, loser = (one, other) if (await table.state(one))["mySeat"] == 0 else (other, one)
+    await table.play(choose=first_seat_wins)
+    await server.restart()
+    board = await ratings(one, "arena")
+    assert list(board) == [winner.id, loser.id] and board[winner.id] > 1500 > board[loser.id]
+    [shown] = (await one.get(f"/api/profile/{winner.id}/ratings")).ok()["ratings"]
+    assert [point["rating"] for point in shown["history"]] == [board[winner.id]]
+    assert (await status(one))["status"] == "idle"
+
+
+@pytest.mark.parametrize("came_together", [True, False])
+async def test_leaving_is_a_loss_that_spares_only_a_partner_whom_the_queue_chose(
+    server, came_together
+):
+    one, other, *singles = users = await server.guests(4)
+    await befriend(one, other)
+    socket = await other.connect()
+    assert (await ask(one, "spades", partnerId=other.id))["status"] == "waiting_for_partner"
+    assert payloads(await socket.take(), "QUEUE_INVITE")[0]["playerId"] == one.id
+    await ask(other, "spades", partnerId=one.id)
+    for user in singles:
+        await ask(user, "spades")
+    table = table_of((await status(one))["tableId"], users)
+    leaver, partner, *rivals = users if came_together else users[::-1]
+    (await table.do(leaver, "leave")).ok()
+    board = await ratings(one, "spades")
+    assert board[leaver.id] < 1500 < min(board[rival.id] for rival in rivals)
+    assert board.get(partner.id) == (board[leaver.id] if came_together else None)
+
+
+async def test_people_who_block_each_other_are_offered_bots_and_that_is_not_rated(server):
+    one, other = await server.guests(2)
+    (await one.post("/api/friends/block", {"playerId": other.id})).ok()
+    socket, _ = await one.connect(), await other.connect()
+    await ask(one)
+    await ask(other)
+    assert (await one.post("/api/queue/bots")).json["code"] == "BOTS_NOT_OFFERED"
+    await trio.sleep(33)
+    assert payloads(await socket.take(), "QUEUE")[0]["botsOffered"]
+    matched = (await one.post("/api/queue/bots")).ok()
+    assert matched["rated"] is False
+    await table_of(matched["tableId"], [one]).play()
+    assert payloads(await socket.take(), "GAME_DECIDED")[0]["rating"] is None
+    assert await ratings(one, "arena") == {}
+    assert (await other.delete("/api/queue")).ok()["status"] == "idle"
+
+
+async def test_the_search_widens_with_time(server):
+    strong, weak = await server.guests(2)
+    server.core.competitions.queue.ratings.set(strong.id, "arena", Rating(2000, 50, 30))
+    await ask(strong)
+    await ask(weak)
+    await trio.sleep(15)
+    assert (await status(weak))["status"] == "waiting"
+    await trio.sleep(8)
+    assert (await status(weak))["status"] == "matched"
+
+
+async def test_somebody_who_has_gone_is_dropped_from_the_queue(server):
+    gone, other = await server.guests(2)
+    await ask(gone)
+    await trio.sleep(33)
+    assert (await ask(other))["status"] == "waiting"
+    assert (await other.post("/api/queue", {"gameType": "poker"})).json["code"] == "UNKNOWN_GAME"
