@@ -11,7 +11,6 @@ from tests.competitions.kit import (
     shove_at_times,
 )
 
-pytestmark = pytest.mark.usefixtures("autojump_clock")
 SMALL = {"maxPlayers": 3}
 LEVEL = {"minutes": 1, "smallBlind": 10, "bigBlind": 20}
 
@@ -25,7 +24,9 @@ async def chip_count(server):
     return (await server.get("/api/admin/status", headers=OPERATOR)).ok()["chips"]
 
 
-async def test_it_is_played_to_a_winner_through_crashes_and_pays_out_its_buy_ins(server):
+async def test_it_is_played_to_a_winner_through_crashes_and_pays_out_its_buy_ins(
+    server, autojump_clock
+):
     event = await organise(server, "freezeout", "poker", 8, buyIn=100, settings=SMALL, start=True)
     assert sorted(table["players"] for table in (await event.view())["tables"]) == [2, 3, 3]
     assert (await event.users[0].get("/api/wallet")).ok() == {"balance": 9900, "atTables": 100}
@@ -45,7 +46,7 @@ async def test_it_is_played_to_a_winner_through_crashes_and_pays_out_its_buy_ins
     assert server.core.statistics()["tables"] == server.core.statistics()["competitions"] == 0
 
 
-async def test_players_are_told_where_to_go_and_how_they_did(server):
+async def test_players_are_told_where_to_go_and_how_they_did(server, autojump_clock):
     event = await organise(server, "freezeout", "poker", 4, settings=SMALL)
     sockets = [await user.connect() for user in event.users]
     screen = await event.organiser.connect()
@@ -63,13 +64,13 @@ async def test_players_are_told_where_to_go_and_how_they_did(server):
     assert payloads(await screen.take(), "COMPETITION")[-1]["competition"]["status"] == "finished"
 
 
-async def test_people_who_never_come_are_blinded_off(server):
+async def test_people_who_never_come_are_blinded_off(server, autojump_clock):
     event = await organise(server, "freezeout", "poker", 3, durationMinutes=2, start=True)
     await trio.sleep(600)
     assert (await event.view())["status"] == "finished"
 
 
-async def test_somebody_who_sits_out_is_dealt_in_and_holds_nobody_up(server):
+async def test_somebody_who_sits_out_is_dealt_in_and_holds_nobody_up(server, autojump_clock):
     event = await organise(server, "freezeout", "poker", 2, start=True)
     [table], (idler, other) = await event.tables(), event.users
     (await table.do(idler, "sit-out")).ok()
@@ -88,7 +89,7 @@ async def test_somebody_who_sits_out_is_dealt_in_and_holds_nobody_up(server):
     assert "prompt" in await table.state(idler)
 
 
-async def test_nobody_at_its_tables_can_leave_kick_end_or_bring_chips(server):
+async def test_nobody_at_its_tables_can_leave_kick_end_or_bring_chips(server, autojump_clock):
     event = await organise(server, "freezeout", "poker", 2, start=True)
     [table], (one, other) = await event.tables(), event.users
     for user in (one, event.organiser):
@@ -102,7 +103,9 @@ async def test_nobody_at_its_tables_can_leave_kick_end_or_bring_chips(server):
     assert (await server.get("/api/admin/tables", headers=OPERATOR)).ok()["total"] == 1
 
 
-async def test_levels_breaks_and_pauses_follow_a_clock_that_stops_with_the_server(server):
+async def test_levels_breaks_and_pauses_follow_a_clock_that_stops_with_the_server(
+    server, autojump_clock
+):
     levels = [LEVEL, {"minutes": 1, "isBreak": True}, LEVEL | {"bigBlind": 50, "ante": 5}]
     event = await organise(server, "freezeout", "poker", 2, levels=levels, start=True)
     [table] = await event.tables()
@@ -126,7 +129,7 @@ async def test_levels_breaks_and_pauses_follow_a_clock_that_stops_with_the_serve
     assert (view["handNumber"], view["settings"]["bigBlind"]) == (hands + 1, 80)
 
 
-async def test_a_late_entrant_gets_a_seat_until_entry_closes(server):
+async def test_a_late_entrant_gets_a_seat_until_entry_closes(server, autojump_clock):
     options = {"lateEntryMinutes": 1, "settings": SMALL}
     event = await organise(server, "freezeout", "poker", 3, start=True, **options)
     late, too_late = await server.guests(2)
@@ -137,7 +140,7 @@ async def test_a_late_entrant_gets_a_seat_until_entry_closes(server):
     assert (await event.do("enter", too_late)).json["code"] == "ENTRY_CLOSED"
 
 
-async def test_an_organiser_cannot_hold_or_undo_play_for_a_buy_in(server):
+async def test_an_organiser_cannot_hold_or_undo_play_for_a_buy_in(server, autojump_clock):
     event = await organise(server, "freezeout", "poker", 3, buyIn=9500)
     first = event.users[0]
     assert (await first.post("/api/wallet/refill")).status == 409
@@ -159,7 +162,9 @@ async def test_an_organiser_cannot_hold_or_undo_play_for_a_buy_in(server):
     assert (await chip_count(server))["unaccounted"] == 0
 
 
-async def test_if_the_operator_ends_a_table_its_hand_is_void_and_play_goes_on(server):
+async def test_if_the_operator_ends_a_table_its_hand_is_void_and_play_goes_on(
+    server, autojump_clock
+):
     event = await organise(server, "freezeout", "poker", 3, start=True)
     [table] = await event.tables()
     await trio.sleep(3)
@@ -170,7 +175,7 @@ async def test_if_the_operator_ends_a_table_its_hand_is_void_and_play_goes_on(se
     assert [place["stack"] for place in (await new.state())["places"] if place] == [10_000] * 3
 
 
-async def test_a_crash_in_the_middle_of_a_large_start_seats_everybody_once(server):
+async def test_a_crash_in_the_middle_of_a_large_start_seats_everybody_once(server, autojump_clock):
     event = await organise(server, "freezeout", "poker", settings={"maxPlayers": 2})
     (await event.do("add-bot", count=60)).ok()
     assert len((await event.do("start")).ok()["tables"]) < 30

@@ -6,10 +6,8 @@ import trio
 from realtime.runtime.instants import DAY, iso
 from tests.competitions.kit import QUICK_ARENA, balance, first_seat_wins, organise, table_of
 
-pytestmark = pytest.mark.usefixtures("autojump_clock")
 
-
-async def test_a_round_robin_of_arena_ends_with_everybody_having_met(server):
+async def test_a_round_robin_of_arena_ends_with_everybody_having_met(server, autojump_clock):
     event = await organise(server, "round-robin", "arena", 2, settings=QUICK_ARENA)
     await event.do("add-bot")
     await event.do("start")
@@ -23,7 +21,7 @@ async def test_a_round_robin_of_arena_ends_with_everybody_having_met(server):
     assert [each["status"] for each in mine] == ["finished"]
 
 
-async def test_a_fixed_pair_sits_together_and_an_odd_entrant_gets_a_bot(server):
+async def test_a_fixed_pair_sits_together_and_an_odd_entrant_gets_a_bot(server, autojump_clock):
     event = await organise(server, "round-robin", "spades", 3, settings={"maxHands": 1})
     one, other, odd = event.users
     await event.do("enter", one, partnerId=other.id)
@@ -39,7 +37,7 @@ async def test_a_fixed_pair_sits_together_and_an_odd_entrant_gets_a_bot(server):
 
 
 @pytest.mark.parametrize("is_connected", [False, True])
-async def test_somebody_who_does_not_play_forfeits(server, is_connected):
+async def test_somebody_who_does_not_play_forfeits(server, autojump_clock, is_connected):
     event = await organise(server, "round-robin", "arena", 2, absenceSec=20, start=True)
     [table], (present, absent) = await event.tables(), event.users
     await table.watch(present)
@@ -53,7 +51,7 @@ async def test_somebody_who_does_not_play_forfeits(server, is_connected):
     assert [game["reason"] for game in profile["recentGames"]] == ["left"]
 
 
-async def test_if_nobody_turns_up_nobody_wins(server):
+async def test_if_nobody_turns_up_nobody_wins(server, autojump_clock):
     event = await organise(server, "round-robin", "spades", 4, partners="changing", start=True)
     await trio.sleep(3 * 131)
     view = await event.view()
@@ -61,7 +59,7 @@ async def test_if_nobody_turns_up_nobody_wins(server):
     assert [(row["points"], row["lost"]) for row in view["standings"]] == [(0, 3)] * 4
 
 
-async def test_a_league_keeps_standings_by_month_and_overall(server):
+async def test_a_league_keeps_standings_by_month_and_overall(server, autojump_clock):
     event = await organise(server, "league", "arena", 2, settings=QUICK_ARENA)
     stranger, months = await server.guest(), []
     for first, second in (event.users, event.users[::-1]):
@@ -85,7 +83,7 @@ async def test_a_league_keeps_standings_by_month_and_overall(server):
     assert (await event.do("finish")).ok()["status"] == "finished"
 
 
-async def test_a_league_table_takes_bots_only_with_members_on_two_sides(server):
+async def test_a_league_table_takes_bots_only_with_members_on_two_sides(server, autojump_clock):
     event = await organise(server, "league", "spades", 2)
     one, other = event.users
     assert (await event.do("play", one, bots=True)).json["code"] == "NO_OPPONENT"
@@ -96,7 +94,7 @@ async def test_a_league_table_takes_bots_only_with_members_on_two_sides(server):
     assert (rows[one.id]["won"], rows[other.id]["lost"], rows[other.id]["out"]) == (1, 1, True)
 
 
-async def test_a_private_competition_takes_its_link_and_is_not_listed(server):
+async def test_a_private_competition_takes_its_link_and_is_not_listed(server, autojump_clock):
     event = await organise(server, "league", "spades", visibility="private")
     guest = await server.guest("=1+1")
     assert (await guest.get("/api/competitions")).ok() == {"competitions": []}
@@ -108,7 +106,7 @@ async def test_a_private_competition_takes_its_link_and_is_not_listed(server):
 
 
 @pytest.mark.parametrize(("people", "status"), [(1, "cancelled"), (2, "running")])
-async def test_it_starts_at_its_time_or_is_cancelled(server, people, status):
+async def test_it_starts_at_its_time_or_is_cancelled(server, autojump_clock, people, status):
     starts_at = iso(server.clock.now() + 100)
     event = await organise(server, "freezeout", "poker", people, buyIn=5, startsAt=starts_at)
     await server.restart(down_for=50)
@@ -133,13 +131,13 @@ async def test_it_starts_at_its_time_or_is_cancelled(server, people, status):
         ({"format": "round-robin", "gameType": "arena", "partners": "fixed"}, "no partners"),
     ],
 )
-async def test_bad_input_is_refused_with_its_cause(server, body, words):
+async def test_bad_input_is_refused_with_its_cause(server, autojump_clock, body, words):
     user, good = await server.guest(), {"format": "freezeout", "gameType": " Poker "}
     answer = await user.post("/api/competitions", good | body)
     assert answer.status == 400 and words in answer.json["error"]
 
 
-async def test_one_address_gets_only_its_share(server):
+async def test_one_address_gets_only_its_share(server, autojump_clock):
     greedy, other = await server.guest(address="192.0.2.1"), await server.guest(address="192.0.2.2")
     body = {"format": "freezeout", "gameType": "poker"}
     answers = [await greedy.post("/api/competitions", body) for _ in range(21)]

@@ -5,8 +5,6 @@ from realtime.competitions.ratings import Rating
 from tests.competitions.kit import first_seat_wins, payloads, table_of
 from tests.support.tables import befriend
 
-pytestmark = pytest.mark.usefixtures("autojump_clock")
-
 
 async def ask(user, game="arena", **more):
     return (await user.post("/api/queue", {"gameType": game, **more})).ok()
@@ -21,7 +19,7 @@ async def ratings(user, game):
     return {row["playerId"]: row["rating"] for row in board}
 
 
-async def test_two_people_are_matched_and_rated_through_crashes(server):
+async def test_two_people_are_matched_and_rated_through_crashes(server, autojump_clock):
     one, other = await server.guests(2)
     assert (await ask(one))["status"] == "waiting"
     await server.restart()
@@ -42,7 +40,7 @@ async def test_two_people_are_matched_and_rated_through_crashes(server):
 
 @pytest.mark.parametrize("came_together", [True, False])
 async def test_leaving_is_a_loss_that_spares_only_a_partner_whom_the_queue_chose(
-    server, came_together
+    server, autojump_clock, came_together
 ):
     one, other, *singles = users = await server.guests(4)
     await befriend(one, other)
@@ -60,7 +58,9 @@ async def test_leaving_is_a_loss_that_spares_only_a_partner_whom_the_queue_chose
     assert board.get(partner.id) == (board[leaver.id] if came_together else None)
 
 
-async def test_people_who_block_each_other_are_offered_bots_and_that_is_not_rated(server):
+async def test_people_who_block_each_other_are_offered_bots_and_that_is_not_rated(
+    server, autojump_clock
+):
     one, other = await server.guests(2)
     (await one.post("/api/friends/block", {"playerId": other.id})).ok()
     socket, _ = await one.connect(), await other.connect()
@@ -77,7 +77,7 @@ async def test_people_who_block_each_other_are_offered_bots_and_that_is_not_rate
     assert (await other.delete("/api/queue")).ok()["status"] == "idle"
 
 
-async def test_the_search_widens_with_time(server):
+async def test_the_search_widens_with_time(server, autojump_clock):
     strong, weak = await server.guests(2)
     server.core.competitions.queue.ratings.set(strong.id, "arena", Rating(2000, 50, 30))
     await ask(strong)
@@ -88,7 +88,7 @@ async def test_the_search_widens_with_time(server):
     assert (await status(weak))["status"] == "matched"
 
 
-async def test_somebody_who_has_gone_is_dropped_from_the_queue(server):
+async def test_somebody_who_has_gone_is_dropped_from_the_queue(server, autojump_clock):
     gone, other = await server.guests(2)
     await ask(gone)
     await trio.sleep(33)
