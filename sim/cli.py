@@ -2,6 +2,7 @@
 
 import click
 
+from sim.competing.command import tournament
 from sim.duel import duel
 from sim.load.command import load
 from sim.neighbours.command import neighbours
@@ -11,6 +12,6 @@ from sim.replay.command import replay
 from sim.soak.command import soak
 
 
-@click.group(commands=[load, race, soak, replay, neighbours, duel, phh])
+@click.group(commands=[load, race, soak, tournament, replay, neighbours, duel, phh])
 def sim() -> None:
     """Test a server with crowds of bots, or bots against each other."""

@@ -56,6 +56,9 @@ class Session:
     async def get(self, path: str) -> Any:
         return await self._request("GET", path, self.headers, b"")
 
+    async def delete(self, path: str) -> Any:
+        return await self._request("DELETE", path, self.headers, b"")
+
     async def post(self, path: str, body: object = None, *, once_as: str | None = None) -> Any:
         """`once_as` is the `Idempotency-Key`."""
         headers = self.headers | {"content-type": "application/json"}

@@ -31,7 +31,7 @@ def sockets_for(script: Script | None, spectators: int) -> int:
 
 async def calm_party(stage: Stage, script: Script | None, spectators: int, endless: bool) -> None:
     """Play one game, or go on until the stage is halted."""
-    async with _recording_failure(stage):
+    async with recording_failure(stage):
         people = await _guests(stage, 1 if script is None else sockets_for(script, spectators))
 
         async def play() -> None:
@@ -46,7 +46,7 @@ async def calm_party(stage: Stage, script: Script | None, spectators: int, endle
 
 async def churning_parties(stage: Stage, games: Repertoire, tables: int) -> None:
     """Play on until the stage's last round is over."""
-    async with _recording_failure(stage), trio.open_nursery() as nursery:
+    async with recording_failure(stage), trio.open_nursery() as nursery:
         for number in range(tables):
             if number % TABLES_PER_ONLOOKER == 0:
                 onlookers = await _guests(stage, ONLOOKERS)
@@ -54,7 +54,7 @@ async def churning_parties(stage: Stage, games: Repertoire, tables: int) -> None
 
 
 async def _churning_party(stage: Stage, script: Script | None, onlookers: list[Session]) -> None:
-    async with _recording_failure(stage):
+    async with recording_failure(stage):
         players = await _guests(stage, 1 if script is None else len(script.seats) + 1)
 
         async def play() -> None:
@@ -83,7 +83,7 @@ async def _guests(stage: Stage, count: int) -> list[Session]:
 
 
 @asynccontextmanager
-async def _recording_failure(stage: Stage) -> AsyncIterator[None]:
+async def recording_failure(stage: Stage) -> AsyncIterator[None]:
     """A party that meets what it did not expect stops, and the others play on."""
     try:
         yield

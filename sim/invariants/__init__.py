@@ -18,6 +18,11 @@ EVERY_RESULT = "every starter of a game has a result, or a reason for none"
 NO_LONG_WAIT = "nobody waits too long for an absent player"
 GAME_KEPT = "no game under way vanishes"
 NO_SHORT_RETURN = "no leaver comes straight back with less"
+ONE_SEAT_EACH = "an entrant has at most one seat"
+TOURNAMENT_CHIPS = "a tournament's chips are constant"
+PRIZES_EQUAL_BUY_INS = "prizes equal buy-ins"
+RESULTS_COUNT_ONCE = "every result counts exactly once"
+EACH_PLACE_ONCE = "every place is given once"
 NO_GROWTH = "nothing grows that the live tables do not explain"
 
 # The documented figures, on purpose not imported from the code that is under test.

@@ -22,18 +22,29 @@ from sim.scripts import BUILT_IN
 @click.option(
     "--hours", type=Amount(0.001, 24 * 7), default=1.0, help="Simulated hours of play under faults."
 )
-@click.option("--tables", type=click.IntRange(1, 1000), default=10, help="Tables to keep in play.")
+@click.option("--tables", type=click.IntRange(0, 1000), default=10, help="Tables to keep in play.")
+@click.option(
+    "--competitions",
+    type=click.IntRange(0, 100),
+    default=4,
+    help="To keep in play: a freezeout, a round-robin, a league and the queue, in turn.",
+)
 # With no time to think, the mock clock would never move.
 @think_option(5000, least=1)
 @common_options(BUILT_IN)
-def replay(runs: int, hours: float, tables: int, think_seconds: float, **options: Any) -> None:
+def replay(
+    runs: int, hours: float, tables: int, competitions: int, think_seconds: float, **options: Any
+) -> None:
     """Run the real core on a mock clock, with faults drawn from a seed.
 
     One seed always gives the same run. It stops at the first seed that fails.
     """
     shared = Shared(**options)
     seed = shared.seed
-    plan, report = Plan(shared.games, tables, hours, think_seconds), Report("replay", seed)
+    if not (tables or competitions):
+        raise click.UsageError("With no --tables and no --competitions, nothing would be played.")
+    plan = Plan(shared.games, tables, hours, think_seconds, competitions)
+    report = Report("replay", seed)
     # The collector would otherwise walk every imported module again and again.
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
@@ -100,5 +111,5 @@ class _Totals:
             report.figures["repeatWith"] = (
                 f"tableside sim replay --seed {run.seed} --hours {plan.hours} "
                 f"--tables {plan.tables} --think {1000 * plan.think_seconds:.12g} "
-                f"{plan.games.arguments}"
+                f"--competitions {plan.competitions} {plan.games.arguments}"
             )

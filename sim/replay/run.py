@@ -17,6 +17,7 @@ from realtime.api.native.admin.chips import count_chips
 from realtime.config import Config
 from realtime.runtime.instants import DAY, HOUR, MINUTE
 from sim import invariants
+from sim.competing.parties import competing_parties
 from sim.crowd.parties import churning_parties
 from sim.crowd.stage import Stage
 from sim.findings import Findings
@@ -43,6 +44,7 @@ class Plan:
     tables: int
     hours: float
     think_seconds: float
+    competitions: int = 0
 
 
 @dataclass
@@ -121,6 +123,7 @@ class _World:
         stage.begin()
         async with trio.open_nursery() as parties:
             parties.start_soon(churning_parties, stage, self._plan.games, self._plan.tables)
+            parties.start_soon(competing_parties, stage, self._plan.games, self._plan.competitions)
             async with trio.open_nursery() as faults:
                 faults.start_soon(self._host.crash_now_and_then, seconds)
                 faults.start_soon(self._host.jump_now_and_then, seconds)

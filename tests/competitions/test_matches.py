@@ -43,8 +43,10 @@ async def test_somebody_who_does_not_play_forfeits(server, autojump_clock, is_co
     await table.watch(present)
     if is_connected:
         await table.watch(absent)
-    event.users = [present]
-    await event.play_until(choose=lambda view, rng: view["prompt"]["legal"][1])
+    while (await event.view())["status"] != "finished":
+        if prompt := (await present.get(f"{table.path}/state")).json.get("prompt"):
+            await table.do(present, "act", turn=prompt["turn"], action=prompt["legal"][0])
+        await trio.sleep(1)
     rows = await event.rows()
     assert (rows[present.id]["won"], rows[absent.id]["lost"]) == (1, 1)
     profile = (await absent.get(f"/api/profile/{absent.id}")).ok()

@@ -62,7 +62,7 @@ async def test_people_who_block_each_other_are_offered_bots_and_that_is_not_rate
     server, autojump_clock
 ):
     one, other = await server.guests(2)
-    (await one.post("/api/friends/block", {"playerId": other.id})).ok()
+    (await one.post(f"/api/players/{other.id}/block")).ok()
     socket, _ = await one.connect(), await other.connect()
     await ask(one)
     await ask(other)

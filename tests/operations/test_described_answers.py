@@ -10,6 +10,7 @@ from collections import defaultdict
 from random import Random
 
 from realtime.api.openapi.operations import openapi_path
+from tests.competitions.kit import organise
 from tests.operations.described import daring, validator
 from tests.players.people import PASSWORD, log_in, register
 from tests.support.tables import POKER, befriend, chip_table, spades_table, waiting_table
@@ -163,6 +164,32 @@ def record_successes(server):
     return seen
 
 
+async def compete(server, operator):
+    event = await organise(server, "freezeout", "poker", 3, buyIn=0)
+    one, other, third = event.users
+    level = {"minutes": 1, "smallBlind": 1, "bigBlind": 2}
+    (await event.do("withdraw", one)).ok()
+    (await event.do("remove", playerId=other.id)).ok()
+    (await event.do("levels", levels=[level])).ok()
+    for action in ("join-link", "add-bot", "start", "pause", "resume"):
+        (await event.do(action)).ok()
+    await read(third, "/api/competitions", event.path, f"{event.path}/standings.csv")
+    await read(operator, "/api/admin/competitions")
+    (await event.do("cancel")).ok()
+    event = await organise(server, "round-robin", "spades", 4, start=True)
+    (await operator.post(f"/api/admin/competitions/{event.id}/cancel")).ok()
+    event = await organise(server, "league", "arena", 1)
+    (await event.do("play", event.users[0])).ok()
+    (await event.do("finish")).ok()
+    for user in (one, other, third):
+        (await user.post("/api/queue", {"gameType": "arena"})).ok()
+    (await third.delete("/api/queue")).ok()
+    table_id = (await one.post("/api/queue/bots")).ok()["tableId"]
+    await read(one, "/api/queue", "/api/queue/games", f"/api/tables/{table_id}/state")
+    (await one.post(f"/api/tables/{table_id}/leave")).ok()
+    await read(one, "/api/leaderboard?gameType=arena", f"/api/profile/{one.id}/ratings")
+
+
 def described_successes(document):
     return {
         (method, path, status, media): content["schema"]
@@ -183,6 +210,7 @@ async def test_every_route_succeeds_as_it_is_described(server, operator):
     await run_an_evening(server)
     await play_spades(server)
     await lay_out_a_tabletop(server)
+    await compete(server, operator)
     await read(server, "/api/games")
     await operate(operator, await play_for_chips(server))
     document = (await server.get("/openapi.json")).ok()

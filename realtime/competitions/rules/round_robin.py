@@ -175,7 +175,8 @@ class RoundRobin(Competition, kw_only=True):
 
     def _group(self, teams: list[Team]) -> list[list[Team]]:
         cards, size = self.cards, len(self.sides)
-        by_byes = sorted(teams[::-1], key=lambda team: sum(cards[id].tally.byes for id in team))
+        worst_first = teams[::-1]
+        by_byes = sorted(worst_first, key=lambda team: sum(cards[id].tally.byes for id in team))
         resting = by_byes[: len(teams) % size]
         met = {id: Counter(card.opponents) for id, card in cards.items()}
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from realtime.games.actions import Action
 from realtime.games.chip_game import ChipGame
 from realtime.games.events import Event
+from realtime.games.game import Outcome
 from realtime.runtime.instants import MINUTE
 from realtime.table.change import AT_ONCE, Change, Command, Timer
 from realtime.table.effects import RecordResult, ResultReason
@@ -23,6 +24,8 @@ TIME_OUTS_TO_FORFEIT = 3
 _LOOK_SECONDS = 30.0
 _IN_PROFILE: dict[Result, tuple[bool | None, ResultReason | None]] = {
     "won": (True, None),
+    "drew": (False, None),
+    "lost": (False, None),
     "forfeited": (False, "left"),
     "spared": (None, "abandoned"),
 }
@@ -67,10 +70,9 @@ class Fixture(Controlled, Match):
                 del self.places[seat]
         if self.starters:
             self.forfeited += seats
-            team = table.game.team
-            in_play = {team(seat) for seat in self.places} - set(map(team, self.forfeited))
-            if len(in_play) <= 1:
-                self._walk_over(table, change)
+            if self._is_walkover(table):
+                self._decide(table, change, Outcome(()))
+                end_table(table, change, Ending("competition"))
 
     def time_out(self, table: Table, seat: int, action: Action) -> list[Event]:
         latest = [*self.timed_out_at.get(seat, ()), table.seq]
@@ -85,8 +87,7 @@ class Fixture(Controlled, Match):
             if self.absence_seconds is not None:
                 # A stand-in may finish a short game before the time to turn up has run out.
                 self.forfeited += [seat for seat, _ in table.humans() if _never_came(table, seat)]
-            self._report(table, change, outcome.winners, by_forfeit=False)
-        super().hand_ended(table, change)
+            self._decide(table, change, outcome)
 
     def table_ended(self, table: Table, change: Change, ending: Ending) -> None:
         super().table_ended(table, change, ending)
@@ -115,21 +116,21 @@ class Fixture(Controlled, Match):
             return math.inf
         return table.presence[human.id].since + self.absence_seconds
 
-    def _walk_over(self, table: Table, change: Change) -> None:
+    def _is_walkover(self, table: Table) -> bool:
+        team = table.game.team
+        return len(set(map(team, self.places)) - set(map(team, self.forfeited))) <= 1
+
+    def _decide(self, table: Table, change: Change, outcome: Outcome) -> None:
+        """Tell the controller, and the profiles of those who have not already left."""
         assert self.game_id is not None
-        results = self._report(table, change, self.places, by_forfeit=True)
+        self.decided_at, self.starters = change.now, None
+        by_forfeit = self._is_walkover(table)
+        winners = self.places if by_forfeit else outcome.winners
+        results = {seat: self._result(table, seat, winners) for seat in self.places}
         for seat, human in table.humans():
             won, reason = _IN_PROFILE[results[seat]]
-            name = table.seat_name(seat)
-            change.effects.append(RecordResult(human.id, self.game_id, name, won, reason))
-        self.starters = None
-        end_table(table, change, Ending("competition"))
-
-    def _report(
-        self, table: Table, change: Change, winners: Collection[int], *, by_forfeit: bool
-    ) -> dict[int, Result]:
-        self.decided_at = change.now
-        results = {seat: self._result(table, seat, winners) for seat in self.places}
+            name, details = table.seat_name(seat), dict(outcome.details)
+            change.effects.append(RecordResult(human.id, self.game_id, name, won, reason, details))
         sides: dict[int, dict[str, Result]] = {}
         for seat, place in self.places.items():
             if place.entrant_id is not None:
@@ -137,7 +138,6 @@ class Fixture(Controlled, Match):
         ids = [place.entrant_id for place in self.places.values()]
         among_people = all(id and not id.startswith(BOT_PREFIX) for id in ids)
         change.effects.append(GameDecided(list(sides.values()), by_forfeit, among_people))
-        return results
 
     def _result(self, table: Table, seat: int, winners: Collection[int]) -> Result:
         party, team = self.places[seat].party, table.game.team

@@ -49,6 +49,8 @@ function Facts({ uptimeSeconds, counts, process }) {
   const facts = {
     Up: duration(uptimeSeconds),
     Online: `${whole(counts.online)} of ${whole(counts.players)}`,
+    Competitions: `${whole(counts.competitions)}, with ${whole(counts.competition_entrants)} entrants`,
+    "In the queue": whole(counts.queue_waiting),
     Descriptors: `${whole(process.descriptors)} of ${whole(process.descriptorLimit)}`,
     Data: `${bytes(process.dataBytes)}, ${bytes(process.diskFreeBytes)} free`,
   };
