@@ -38,7 +38,7 @@ class Server(NamedTuple):
 
 
 @asynccontextmanager
-async def open_server(config: Config) -> AsyncIterator[Server]:
+async def open_server(config: Config, *, warm: bool = False) -> AsyncIterator[Server]:
     """Serve for the length of the block, then stop cleanly."""
     with ExitStack() as cleanup:
         database = cleanup.enter_context(own_data_folder(config.data_dir))
@@ -54,6 +54,9 @@ async def open_server(config: Config) -> AsyncIterator[Server]:
         cleanup.callback(workers.close)
         tracer = cleanup.enter_context(open_tracer(os.environ))
         core = Core(Runtime(config, store, workers, Clock(), SystemRandom(), tracer))
+        if warm:
+            # Its first answer takes long to make, and every table would wait for that.
+            await core.api.find("GET", "/openapi.json").run(Request("GET", "/openapi.json"))
         listener = Listener(ports, core.api, core.runtime)
         core.runtime.metrics.open_sockets = listener.sockets.__len__
         cleanup.enter_context(watch_loop(core.runtime.metrics.loop_lag_seconds))
@@ -87,12 +90,10 @@ async def _serve_until_signal(config: Config, announce: Callable[[str], object])
     with trio.open_signal_receiver(signal.SIGTERM, signal.SIGINT) as signals:
         watched, is_stopping = GameFiles(config.game_files) if config.dev else None, False
         while not is_stopping:
-            async with open_server(config) as server, trio.open_nursery() as nursery:
+            async with open_server(config, warm=True) as server, trio.open_nursery() as nursery:
                 nursery.start_soon(collect_forever, server.core.runtime.metrics.open_sockets)
                 if watched:
                     nursery.start_soon(_cancel_on_reload, watched, nursery.cancel_scope)
-                # Its first answer takes long to make, and every table would wait for that.
-                await server.core.api.handle(Request("GET", "/openapi.json"))
                 announce(server.url)
                 # A restart must come back on the port that "any free port" turned out to be.
                 config = replace(config, port=urlsplit(server.url).port or config.port)

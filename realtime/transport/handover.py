@@ -38,6 +38,8 @@ from realtime.transport.socket_loop import SocketLoop
 log = logging.getLogger(__name__)
 
 MAX_HEAD_BYTES = 16 * 1024
+# After a restart everybody comes back at once. Only this many get in at one turn of the loop.
+ARRIVALS_PER_TURN = 32
 
 _HANDSHAKE = frozenset({"connection", "upgrade", "sec-websocket-key", "sec-websocket-version"})
 _SWITCHING = (
@@ -58,6 +60,7 @@ class Handover:
         self.sockets = SocketLoop(runtime)
         self._http = build_http_app(runtime)
         self._handshakes = ServerProtocol()
+        self._arrivals = trio.Semaphore(ARRIVALS_PER_TURN)
         self._hypercorn = HypercornConfig()
         self._hypercorn.keep_alive_timeout = KEEP_ALIVE_SECONDS
         self._hypercorn.h11_max_incomplete_size = MAX_HEAD_BYTES
@@ -94,7 +97,9 @@ class Handover:
         That is what lets thousands come back quickly after a restart. Any other request, and any
         refusal, goes the long way.
         """
-        scope = upgrade_scope(await stream.read_ahead())
+        head = await stream.read_ahead()
+        async with self._arrivals:
+            scope = upgrade_scope(head)
         if scope is None:
             return False
         scope["client"] = stream.socket.getpeername()
