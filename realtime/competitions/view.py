@@ -154,7 +154,7 @@ class CompetitionViews:
         return [self._standing(competition, rank, names[rank.entrant_id]) for rank in ranks]
 
     def _standing(self, competition: Competition, rank: Rank, name: str) -> Standing:
-        entrant_id, place, prize, tally = rank
+        entrant_id, tally = rank.entrant_id, rank.tally
         entrant, is_bot = competition.entrants[entrant_id], entrant_id.startswith(BOT_PREFIX)
         table = self._tables.get(entrant.table_id or "")
         # The order that seats them may be yet to be carried out.
@@ -163,13 +163,13 @@ class CompetitionViews:
             entrant_id,
             f"Bot {entrant_id.removeprefix(BOT_PREFIX)}" if is_bot else name,
             is_bot,
-            place=None if competition.status == "open" else place,
+            place=None if competition.status == "open" else rank.place,
             table_id=entrant.table_id if is_there else None,
             out=entrant.is_out,
             partner_id=entrant.partner_id,
         )
         if tally is None:
-            row.chips, row.prize = entrant.chips, prize
+            row.chips, row.prize = entrant.chips, rank.prize
         else:
             row.points, row.played = tally.points, tally.played
             row.won, row.drawn, row.lost = tally.won, tally.drawn, tally.lost

@@ -171,7 +171,7 @@ def test_a_tie_on_points_goes_to_whoever_won_when_they_met():
         return max(game) if (min(game)[0], max(game)[0]) in upsets else min(game)
 
     competition, _ = play_out(4, DUEL, beats)
-    assert [rank[:2] for rank in competition.standings()] == [
+    assert [(rank.entrant_id, rank.place) for rank in competition.standings()] == [
         ("p1", 1),
         ("p2", 2),
         ("p3", 3),

@@ -92,11 +92,11 @@ def test_replay_catches(plant, game, invariant, monkeypatch):
 
 
 def test_replay_plays_every_format_and_repeats_itself():
-    runs = [run_seed(plan("poker", "arena", competitions=4), 1) for _ in range(2)]
-    assert runs[0].findings.ok, runs[0].findings
+    runs = [run_seed(plan("poker", "arena", competitions=4), seed) for seed in (1, 2, 3, 1)]
+    assert [run.findings for run in runs if not run.findings.ok] == []
     ends = {"freezeout finished", "round-robin finished", "league finished", "spell in the queue"}
-    assert ends <= runs[0].reached.keys()
-    assert runs[0].trace.digest == runs[1].trace.digest
+    assert ends <= {situation for run in runs for situation in run.reached}
+    assert runs[0].trace.digest == runs[-1].trace.digest
 
 
 def test_a_freezeout_on_real_sockets_ends_through_a_kill():

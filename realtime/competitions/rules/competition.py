@@ -7,7 +7,7 @@ picture of its tables is as they will be once `orders` have been carried out, ol
 import math
 import uuid
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal
 
 import msgspec
 
@@ -75,7 +75,7 @@ class Tally(msgspec.Struct, array_like=True, gc=False):
         self.lost += result in ("lost", "forfeited")
 
 
-class Rank(NamedTuple):
+class Rank(msgspec.Struct, gc=False):
     entrant_id: str
     place: int
     prize: int | None = None
@@ -303,9 +303,10 @@ class Competition(msgspec.Struct, tag=True, kw_only=True, eq=False):
 
     def _finish(self, step: Step) -> None:
         self._end("finished")
-        for entrant_id, place, prize, _ in self.standings():
-            step.payments.append((entrant_id, prize or 0))
-            step.news.append((entrant_id, Placed(self.id, place, prize or 0, final=True)))
+        for rank in self.standings():
+            prize = rank.prize or 0
+            step.payments.append((rank.entrant_id, prize))
+            step.news.append((rank.entrant_id, Placed(self.id, rank.place, prize, final=True)))
 
     def _end(self, status: Status) -> None:
         self.status = status

@@ -62,6 +62,8 @@ class Freezeout(Competition, kw_only=True):
         return self.status == "open" or (not self.is_over and self.late_entry_seconds > 0)
 
     def standings(self, month: str | None = None) -> list[Rank]:
+        if self.status == "open":
+            return [Rank(entrant_id, 1) for entrant_id in self.entrants]
         out = self.outlasted
         places = places_by(
             {id: (out.get(id, math.inf), entrant.chips) for id, entrant in self.entrants.items()}
