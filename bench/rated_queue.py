@@ -8,6 +8,7 @@ It prints one JSON object. The method is in docs/competitions.md.
 import json
 import statistics
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
@@ -86,10 +87,10 @@ class _OtherTable:
         self._table = Opening(core.runtime, engine).create(ids[0], "", game, options)
         self._ids = ids
 
-    async def slowest_move_ms(self, seconds: float) -> float:
+    async def slowest_move_ms(self, is_busy: Callable[[], bool] = lambda: False) -> float:
         table, engine, slowest = self._table, self._core.tables.engine, 0.0
-        until = trio.current_time() + seconds
-        while (due := trio.current_time() + MOVE_SECONDS) < until:
+        until = trio.current_time() + PHASE_SECONDS
+        while (due := trio.current_time() + MOVE_SECONDS) < until or is_busy():
             await trio.sleep_until(due)
             for id in self._ids:
                 if table.format.chips_by_player(table).get(id, 0) < 50:
@@ -114,7 +115,7 @@ async def cost_of_queue(waiting: int, folder: Path) -> dict[str, float]:
             await pacer.step()
         await core.runtime.journal.committed()
         table = _OtherTable(core)
-        figures = {"slowestMoveWithNoQueueMs": await table.slowest_move_ms(PHASE_SECONDS)}
+        figures = {"slowestMoveWithNoQueueMs": await table.slowest_move_ms()}
 
         async def all_join(game_type: str) -> None:
             for id in ids:
@@ -122,11 +123,15 @@ async def cost_of_queue(waiting: int, folder: Path) -> dict[str, float]:
                 await pacer.step()
 
         nursery.start_soon(all_join, "arena")
-        figures["slowestMoveWhileWaitingMs"] = await table.slowest_move_ms(PHASE_SECONDS)
+        figures["slowestMoveWhileWaitingMs"] = await table.slowest_move_ms(
+            lambda: ids[-1] not in queue.tickets
+        )
         figures["waiting"] = len(queue.tickets)
         # At Spades they are all new, so each four are matched at once.
         nursery.start_soon(all_join, "spades")
-        figures["slowestMoveWhileMatchingMs"] = await table.slowest_move_ms(PHASE_SECONDS)
+        figures["slowestMoveWhileMatchingMs"] = await table.slowest_move_ms(
+            lambda: len(queue.lines["arena"]) > 0
+        )
         figures["tablesOpened"] = len(core.tables.engine.index.by_id) - 1
         nursery.cancel_scope.cancel()
     return figures

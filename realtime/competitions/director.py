@@ -110,7 +110,8 @@ class Director:
             raise
         except Exception:
             log.exception("Competition %s failed", competition.id)
-            self.live[competition.id] = self._stored.get(competition.id) or competition
+            if stored := self._stored.get(competition.id):
+                self.live[competition.id] = stored
             message = "The competition failed, and was put back. The log says why."
             raise Refusal(500, "COMPETITION_FAULT", message) from None
         if competition.id not in self.live:
@@ -189,7 +190,8 @@ class Director:
             for order in orders:
                 try:
                     self._carry_out(competition, order)
-                except Refusal:
+                except Exception:
+                    log.exception("An order of competition %s failed", competition.id)
                     # The table is no longer as the competition believes, so it is given up.
                     self._engine.attempt(order.table_id, EndNow(Ending("competition")))
         finally:

@@ -1,6 +1,7 @@
 import pytest
 import trio
 
+from realtime.competitions.rules.freezeout import Freezeout
 from tests.competitions.kit import (
     OPERATOR,
     balance,
@@ -183,3 +184,13 @@ async def test_a_crash_in_the_middle_of_a_large_start_seats_everybody_once(serve
     await trio.sleep(1)
     tables = server.core.tables.engine.index.by_id.values()
     assert sorted(id for table in tables for id in table.seat_ids()) == sorted(await event.rows())
+
+
+@pytest.mark.logs_errors
+async def test_a_fault_in_the_rules_changes_nothing(server, autojump_clock, monkeypatch):
+    event = await organise(server, "freezeout", "poker", 2, buyIn=10)
+    with monkeypatch.context() as broken:
+        broken.setattr(Freezeout, "_entered", lambda *_: 1 / 0)
+        late = await server.guest()
+        assert (await event.do("enter", late)).json["code"] == "COMPETITION_FAULT"
+    assert (await balance(late), (await event.do("start")).ok()["entrants"]) == (10_000, 2)

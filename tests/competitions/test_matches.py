@@ -128,6 +128,7 @@ async def test_it_starts_at_its_time_or_is_cancelled(server, autojump_clock, peo
         ({"maxEntrants": 1001}, "2 to 1,000"),
         ({"startsAt": "2001-01-01T00:00:00Z"}, "next 30 days"),
         ({"settings": {"maxPlayers": 10}}, "maxPlayers"),
+        ({"settings": {"turnTimeSec": 301}}, "at most 300"),
         ({"levels": [{"minutes": 1, "isBreak": True}]}, "break"),
         ({"levels": [{"minutes": 1, "smallBlind": 2, "bigBlind": 2}]}, "level 1"),
         ({"format": "round-robin", "gameType": "arena", "partners": "fixed"}, "no partners"),

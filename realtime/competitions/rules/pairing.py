@@ -6,7 +6,7 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 # Looking for pairs stops after this many tries, which take a few milliseconds.
-_MOST_TRIES = 20_000
+_MOST_TRIES = 5000
 
 
 def rounds_for_all_to_meet(count: int) -> int:

@@ -162,10 +162,12 @@ class RoundRobin(Competition, kw_only=True):
             pairs = [[teams[a], teams[b]] for a, b in pairing.circle_pairs(len(teams), self.round)]
             return [pair for pair in pairs if all(team in active for team in pair)]
 
+        fewest_byes = min(cards[team[0]].tally.byes for team in active)
+
         def have_met(one: Team, other: Team) -> bool:
             card = cards[one[0]]
             if not other:
-                return card.tally.byes > min(cards[team[0]].tally.byes for team in active)
+                return card.tally.byes > fewest_byes
             met = card.partners if self.partners_change else card.opponents
             return cards[other[0]].number in met
 

@@ -15,6 +15,7 @@ STARTING_BIG_BLINDS = 100
 # A tournament tends to end when all its chips come to about this many big blinds.
 FINAL_BIG_BLINDS = 20
 BREAK_MINUTES, MINUTES_BETWEEN_BREAKS = 5, 60
+LONGEST_BREAK_MINUTES = 60
 _ROUND_AMOUNTS = (10, 12, 16, 20, 24, 30, 40, 50, 60, 80, 100)
 
 Blind = Annotated[int, Meta(ge=0, le=MAX_BLIND)]
@@ -35,6 +36,9 @@ def check_levels(levels: Sequence[Level]) -> None:
     for number, level in enumerate(levels, 1):
         if not level.is_break and level.big_blind <= level.small_blind:
             message = f"At level {number}, bigBlind must be greater than smallBlind."
+            raise Refusal(400, "INVALID_LEVELS", message)
+        if level.is_break and level.minutes > LONGEST_BREAK_MINUTES:
+            message = f"Level {number} is a break of over {LONGEST_BREAK_MINUTES} minutes."
             raise Refusal(400, "INVALID_LEVELS", message)
     if levels[-1].is_break:
         raise Refusal(400, "INVALID_LEVELS", "The last level cannot be a break.")

@@ -33,6 +33,8 @@ routes = Routes("Competitions")
 
 LINKS_KEPT = 20
 FURTHEST_START_DAYS = 30
+# Or one player could hold a whole tournament up.
+LONGEST_FREEZEOUT_TURN_SECONDS = 300
 # The wait between rounds, as a multiple of the server's pause between hands.
 PAUSES_BETWEEN_ROUNDS = 5
 _FIELDS_OF: dict[FormatName, set[str]] = {
@@ -129,6 +131,8 @@ def _game(body: NewCompetition, engine: Engine, runtime: Runtime) -> Game:
         raise Refusal(400, "VALIDATION_FAILED", message, details=error.issues) from None
     if body.format == "freezeout" and kind is not Poker:
         raise _invalid("A freezeout's gameType is poker.")
+    if body.format == "freezeout" and (game.turn_seconds() or 0) > LONGEST_FREEZEOUT_TURN_SECONDS:
+        raise _invalid(f"In a freezeout, turnTimeSec is at most {LONGEST_FREEZEOUT_TURN_SECONDS}.")
     if body.format != "freezeout" and not games.is_for_matches(game):
         raise _invalid(f"A {body.format} takes a game with an outcome, and sides of one or two.")
     if body.partners and len(games.sides_of(game)[0]) == 1:
