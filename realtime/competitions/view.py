@@ -158,10 +158,10 @@ class CompetitionViews:
         entrant, is_bot = competition.entrants[entrant_id], entrant_id.startswith(BOT_PREFIX)
         table = self._tables.get(entrant.table_id or "")
         # The order that seats them may be yet to be carried out.
-        is_there = table is not None and (is_bot or table.seat_of(entrant_id) is not None)
+        is_there = table is not None and table.seat_of(entrant_id) is not None
         row = Standing(
             entrant_id,
-            f"Bot {entrant_id.removeprefix(BOT_PREFIX)}" if is_bot else name,
+            f"Bot {int(entrant_id.removeprefix(BOT_PREFIX)) + 1}" if is_bot else name,
             is_bot,
             place=None if competition.status == "open" else rank.place,
             table_id=entrant.table_id if is_there else None,

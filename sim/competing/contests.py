@@ -92,7 +92,7 @@ class Organised(Contest):
 
     async def _play(self) -> None:
         self._organiser = organiser = await self._stage.guest()
-        body = {"format": self.format, "gameType": self._script.name}
+        body: Json = {"format": self.format, "gameType": self._script.name}
         body |= {"settings": _SHORT_GAMES.get(self._script.name, {}), **self._options}
         key = self._stage.new_name(organiser)
         made = await organiser.post("/api/competitions", body, once_as=key)

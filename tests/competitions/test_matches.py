@@ -32,7 +32,7 @@ async def test_a_fixed_pair_sits_together_and_an_odd_entrant_gets_a_bot(server, 
     assert seats in ({"north", "south"}, {"east", "west"})
     await event.play_until()
     rows = await event.rows()
-    assert rows[odd.id]["partnerId"] == "bot:1"
+    assert rows[odd.id]["partnerId"] == "bot:0"
     assert rows[one.id]["place"] == rows[other.id]["place"] != rows[odd.id]["place"]
 
 

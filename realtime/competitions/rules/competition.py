@@ -268,8 +268,8 @@ class Competition(msgspec.Struct, tag=True, kw_only=True, eq=False):
     # What a format uses.
 
     def _new_bot(self) -> str:
-        self.bots_added += 1
         bot_id = f"{BOT_PREFIX}{self.bots_added}"
+        self.bots_added += 1
         self.entrants[bot_id] = Entrant(self.address)
         return bot_id
 

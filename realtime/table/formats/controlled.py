@@ -4,8 +4,9 @@ import msgspec
 
 from realtime.runtime.refusal import Refusal
 from realtime.table.change import Change, Command
+from realtime.table.events import SeatTaken
 from realtime.table.formats.base import Format
-from realtime.table.state import Attendance, Occupant, Presence, Table
+from realtime.table.state import BOT_PREFIX, Attendance, Occupant, Presence, Table
 
 
 class Place(msgspec.Struct, array_like=True, gc=False):
@@ -45,9 +46,17 @@ class TakeAway(Command):
             table.format.take_away(table, change, self.entrant_id)
 
 
-def seat_person(table: Table, seat: int, player_id: str, now: float) -> None:
-    """They have not chosen to come just now, so they count as here only once they show it."""
-    table.seats[seat] = Occupant(player_id, now)
-    table.drop_observer(player_id)
-    if player_id not in table.connected:
-        table.presence[player_id] = Presence(Attendance.EXPECTED, now)
+def fill_seat(table: Table, change: Change, place: Place) -> None:
+    seat, entrant_id = place.seat, place.entrant_id
+    assert table.seats[seat] is None
+    if entrant_id is None:
+        table.seats[seat] = table.new_bot(seat, "basic", change.now)
+    elif entrant_id.startswith(BOT_PREFIX):
+        table.seats[seat] = Occupant(entrant_id, change.now, "basic")
+    else:
+        table.seats[seat] = Occupant(entrant_id, change.now)
+        table.drop_observer(entrant_id)
+        # They have not chosen to come just now, so they count as here only once they show it.
+        if entrant_id not in table.connected:
+            table.presence[entrant_id] = Presence(Attendance.EXPECTED, change.now)
+    change.announce(SeatTaken(table.seat_name(seat)))

@@ -10,8 +10,7 @@ from realtime.games.game import Outcome
 from realtime.runtime.instants import MINUTE
 from realtime.table.change import AT_ONCE, Change, Command, Timer
 from realtime.table.effects import RecordResult, ResultReason
-from realtime.table.events import SeatTaken
-from realtime.table.formats.controlled import Controlled, Place, seat_person
+from realtime.table.formats.controlled import Controlled, Place, fill_seat
 from realtime.table.formats.match import Match
 from realtime.table.leaving import EndNow, Remove, end_table
 from realtime.table.reports import GameDecided, Result, SeatFreed, TableLost
@@ -42,14 +41,8 @@ class Fixture(Controlled, Match):
 
     def take_places(self, table: Table, change: Change, places: list[Place]) -> None:
         for place in places:
-            seat, entrant_id = place.seat, place.entrant_id
-            assert table.seats[seat] is None
-            self.places[seat] = place
-            if entrant_id is None or entrant_id.startswith(BOT_PREFIX):
-                table.seats[seat] = table.new_bot(seat, "basic", change.now)
-            else:
-                seat_person(table, seat, entrant_id, change.now)
-            change.announce(SeatTaken(table.seat_name(seat)))
+            self.places[place.seat] = place
+            fill_seat(table, change, place)
         if None not in table.seats:
             self.start(table, change)
 

@@ -14,11 +14,11 @@ from realtime.games.events import Event
 from realtime.games.poker.game import Poker
 from realtime.runtime.refusal import Refusal
 from realtime.table.change import Change, Command, Timer
-from realtime.table.events import SeatTaken, SeatVacated, SettingsChanged
-from realtime.table.formats.controlled import Controlled, Place, seat_person
+from realtime.table.events import SeatVacated, SettingsChanged
+from realtime.table.formats.controlled import Controlled, Place, fill_seat
 from realtime.table.play import Deal
 from realtime.table.reports import HandPlayed, TableLost
-from realtime.table.state import BOT_PREFIX, DepartureReason, Ending, Occupant, Status, Table
+from realtime.table.state import DepartureReason, Ending, Status, Table
 
 
 class Tournament(Controlled):
@@ -43,14 +43,8 @@ class Tournament(Controlled):
 
     def take_places(self, table: Table, change: Change, places: list[Place]) -> None:
         for place in places:
-            seat, entrant_id = place.seat, place.entrant_id
-            assert entrant_id is not None and table.seats[seat] is None
-            if entrant_id.startswith(BOT_PREFIX):
-                table.seats[seat] = Occupant(entrant_id, change.now, "basic")
-            else:
-                seat_person(table, seat, entrant_id, change.now)
-            change.announce(SeatTaken(seat))
-            change.events += _poker(table).buy_in(seat, place.chips)
+            fill_seat(table, change, place)
+            change.events += _poker(table).buy_in(place.seat, place.chips)
 
     def take_away(self, table: Table, change: Change, entrant_id: str) -> None:
         assert table.dealt_to is None
