@@ -16,6 +16,7 @@ HAVE_WHEELS_EVERYWHERE = {
     "cryptography",
     "markupsafe",
     "msgspec",
+    "openskill",
     "protobuf",
     "psutil",
     "websockets",

@@ -6,6 +6,7 @@ from random import Random
 
 import trio
 
+from tests.competitions.kit import organise
 from tests.operations.described import daring, validator
 from tests.support.tables import (
     SEATS,
@@ -140,6 +141,21 @@ async def fall_out(server):
     await (await waiting.connect()).send("JOIN", tableId=table.id)
 
 
+async def compete(server):
+    event = await organise(server, "round-robin", "arena", 2)
+    one, other = event.users
+    await (await one.connect()).send("FOLLOW_COMPETITION", competitionId=event.id)
+    (await event.do("start")).ok()
+    (await event.do("withdraw", other)).ok()
+    event = await organise(server, "league", "arena")
+    (await event.do("enter", one)).ok()
+    (await event.do("cancel")).ok()
+    await befriend(one, other)
+    (await other.post("/api/queue", {"gameType": "spades", "partnerId": one.id})).ok()
+    (await one.post("/api/queue", {"gameType": "arena"})).ok()
+    await trio.sleep(33)
+
+
 async def test_every_message_is_described_and_every_description_is_met(server, autojump_clock):
     await gather(server)
     await fall_out(server)
@@ -147,6 +163,7 @@ async def test_every_message_is_described_and_every_description_is_met(server, a
     await play_spades(server)
     await play_for_chips(server, "poker")
     await play_for_chips(server, "arena", scoreTarget=50)
+    await compete(server)
     document, messages = await check_traffic(server)
     unmet = []
     for name, schema in document["components"]["schemas"].items():
