@@ -33,6 +33,7 @@ GAMES_EACH = 50
 STRENGTH_DEVIATION = 200
 PHASE_SECONDS = 5
 MOVE_SECONDS = 0.01
+ASKING_AT_ONCE = 50
 
 
 def correlation_with_strength(players: int, rng: Random) -> float:
@@ -118,19 +119,22 @@ async def cost_of_queue(waiting: int, folder: Path) -> dict[str, float]:
         figures = {"slowestMoveWithNoQueueMs": await table.slowest_move_ms()}
 
         async def all_join(game_type: str) -> None:
-            for id in ids:
+            for number, id in enumerate(ids, 1):
                 queue.join(id, "", game_type, None)
                 await pacer.step()
+                if number % ASKING_AT_ONCE == 0:
+                    # A request is answered only once it is on disk.
+                    await core.runtime.journal.committed()
 
         nursery.start_soon(all_join, "arena")
         figures["slowestMoveWhileWaitingMs"] = await table.slowest_move_ms(
             lambda: ids[-1] not in queue.tickets
         )
         figures["waiting"] = len(queue.tickets)
-        # At Spades they are all new, so each four are matched at once.
+        # At Spades they are all new, so any four make a game.
         nursery.start_soon(all_join, "spades")
         figures["slowestMoveWhileMatchingMs"] = await table.slowest_move_ms(
-            lambda: len(queue.lines["arena"]) > 0
+            lambda: len(queue.lines["arena"]) > 0 or len(queue.lines["spades"]) >= 4
         )
         figures["tablesOpened"] = len(core.tables.engine.index.by_id) - 1
         nursery.cancel_scope.cancel()

@@ -1,6 +1,7 @@
 """The queue: people ask for a game, get a table, and are rated by what happens there."""
 
 import contextlib
+from collections import deque
 from typing import Literal
 
 import msgspec
@@ -27,6 +28,8 @@ BOTS_OFFERED_SECONDS = 30
 LAPSE_SECONDS = 30
 RETRY_SECONDS = 2
 ABSENCE_SECONDS = 120
+# Every other table's moves wait for the commit that these go in.
+TABLES_PER_COMMIT, SEARCHES_PER_COMMIT = 4, 32
 
 
 class QueueStatus(ServerMessage, omit_defaults=False):
@@ -76,11 +79,17 @@ class Queue:
         self.lines = {name: Line(sides) for name, sides in queue_games(engine.games).items()}
         self.tickets: dict[str, Ticket] = {}
         self.timers: Deadlines[str] = Deadlines(trio.current_time, self._look_for_game)
+        self._searches = 0
+        # The number of the commit that each of the latest tables was opened in.
+        self._opened_in: deque[int] = deque(maxlen=TABLES_PER_COMMIT)
         for player_id, ticket in list(self._stored.items()):
             if ticket.game_type in self.lines:
                 self._add(player_id, ticket.game_type, ticket.address, ticket.partner_id)
             else:
                 self._stored.delete(player_id)
+
+    async def run(self) -> None:
+        await self.timers.run(self._give_way)
 
     def status(self, player_id: str) -> QueueStatus:
         """Asking shows that the player is still waiting."""
@@ -110,7 +119,10 @@ class Queue:
         if partner_id and not ticket.party and self._friends.are_friends(player_id, partner_id):
             invite = QueueInvite(game_type, player_id, self._roster[player_id].username)
             self._runtime.hub.tell(partner_id, invite)
-        self._look_for_game(player_id)
+        if self._commit_is_full():
+            self.timers.set(player_id, trio.current_time())
+        else:
+            self._look_for_game(player_id)
 
     def leave(self, player_id: str) -> None:
         """A partner goes back to waiting for them."""
@@ -122,6 +134,11 @@ class Queue:
                 self.lines[ticket.game_type].remove(ticket.party)
                 if ticket.partner_id:
                     self.tickets[ticket.partner_id].party = None
+
+    def part(self, blocker_id: str, blocked_id: str) -> None:
+        """Somebody who blocks their partner stops waiting with them."""
+        if (ticket := self.tickets.get(blocker_id)) and ticket.partner_id == blocked_id:
+            self.leave(blocker_id)
 
     def play_bots(self, player_id: str) -> None:
         ticket = self.tickets.get(player_id)
@@ -144,6 +161,16 @@ class Queue:
                 decided.rating = round(after[player_id].mean)
                 decided.change = decided.rating - round(before[player_id].mean)
             self._runtime.hub.tell(player_id, decided)
+
+    def _commit_is_full(self) -> bool:
+        return self._opened_in.count(self._runtime.journal.batch_number) == TABLES_PER_COMMIT
+
+    async def _give_way(self) -> None:
+        """A commit needs the GIL for each row, so it crawls while the loop is kept busy."""
+        self._searches += 1
+        if self._commit_is_full() or self._searches >= SEARCHES_PER_COMMIT:
+            self._searches = 0
+            await self._runtime.journal.committed()
 
     def _table_of(self, player_id: str) -> Table | None:
         for table in self._engine.index.of(player_id):
@@ -202,6 +229,7 @@ class Queue:
             for player_id in party.players:
                 self.leave(player_id)
         self._tables.seat(table, places, "matched")
+        self._opened_in.append(runtime.journal.batch_number)
 
 
 def _status_of(ticket: Ticket) -> QueueStatus:

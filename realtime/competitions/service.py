@@ -7,7 +7,7 @@ from realtime.competitions.followers import Followers
 from realtime.competitions.queue import Queue
 from realtime.competitions.view import CompetitionViews
 from realtime.engine.engine import Engine
-from realtime.players.notices import LastSessionEnded, Notice, Removed, SignedOutOfTables
+from realtime.players.notices import Blocked, LastSessionEnded, Notice, Removed, SignedOutOfTables
 from realtime.players.registry import Players
 from realtime.runtime.context import Runtime
 from realtime.table.reports import GameDecided
@@ -30,7 +30,8 @@ class Competitions:
 
     async def run(self) -> None:
         async with trio.open_nursery() as nursery:
-            for part in (self.director, self.queue, self.followers):
+            nursery.start_soon(self.queue.run)
+            for part in (self.director, self.followers):
                 nursery.start_soon(part.timers.run)
 
     def statistics(self) -> dict[str, int]:
@@ -60,5 +61,7 @@ class Competitions:
     def _hear(self, notice: Notice) -> None:
         if isinstance(notice, LastSessionEnded | SignedOutOfTables | Removed):
             self.queue.leave(notice.player_id)
+        if isinstance(notice, Blocked):
+            self.queue.part(*notice)
         if isinstance(notice, Removed):
             self.queue.ratings.forget(notice.player_id)

@@ -4,7 +4,7 @@ import heapq
 import itertools
 import logging
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable
 from typing import Generic, NoReturn, TypeVar
 
 import trio
@@ -63,7 +63,7 @@ class Deadlines(Generic[Key]):
         if self._due.pop(key, None) is not None:
             self._drop_dead_entries()
 
-    async def run(self) -> NoReturn:
+    async def run(self, after_each: Callable[[], Awaitable[None]] | None = None) -> NoReturn:
         while True:
             overslept = await self._until_one_is_due()
             due_by = self._now()
@@ -72,6 +72,8 @@ class Deadlines(Generic[Key]):
             pacer = Pacer()
             while self._queue and self._queue[0][0] <= due_by:
                 self._reap_first(due_by)
+                if after_each:
+                    await after_each()
                 await pacer.step()
 
     async def _until_one_is_due(self) -> float:

@@ -1,6 +1,7 @@
 import pytest
 import trio
 
+from realtime.competitions.queue import TABLES_PER_COMMIT
 from realtime.competitions.ratings import Rating
 from tests.competitions.kit import first_seat_wins, payloads, table_of
 from tests.support.tables import befriend
@@ -94,3 +95,35 @@ async def test_somebody_who_has_gone_is_dropped_from_the_queue(server, autojump_
     await trio.sleep(33)
     assert (await ask(other))["status"] == "waiting"
     assert (await other.post("/api/queue", {"gameType": "poker"})).json["code"] == "UNKNOWN_GAME"
+
+
+async def test_a_pair_is_not_seated_once_one_blocks_the_other(server, autojump_clock):
+    one, other, *singles = await server.guests(4)
+    await ask(one, "spades", partnerId=other.id)
+    await ask(other, "spades", partnerId=one.id)
+    (await other.post(f"/api/players/{one.id}/block")).ok()
+    assert [(await ask(user, "spades"))["status"] for user in singles] == ["waiting"] * 2
+    assert (await status(one))["status"] == "waiting_for_partner"
+    assert (await status(other))["status"] == "idle"
+
+
+@pytest.mark.parametrize("have_waited", [False, True])
+async def test_a_crowd_is_matched_a_few_tables_to_a_commit(
+    server, autojump_clock, monkeypatch, have_waited
+):
+    users, queue = await server.guests(40), server.core.competitions.queue
+    store, tables_written = server.core.runtime.journal.store, []
+
+    def write(changes, write=store.write):
+        tables_written.append(sum(kind == "table" for kind, _ in changes.records))
+        write(changes)
+
+    monkeypatch.setattr(store, "write", write)
+    for number, user in enumerate(users):
+        # Each two are just too far apart to be matched at first.
+        rating = 1000 * (number // 2) + 110 * (number % 2)
+        queue.ratings.set(user.id, "arena", Rating(rating if have_waited else 1500))
+        queue.join(user.id, "", "arena", None)
+    await trio.sleep(3 if have_waited else 0.5)
+    assert {(await status(user))["status"] for user in users} == {"matched"}
+    assert 0 < max(tables_written) <= TABLES_PER_COMMIT + 1
