@@ -1,6 +1,7 @@
 """The queue: people ask for a game, get a table, and are rated by what happens there."""
 
 import contextlib
+import math
 from collections import deque
 from typing import Literal
 
@@ -61,6 +62,7 @@ class Ticket(msgspec.Struct, gc=False):
     # These start afresh after a restart.
     since: float
     seen_at: float
+    asked_at: float = -math.inf
     bots_offered: bool = False
     # None while a partner is awaited.
     party: Party | None = None
@@ -94,7 +96,7 @@ class Queue:
     def status(self, player_id: str) -> QueueStatus:
         """Asking shows that the player is still waiting."""
         if ticket := self.tickets.get(player_id):
-            ticket.seen_at = trio.current_time()
+            ticket.seen_at = ticket.asked_at = trio.current_time()
             return _status_of(ticket)
         if table := self._table_of(player_id):
             assert isinstance(table.format, Fixture)
@@ -115,6 +117,7 @@ class Queue:
             self._room.check(address)
         self.leave(player_id)
         ticket = self._add(player_id, game_type, address, partner_id)
+        ticket.asked_at = ticket.since
         self._stored.put(player_id, ticket)
         if partner_id and not ticket.party and self._friends.are_friends(player_id, partner_id):
             invite = QueueInvite(game_type, player_id, self._roster[player_id].username)
@@ -209,14 +212,25 @@ class Queue:
         self.timers.set(player_id, now + RETRY_SECONDS)
         if ticket.party is None:
             return
-        waited, at_odds = now - ticket.since, self._friends.blocked_either_way
-        parties = self.lines[ticket.game_type].find_game(ticket.party, waited, at_odds)
+        waited, parties = now - ticket.since, None
+        if all(map(self._is_here, ticket.party.players)):
+            line = self.lines[ticket.game_type]
+            parties = line.find_game(ticket.party, waited, self._cannot_join)
         if parties and self._engine.index.tables.has_room(ticket.address):
             with contextlib.suppress(Refusal):
                 self._open_table(ticket, parties)
         elif waited >= BOTS_OFFERED_SECONDS and not ticket.bots_offered:
             ticket.bots_offered = True
             hub.tell(player_id, _status_of(ticket))
+
+    def _is_here(self, player_id: str) -> bool:
+        """Somebody whose socket has closed keeps their ticket a while, but would lose a game."""
+        has_asked = trio.current_time() <= self.tickets[player_id].asked_at + LAPSE_SECONDS
+        return has_asked or bool(self._runtime.hub.clients_of(player_id))
+
+    def _cannot_join(self, player_id: str, chosen_id: str) -> bool:
+        is_blocked = self._friends.blocked_either_way(player_id, chosen_id)
+        return is_blocked or not self._is_here(player_id)
 
     def _open_table(self, ticket: Ticket, parties: list[Party]) -> None:
         runtime, line = self._runtime, self.lines[ticket.game_type]

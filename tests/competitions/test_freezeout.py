@@ -194,3 +194,11 @@ async def test_a_fault_in_the_rules_changes_nothing(server, autojump_clock, monk
         late = await server.guest()
         assert (await event.do("enter", late)).json["code"] == "COMPETITION_FAULT"
     assert (await balance(late), (await event.do("start")).ok()["entrants"]) == (10_000, 2)
+
+
+async def test_nobody_enters_late_straight_into_the_prizes(server, autojump_clock):
+    options = {"buyIn": 100, "lateEntryMinutes": 1440, "levels": [LEVEL | {"bigBlind": 3000}]}
+    event = await organise(server, "freezeout", "poker", 8, start=True, **options)
+    view = await event.play_until(lambda view: view["freezeout"]["remaining"] <= 4, call)
+    assert (view["status"], view["entryOpen"]) == ("running", False)
+    assert (await event.do("enter", await server.guest())).json["code"] == "ENTRY_CLOSED"

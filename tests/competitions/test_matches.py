@@ -148,3 +148,48 @@ async def test_one_address_gets_only_its_share(server, autojump_clock):
     paths = [f"/api/competitions/{answer.json['competitionId']}/add-bot" for answer in answers[:3]]
     assert [(await greedy.post(path, {"count": 1000})).status for path in paths] == [200, 200, 429]
     assert (await other.post("/api/competitions", body)).status == 201
+
+
+async def test_withdrawing_from_a_league_unplayed_makes_room(server, autojump_clock):
+    event = await organise(server, "league", "arena", 2, maxEntrants=2)
+    (await event.do("play", event.users[0])).ok()
+    for user in event.users:
+        (await event.do("withdraw", user)).ok()
+    assert await event.rows() == {}
+    (await event.do("enter", await server.guest())).ok()
+
+
+async def test_withdrawing_from_a_league_hides_no_loss_and_beats_no_block(server, autojump_clock):
+    event = await organise(server, "league", "arena", 3, settings={"maxPlayers": 3, **QUICK_ARENA})
+    leaver, *others = event.users
+    table_id = (await event.do("play", leaver)).ok()["tableId"]
+    for user in others:
+        (await event.do("play", user, tableId=table_id)).ok()
+    (await event.do("withdraw", leaver)).ok()
+    await table_of(table_id, others).play()
+    assert (await event.rows())[leaver.id]["lost"] == 1
+    (await event.organiser.post(f"/api/players/{leaver.id}/block")).ok()
+    assert (await event.do("enter", leaver)).status == 403
+
+
+async def test_a_round_robin_plays_on_where_only_bots_are_left(server, autojump_clock):
+    settings = {"maxPlayers": 3, **QUICK_ARENA}
+    event = await organise(server, "round-robin", "arena", 1, settings=settings, rounds=2)
+    await event.do("add-bot", count=5)
+    await event.do("start")
+    [table] = await event.tables()
+    (await table.do(event.users[0], "leave")).ok()
+    await trio.sleep(600)
+    view = await event.view()
+    assert view["status"] == "finished"
+    assert [row["played"] for row in view["standings"]] == [2] * 6
+
+
+async def test_a_bot_that_takes_over_a_seat_has_no_entrants_id(server, autojump_clock):
+    event = await organise(server, "round-robin", "arena", 2, settings={"maxPlayers": 8})
+    await event.do("add-bot", count=6)
+    await event.do("start")
+    [table] = await event.tables()
+    for user in event.users:
+        (await table.do(user, "leave")).ok()
+    assert len(set(server.core.tables.engine.index.by_id[table.id].seat_ids())) == 8

@@ -127,3 +127,21 @@ async def test_a_crowd_is_matched_a_few_tables_to_a_commit(
     await trio.sleep(3 if have_waited else 0.5)
     assert {(await status(user))["status"] for user in users} == {"matched"}
     assert 0 < max(tables_written) <= TABLES_PER_COMMIT + 1
+
+
+@pytest.mark.parametrize("was_restarted", [False, True])
+async def test_nobody_is_matched_while_they_are_gone(server, autojump_clock, was_restarted):
+    gone, other = await server.guests(2)
+    socket = await gone.connect()
+    await ask(gone)
+    if was_restarted:
+        await server.restart(down_for=3600)
+    else:
+        await trio.sleep(40)
+        await socket.close()
+    await ask(other)
+    await trio.sleep(10)
+    assert (await status(other))["status"] == "waiting"
+    await gone.connect()
+    await trio.sleep(3)
+    assert (await status(other))["status"] == "matched"

@@ -156,6 +156,10 @@ class Freezeout(Competition, kw_only=True):
             tied = dict.fromkeys(group, len(self.outlasted))
             self.outlasted |= tied
             step.news += [(id, Placed(self.id, self.remaining + 1, 0, final=False)) for id in tied]
+        on_bubble = structure.paid_places(len(self.entrants)) + 1
+        if busted and self.buy_in and self.remaining <= on_bubble:
+            # Or a newcomer could buy a prize that others have played for.
+            self.late_entry_seconds = 0
 
     def _has_table_to_spare(self) -> bool:
         return self.remaining <= (len(self.tables) - 1) * self.seats_per_table

@@ -24,6 +24,7 @@ class League(Competition, kw_only=True):
     format: ClassVar[FormatName] = "league"
 
     status: Status = "running"
+    # Of everybody who has started a game.
     overall: dict[str, Tally] = {}
     # By month in UTC, as in "2027-01", oldest first.
     months: dict[str, dict[str, Tally]] = {}
@@ -95,6 +96,9 @@ class League(Competition, kw_only=True):
         if places:
             seating = self.tables[self._seat(step, table_id, places, "chosen")]
             seating.is_playing = None not in seating.seats
+            if seating.is_playing:
+                for member_id in (id for id in self.entrants if id in seating.seats):
+                    self.overall.setdefault(member_id, Tally())
 
     def hear(self, step: Step, table_id: str, report: Report) -> None:
         match report:
@@ -125,6 +129,10 @@ class League(Competition, kw_only=True):
         return (self.played_at or self.created_at) + IDLE_SECONDS - wall_time
 
     def _direct_play(self, step: Step) -> None:
+        # Somebody who withdraws without having played leaves no row, and so makes room.
+        for entrant_id in self.entrants.keys() - self.overall.keys():
+            if self.entrants[entrant_id].is_out and not self.entrants[entrant_id].table_id:
+                del self.entrants[entrant_id]
         if self._seconds_on_clock(step.wall_time) <= 0:
             self._finish(step)
 

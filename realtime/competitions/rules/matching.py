@@ -36,7 +36,7 @@ class Line:
         del self._parties[bisect_left(self._parties, party)]
 
     def find_game(
-        self, seeker: Party, waited_seconds: float, are_at_odds: Callable[[str, str], bool]
+        self, seeker: Party, waited_seconds: float, cannot_join: Callable[[str, str], bool]
     ) -> list[Party] | None:
         """The seeker and the nearest in rating who fill a table, if enough are near enough."""
         index, gap = bisect_left(self._parties, seeker), FIRST_GAP + GAP_PER_SECOND * waited_seconds
@@ -46,7 +46,7 @@ class Line:
             if abs(party.rating - seeker.rating) > gap:
                 break
             fits = party != seeker and len(seated) + len(party.players) <= seats
-            if fits and not any(are_at_odds(a, b) for a in party.players for b in seated):
+            if fits and not any(cannot_join(a, b) for a in party.players for b in seated):
                 chosen.append(party)
                 seated += party.players
                 if len(seated) == seats:

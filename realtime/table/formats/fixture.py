@@ -61,6 +61,8 @@ class Fixture(Controlled, Match):
             super().give_up_seat(table, change, seat, None)
             if self.game_id is None:
                 del self.places[seat]
+            else:
+                _keep_id_distinct(table, seat)
         if self.starters:
             self.forfeited += seats
             if self._is_walkover(table):
@@ -151,6 +153,13 @@ class Forfeit(Command):
         assert isinstance(table.format, Fixture)
         change.leavers += tuple(table.occupant(seat).id for seat in self.seats)
         table.format.let_go(table, change, self.seats)
+
+
+def _keep_id_distinct(table: Table, seat: int) -> None:
+    """A bot that takes over is named for its seat, and an entrant here may have that id."""
+    bot, taken = table.occupant(seat), table.seat_ids()
+    if taken.count(bot.id) > 1:
+        bot.id = next(id for n in range(len(taken)) if (id := f"{BOT_PREFIX}{n}") not in taken)
 
 
 def _never_came(table: Table, seat: int) -> bool:

@@ -80,11 +80,13 @@ def enter_competition(
     body: Entry,
 ) -> CompetitionView:
     """Enter, paying any buy-in. Doing so again costs nothing more."""
-    if player.id not in competition.entrants:
+    entrant = competition.entrants.get(player.id)
+    if entrant is None or (entrant.is_out and isinstance(competition, League)):
         has_link = body.token is not None and token_digest(body.token) in competition.links
         is_blocked = players.friends.blocks(competition.organiser_id, player.id)
         if is_blocked or not (has_link or is_open_to(competition, player.id, players.friends)):
             raise Refusal(403, "FORBIDDEN", "To enter, ask the organiser for a link.")
+    if entrant is None:
         if player.id != competition.organiser_id:
             director.entries.check_room_for(player.id)
         director.entries.room.check(request.address)
