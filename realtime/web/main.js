@@ -1,5 +1,6 @@
 // The frame around every screen, and the choice of screen.
 
+import { Usher } from "./competitions/usher.js";
 import { connection, keepConnected, session } from "./net/api.js";
 import { refreshIdentity } from "./net/identity.js";
 import { Home } from "./pages/home.js";
@@ -34,6 +35,10 @@ const PLAYER_SCREENS = new Map([
   ["", Home],
   ["table", lazy(() => import("./table/page.js"), "TablePage")],
   ["ledger", lazy(() => import("./ledger/ledger.js"), "LedgerPage")],
+  ["competitions", lazy(() => import("./competitions/page.js"), "CompetitionPage")],
+  ["screen", lazy(() => import("./competitions/screen.js"), "SharedScreen")],
+  ["queue", lazy(() => import("./competitions/queue.js"), "QueuePage")],
+  ["leaderboard", lazy(() => import("./competitions/leaderboard.js"), "Leaderboard")],
   ["friends", lazy(() => import("./pages/friends.js"), "Friends")],
   ["profile", lazy(() => import("./pages/profile.js"), "Profile")],
 ]);
@@ -67,6 +72,7 @@ function App() {
       ${connection.use() === "lost" && html`<p class="reconnecting">Reconnecting…</p>`}
     </div>
     ${me && html`<${Inbox} key=${me.playerId} />`}
+    ${me && html`<${Usher} key="usher ${me.playerId}" />`}
     <${Screen} me=${me} />
     <${Toasts} />`;
 }

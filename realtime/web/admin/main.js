@@ -1,5 +1,6 @@
 import { html, render, useEffect, useMemo, useState } from "../ui/html.js";
 import { ignoreSecondTaps } from "../ui/taps.js";
+import { Competitions } from "./competitions.js";
 import { Figures } from "./figures.js";
 import { Ledger } from "./ledger.js";
 import { connect, keepToken, takeToken } from "./operator.js";
@@ -22,6 +23,7 @@ function App() {
       ? html`<main class="dashboard stack" key=${token}>
           <${Figures} call=${call}>
             <${Tables} call=${call} />
+            <${Competitions} call=${call} />
             <div class="halves"><${Lobbies} call=${call} /><${Ledger} call=${call} /></div>
           <//>
         </main>`

@@ -65,7 +65,7 @@ function GameOver({ table: { id, view, controlled } }) {
     ${played && !view.table.competitionId && html`<${PlayAnother} gameType=${view.gameType} class="go" />`}`;
 }
 
-function Stack({ table: { view, call, controlled } }) {
+function Summary({ table: { view, call, controlled } }) {
   const { competition } = controlled;
   if (!competition) return null;
   const { freezeout, me, standings } = competition;
@@ -154,7 +154,7 @@ export function ControlledTable({ table: plain, feed }) {
     // After a reload, the player may be watching the table that they were moved from.
     else if (competitionId) lookForSeat(competitionId);
   }, [isSeated]);
-  const table = { ...plain, controlled: { competition, call, Idle, GameOver, EmptySeat, Stack } };
+  const table = { ...plain, controlled: { competition, call, Idle, GameOver, EmptySeat, Summary } };
   return html`<${Layout}
     table=${table}
     Board=${status === "waiting" ? LeagueRoom : table.game.Board}

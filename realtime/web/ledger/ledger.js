@@ -1,6 +1,6 @@
 // Who won what at a table with chips, and the payments that settle it.
 
-import { session } from "../net/api.js";
+import { download } from "../net/download.js";
 import { useRemote } from "../net/remote.js";
 import { useLedgers } from "../state/ledgers.js";
 import { href } from "../state/route.js";
@@ -9,17 +9,6 @@ import { Notice, Pending, Sheet } from "../ui/screen.js";
 import { attempt } from "../ui/toasts.js";
 import { number, signed } from "../ui/words.js";
 import { lineClasses, Plot } from "./plot.js";
-
-/** A plain link could not carry the session's headers. */
-async function saveCsv(tableId) {
-  const { sessionId, playerId } = session.get();
-  const headers = { "x-session-id": sessionId, "x-player-id": playerId };
-  const reply = await fetch(`/api/tables/${tableId}/ledger.csv`, { headers }).catch(() => null);
-  if (!reply?.ok) throw new Error("The ledger could not be fetched. Try again in a moment.");
-  const address = URL.createObjectURL(await reply.blob());
-  Object.assign(document.createElement("a"), { href: address, download: "ledger.csv" }).click();
-  setTimeout(() => URL.revokeObjectURL(address), 60_000);
-}
 
 function Rows({ rows }) {
   const classOf = lineClasses(rows);
@@ -73,7 +62,7 @@ function Ledger({ tableId, ledger, me }) {
     ${rake > 0 && html`<p class="hint">${`The rake has taken ${number(rake)}.`}</p>`}
     ${timeline.length > 0 && html`<${Plot} rows=${rows} timeline=${timeline} me=${me} />`}
     ${payments.length > 0 && html`<${Payments} payments=${payments} />`}
-    <button onClick=${attempt(() => saveCsv(tableId))}>Download CSV</button>`;
+    <button onClick=${attempt(() => download(`/tables/${tableId}/ledger.csv`, "ledger.csv"))}>Download CSV</button>`;
 }
 
 /** It follows the table as it is shown, so that it gives away no result that is still to come. */

@@ -1,3 +1,4 @@
+import { Competitions, WaysToCompete } from "../competitions/listing.js";
 import { useRemote } from "../net/remote.js";
 import { go } from "../state/route.js";
 import { Card, PlainCard } from "../ui/card.js";
@@ -83,7 +84,9 @@ export function Home({ me }) {
         onClick=${() => setDialog("tabletop")}
       />
     </div>
+    <${WaysToCompete} me=${me} games=${games} />
     <${MyTables} />
+    <${Competitions} />
     <${MyLedgers} me=${me} most=${LEDGERS_SHOWN} />
     <${Listing} games=${games} />
     <footer class="hint">

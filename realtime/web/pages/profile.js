@@ -1,3 +1,4 @@
+import { Ratings } from "../competitions/ratings.js";
 import { post, remove } from "../net/api.js";
 import { renameGuest, signOut } from "../net/identity.js";
 import { useRemote } from "../net/remote.js";
@@ -107,6 +108,7 @@ export function Profile({ id, me }) {
       <${Figure} name="Games lost" value=${data.career.losses} />
       ${wallet && html`<${Figure} name="Chips" value=${wallet.balance + wallet.atTables} />`}
     </dl>
+    <${Ratings} playerId=${id} />
     ${own ? html`<${Own} me=${me} />` : html`<${Other} playerId=${id} />`}
     ${
       data.sessions.length > 0 &&

@@ -21,7 +21,7 @@ export function go(path, { replace = false } = {}) {
 }
 
 // The screens that are worth coming back to after signing in.
-const PLACES = ["", "table", "join", "spectate"];
+const PLACES = ["", "table", "join", "spectate", "competitions", "queue"];
 let lastPlace = location.pathname;
 const notePlace = ({ screen }) => PLACES.includes(screen) && (lastPlace = location.href);
 notePlace(route.get());

@@ -19,6 +19,7 @@ export function absence({ leaving, sittingOut, waitingForBlind, postingBlind }) 
 
 /** The dock of somebody who is not asked to move. `least` is the stack that a deal takes. */
 export function Idle({ table, least }) {
+  if (table.controlled) return html`<${table.controlled.Idle} table=${table} />`;
   const { view } = table;
   const place = myPlace(table);
   const inPlay = view.pot > 0;
@@ -59,7 +60,9 @@ export function Idle({ table, least }) {
   return html`<${Waiting} table=${table} />`;
 }
 
-export function Stack({ table }) {
+export const Stack = ({ table }) => !table.controlled && html`<${OwnChips} table=${table} />`;
+
+function OwnChips({ table }) {
   const place = myPlace(table);
   const { data: wallet, reload } = useRemote(table.view.table.chips === "wallet" && "/wallet");
   const brought = place ? `${place.topUp} ${table.view.pot > 0 || place.stack}` : "";

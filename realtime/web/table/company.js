@@ -115,7 +115,7 @@ function Access({ table }) {
 
 export function Company({ table }) {
   const { view, seats, call } = table;
-  const mayStand = view.table.status === "waiting" && view.mySeat !== null;
+  const mayStand = !table.controlled && view.table.status === "waiting" && view.mySeat !== null;
   const members = [
     ...seats
       .filter(({ occupant }) => occupant)

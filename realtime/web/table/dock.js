@@ -36,7 +36,7 @@ export function Dock({ table, children }) {
     ref=${element}
     onKeyDown=${onKeyDown}
   >
-    ${table.view.table.finished ? html`<${PlayAgain} table=${table} />` : children}
+    ${table.view.table.finished ? html`<${table.controlled?.GameOver ?? PlayAgain} table=${table} />` : children}
     ${table.view.table.mayCallClock && html`<button onClick=${attempt(() => table.call("call-clock"))}>Call the clock</button>`}
     <${ComingUp} table=${table} />
   </section>`;

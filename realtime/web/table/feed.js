@@ -7,7 +7,7 @@ import { toast } from "../ui/toasts.js";
 import { noteTimeBanks } from "./clock.js";
 import { farewell } from "./farewell.js";
 import { pacer } from "./pacer.js";
-import { closesOnLeaving, departureOf, isMe, occupantsOf, otherPlayers } from "./standing.js";
+import { closesOnLeaving, departureOf, isHosted, isMe, occupantsOf, otherPlayers } from "./standing.js";
 import { talkAt } from "./talk.js";
 
 const THINKING_MS = 650;
@@ -46,7 +46,8 @@ function follow(tableId, changed) {
   /** Somebody who goes as a pot is won sees who won it first. */
   function part(why) {
     parting ??= why;
-    if (!stakes || stakes.atStake || feed.leaving) scenes.skip();
+    const walksOut = (!stakes || stakes.atStake) && (!feed.latest || isHosted(feed.latest));
+    if (walksOut || feed.leaving) scenes.skip();
     else scenes.add([]);
   }
 
@@ -74,7 +75,8 @@ function follow(tableId, changed) {
     set({ latest: view });
     const [first, ...rest] = gameOf(view.gameType).scenes(view, events, before);
     const lead = botMoved(before, events) ? THINKING_MS : 0;
-    const within = holdsUpDeal && otherPlayers(view).length ? RESULT_WITHIN_MS : undefined;
+    const othersWait = otherPlayers(view).length > 0 || !isHosted(view);
+    const within = holdsUpDeal && othersWait ? RESULT_WITHIN_MS : undefined;
     scenes.add([{ lead, events, ...first }, ...rest], within);
     // A host with no seat is not put out of the room.
     if (view.mySeat === null && departureOf(before, before.mySeat) === "after_hand") {

@@ -1,5 +1,6 @@
 // The screen of one table. Its parts all take the `table` object that is made here.
 
+import { engagement, shownSeatAt } from "../competitions/summons.js";
 import { useGame } from "../games/index.js";
 import { post } from "../net/api.js";
 import { useRemote } from "../net/remote.js";
@@ -13,12 +14,25 @@ import { useTurnCall, useWakeLock } from "./attention.js";
 import { BuyIn } from "./buy-in.js";
 import { useFeed } from "./feed.js";
 import { useHostDialog } from "./host-buttons.js";
+import { Layout } from "./layout.js";
 import { Leave } from "./leave.js";
-import { Side } from "./side.js";
-import { occupantsOf, otherPlayers } from "./standing.js";
+import { isHosted, occupantsOf, otherPlayers } from "./standing.js";
 import { WaitingRoom } from "./waiting.js";
 
 const LedgerPage = lazy(() => import("../ledger/ledger.js"), "LedgerPage");
+const ControlledTable = lazy(() => import("../competitions/table.js"), "ControlledTable");
+const Departed = lazy(() => import("../competitions/table.js"), "Departed");
+
+/** A hook: keeps the player from being taken elsewhere while they play here, unless with bots. */
+function useEngagement({ view, gone }) {
+  const isPlaying = view && !gone && view.mySeat !== null && !view.table.finished;
+  const isEngaged = Boolean(isPlaying && (!isHosted(view) || otherPlayers(view).length));
+  useEffect(() => {
+    if (!isEngaged) return;
+    engagement.set(view.table);
+    return () => engagement.set(null);
+  }, [isEngaged]);
+}
 
 /** A hook: whether the player has had chips at this table with another person. */
 function useOwnLedger(tableId, me, view) {
@@ -47,7 +61,13 @@ export function TablePage({ id, me, query }) {
   useWakeLock(Boolean(view && !gone));
   const hostDialog = useHostDialog();
   const hasLedger = useOwnLedger(id, me, view);
+  useEngagement(feed);
   if (gone && feed.leaving) return null;
+  const controlled = view ? !isHosted(view) && view.table : shownSeatAt(id);
+  if (gone && controlled) {
+    const { competitionId } = controlled;
+    return html`<${Departed} tableId=${id} competitionId=${competitionId} gameType=${view?.gameType} />`;
+  }
   if (gone && hasLedger) return html`<${LedgerPage} id=${id} me=${me} farewell=${gone} />`;
   if (gone) return html`<${Notice} title="Away from the table">${gone}<//>`;
   if (!game || !offered) return html`<main><${Pending} ...${asking} /></main>`;
@@ -82,24 +102,17 @@ export function TablePage({ id, me, query }) {
     open: hostDialog.open,
     buyIn: (seat) => setBuying({ seat }),
   };
+  if (controlled) return html`<${ControlledTable} table=${table} feed=${feed} />`;
   const Board = view.table.status === "waiting" ? WaitingRoom : game.Board;
   const watchers = view.observers.length > 0 && `${count(view.observers.length, "spectator")}`;
+  const facts = [...(game.terms?.(table) ?? []), ...terms(view.table.settings), watchers];
 
-  return html`<main class="table-page">
-    <div class="stage">
-      <div class="table-head" data-keep-clear>
-        <div class="table-title grow">
-          <h1 class="clip">${tableTitle(view)}</h1>
-          <p class="hint">
-            ${[...(game.terms?.(table) ?? []), ...terms(view.table.settings), watchers].filter(Boolean).join(" · ")}
-          </p>
-        </div>
-        <${Leave} feed=${feed} />
-      </div>
-      <div class="felt ${view.gameType}-felt"><${Board} table=${table} /></div>
-      <p class="unseen" aria-live="polite">${table.news.join(" ")}</p>
-    </div>
-    <${Side} table=${table} />
+  return html`<${Layout}
+    table=${table}
+    Board=${Board}
+    facts=${facts.filter(Boolean).join(" · ")}
+    exits=${html`<${Leave} feed=${feed} />`}
+  >
     ${hostDialog.draw(table)}
     ${
       buying &&
@@ -116,5 +129,5 @@ export function TablePage({ id, me, query }) {
         }}
       />`
     }
-  </main>`;
+  <//>`;
 }

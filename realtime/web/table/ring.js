@@ -61,7 +61,7 @@ export function Ring({ table, draw, wide, children }) {
           role="group"
           aria-label=${seatLabel(seat)}
         >
-          ${occupant ? draw(seat) : html`<${EmptySeat} table=${table} seat=${seat} />`}
+          ${occupant ? draw(seat) : html`<${table.controlled?.EmptySeat ?? EmptySeat} table=${table} seat=${seat} />`}
         </div>`,
     )}
     <div class="middle">${children}</div>

@@ -14,9 +14,10 @@ export function Side({ table }) {
   const waiting = view.table.status === "waiting";
   const [picked, setPicked] = useState();
   const tab = picked ?? (view.isHost && (waiting || view.phase === "waiting") ? "table" : "chat");
-  const tabs = ["chat", "table", table.chips && "ledger", "hands", "options"].filter(Boolean);
+  const tabs = ["chat", "table", view.table.chips && "ledger", "hands", "options"].filter(Boolean);
   return html`<aside class="side">
     ${!waiting && html`<${game.Summary} table=${table} />`}
+    ${table.controlled && html`<${table.controlled.Summary} table=${table} />`}
     ${game.Rules && html`<${game.Rules} table=${table} />`}
     <div class="panel tabbed">
       <${Choice}

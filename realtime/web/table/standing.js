@@ -15,6 +15,9 @@ export const playersOf = (view) =>
 
 export const otherPlayers = (view) => playersOf(view).filter((player) => !isMe(player));
 
+/** Otherwise a competition or the queue runs the table. */
+export const isHosted = (view) => view.table.controller === "host";
+
 /** "kicked" or "after_hand", if the seat will be given up when its pot is won. */
 export const departureOf = (view, seat) =>
   view.table.departures.find((departure) => departure.seat === seat)?.reason;

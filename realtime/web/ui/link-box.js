@@ -11,7 +11,7 @@ const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 const ONLY_HERE =
   "This address works only on this computer. For other devices, open the site by an address that they can reach.";
 
-function QrCode({ text }) {
+export function QrCode({ text }) {
   const { size, data } = useMemo(() => encode(text, { ecc: "M", border: QUIET_MODULES }), [text]);
   const squares = data.flatMap((row, y) =>
     row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")),

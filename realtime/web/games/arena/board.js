@@ -29,14 +29,16 @@ function Seat({ table, seat }) {
     <${Plate} table=${table} seat=${seat} dim=${!place.dealtIn} winner=${winner}>
       <b class="said">${count(place.score, "point")}</b>
     <//>
-    <p class="note">${absence(place) || count(place.stack, "chip")}</p>`;
+    <p class="note">${absence(place) || (table.chips && count(place.stack, "chip"))}</p>`;
 }
 
 function Middle({ table }) {
   const { revealed, prize, result, pot, settings } = table.view;
-  if (result && !revealed) return html`<h2 class="large">${matchResult(result, table.name)}</h2>`;
+  if (result && !revealed)
+    return html`<h2 class="large">${matchResult(result, table.name, table.chips)}</h2>`;
   const offered = revealed?.prize ?? prize;
-  const goal = `First to ${count(settings.scoreTarget, "point")} takes the pot${pot ? ` of ${number(pot)}` : ""}`;
+  const reward = table.chips ? `takes the pot${pot ? ` of ${number(pot)}` : ""}` : "wins";
+  const goal = `First to ${count(settings.scoreTarget, "point")} ${reward}`;
   return html`${offered && html`<div class="prize" role="group" aria-label="Prize"><${PlainCard} key=${offered} text=${offered} /></div>`}
     <p class="pot">${revealed ? roundResult(revealed, table.name) : goal}</p>
     <p class="aside">The highest bid that nobody ties scores the prize.</p>`;

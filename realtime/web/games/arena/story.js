@@ -15,10 +15,11 @@ export function scenes(view, events) {
 export const roundResult = ({ prize, winner }, name) =>
   winner === null ? "Every bid is tied, so the prize is lost" : `${name(winner)} scores ${prize}`;
 
-export const matchResult = ({ winner, pot, rake }, name) =>
-  winner === null
-    ? "A stalemate: the stakes go back"
-    : `${name(winner)} wins ${count(pot - rake, "chip")}${rake ? ` (rake ${number(rake)})` : ""}`;
+export function matchResult({ winner, pot, rake }, name, forChips = true) {
+  if (winner === null) return forChips ? "A stalemate: the stakes go back" : "A stalemate";
+  if (!forChips) return `${name(winner)} wins`;
+  return `${name(winner)} wins ${count(pot - rake, "chip")}${rake ? ` (rake ${number(rake)})` : ""}`;
+}
 
 export const outcome = ({ result, matchNumber }, name) =>
   result ? matchResult(result, name) : `Match ${number(matchNumber)} goes on`;
