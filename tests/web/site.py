@@ -13,15 +13,18 @@ class Site(ServerProcess):
 
     def call(self, method, path, body=None, session=None):
         """Call the API, as the owner of `session` if given. It must succeed."""
+        reply = self.try_call(method, path, body, session)
+        assert reply.is_success, reply.text
+        return reply.json()
+
+    def try_call(self, method, path, body=None, session=None):
         headers = session and {
             "x-session-id": session["sessionId"],
             "x-player-id": session["playerId"],
         }
         # Plain HTTP, so skip the slow loading of certificates.
         with httpx.Client(trust_env=False, verify=False, timeout=30) as client:
-            reply = client.request(method, self.url + path, json=body, headers=headers)
-        assert reply.is_success, reply.text
-        return reply.json()
+            return client.request(method, self.url + path, json=body, headers=headers)
 
     def guest(self, username=None):
         return self.call("POST", "/api/auth/guest", {"username": username})

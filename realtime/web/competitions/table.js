@@ -15,7 +15,7 @@ import { useCompetition } from "./live.js";
 import { Standings } from "./standings.js";
 import { decided, lookForSeat, noteSeatShown, summons } from "./summons.js";
 import { joinQueue } from "./ticket.js";
-import { ordinal, verdict } from "./words.js";
+import { ordinal, placing, verdict } from "./words.js";
 
 const ROWS_BESIDE_TABLE = 5;
 
@@ -58,9 +58,13 @@ function Idle({ table }) {
 function GameOver({ table: { id, view, controlled } }) {
   const { competition } = controlled;
   const played = view.mySeat !== null;
-  const hasMore = played && competition?.roundRobin && competition.status !== "finished";
+  const isLast = competition?.status === "finished";
+  const outlook =
+    competition?.roundRobin &&
+    competition.me &&
+    (isLast ? placing(competition.me) : "You are taken to your next game when it starts.");
   const told = useVerdict(id) || "The game is over.";
-  return html`<${Status}>${`${told}${hasMore ? " You are taken to your next game when it starts." : ""}`}<//>
+  return html`<${Status}>${[told, played && outlook].filter(Boolean).join(" ")}<//>
     ${competition && html`<button class="go" onClick=${() => go(homeOf(competition.competitionId))}>See the standings</button>`}
     ${played && !view.table.competitionId && html`<${PlayAnother} gameType=${view.gameType} class="go" />`}`;
 }

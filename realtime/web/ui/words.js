@@ -19,10 +19,11 @@ export function label(name) {
 
 export const seatLabel = (seat) => (typeof seat === "number" ? `Seat ${seat + 1}` : label(seat));
 
-/** Every bot has the same username, so its seat tells it apart. */
+/** Every bot has the same username, so its seat, or the number in its id, tells it apart. */
 export function playerLabel(seat, occupant) {
   if (!occupant?.isBot) return occupant?.username ?? seatLabel(seat);
-  return typeof seat === "number" ? `Bot ${seat + 1}` : `${label(seat)} bot`;
+  if (typeof seat !== "number") return `${label(seat)} bot`;
+  return `Bot ${Number(occupant.playerId.split(":")[1]) + 1}`;
 }
 
 export const tableTitle = ({ name, gameType }) => name ?? `${label(gameType)} table`;
