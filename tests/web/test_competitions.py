@@ -162,7 +162,7 @@ def test_a_round_robin_is_made_in_one_form_and_played_round_by_round(site, visit
     page = visit(site, allow=GONE)
     button(page, "Create a competition").click()
     button(dialog(page), "Round-robin").click()
-    page.get_by_label("Name", exact=True).fill(name)
+    page.get_by_label("Title").fill(name)
     page.get_by_label("Your name").fill("Ada")
     dialog(page).get_by_label("Game").select_option("arena")
     page.get_by_text("More settings").click()

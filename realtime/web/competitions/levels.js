@@ -1,44 +1,20 @@
-// A tournament's levels of blinds: to read, and for its organiser to edit.
+// The form in which an organiser edits a tournament's levels.
 
 import { Dialog } from "../ui/dialog.js";
 import { Form, useTask } from "../ui/form.js";
-import { classes, html, useState } from "../ui/html.js";
-import { number } from "../ui/words.js";
-import { blindsOf, levelNumber } from "./clock.js";
+import { html, useState } from "../ui/html.js";
+import { levelNumber } from "./clock.js";
 import { readNumber } from "./numbers.js";
 
 const MOST_LEVELS = 100;
 const BREAK = { minutes: 5, smallBlind: 0, bigBlind: 0, ante: 0, isBreak: true };
 const CHIPS = { min: 0, max: 1_000_000_000 };
 const FIELDS = {
-  minutes: { text: "Minutes", min: 0.01, max: 1440, fractions: true },
+  minutes: { text: "Mins", min: 0.01, max: 1440, fractions: true },
   smallBlind: { text: "Small", ...CHIPS },
   bigBlind: { text: "Big", ...CHIPS },
   ante: { text: "Ante", ...CHIPS },
 };
-
-export function Levels({ freezeout: { levels, level } }) {
-  return html`<table class="levels" aria-label="Levels">
-      <thead>
-        <tr>
-          <th>Level</th>
-          <th>Blinds</th>
-          <th>Minutes</th>
-        </tr>
-      </thead>
-      <tbody>
-        ${levels.map(
-          (one, index) =>
-            html`<tr class=${classes(index === level && "own")}>
-              <td>${!one.isBreak && levelNumber(levels, index)}</td>
-              <td>${blindsOf(one)}</td>
-              <td>${number(one.minutes)}</td>
-            </tr>`,
-        )}
-      </tbody>
-    </table>
-    <p class="hint">After the last level, the blinds double each time.</p>`;
-}
 
 const doubled = ({ minutes, smallBlind, bigBlind, ante }) => ({
   minutes,
@@ -93,7 +69,7 @@ export function EditLevels({ freezeout, call, onClose }) {
       ${row.isBreak ? html`<td colspan="3" class="muted">Break</td>` : ["smallBlind", "bigBlind", "ante"].map((name) => cell(row, index, name))}
       <td>
         <select aria-label=${`Change ${nameOf(index).toLowerCase()}`} disabled=${index < begun - 1} onChange=${(event) => change(event, index)}>
-          <option value="" hidden>•••</option>
+          <option value="" hidden>⋯</option>
           <option value="break" disabled=${!hasRoom || row.isBreak || index < begun}>Add a break before</option>
           <option value="level" disabled=${!hasRoom || row.isBreak}>Add a level after</option>
           <option value="remove" disabled=${rows.length < 2 || index < begun}>Remove</option>

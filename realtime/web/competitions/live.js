@@ -6,12 +6,14 @@ import { useEffect, useMemo, useReducer } from "../ui/html.js";
 // As many as the socket carries.
 const ROWS = 100;
 const OWN_ROW_EVERY_MS = 10_000;
+const RETRY_MS = 5_000;
 
 function follow(id, changed) {
   const path = `/competitions/${id}`;
   const live = { competition: null, error: null };
   let pushes = 0;
-  let ownRowTimer;
+  let isWanted = true;
+  let ownRowTimer, retryTimer;
 
   function keep(news) {
     const competition = { ...live.competition, ...news };
@@ -44,7 +46,6 @@ function follow(id, changed) {
     if (!row && live.competition.me) ownRowTimer ??= setTimeout(readOwnRow, OWN_ROW_EVERY_MS);
   }
 
-  let isWanted = true;
   live.reload = async () => {
     const pushesBefore = pushes;
     try {
@@ -52,6 +53,8 @@ function follow(id, changed) {
       if (isWanted) send("FOLLOW_COMPETITION", { competitionId: id });
     } catch (error) {
       changed(Object.assign(live, { error }));
+      clearTimeout(retryTimer);
+      if (isWanted && !error.final) retryTimer = setTimeout(live.reload, RETRY_MS);
     }
   };
   /** Posts an action. Most answer with the competition as it then is. */
@@ -67,7 +70,7 @@ function follow(id, changed) {
     return () => {
       isWanted = false;
       stops.forEach((stop) => stop());
-      clearTimeout(ownRowTimer);
+      [ownRowTimer, retryTimer].forEach(clearTimeout);
       send("UNFOLLOW_COMPETITION", { competitionId: id });
     };
   };

@@ -115,7 +115,7 @@ export function NewCompetition({ me, games, onClose }) {
       <${Choice} label="Format" options=${Object.entries(FORMATS)} value=${format} onChange=${setFormat} />
       <p class="hint">${ABOUT[format]}</p>
       <div class=${me.isGuest ? "fields" : "stack"}>
-        <${Field} label="Name" name="name" placeholder="Optional" maxlength="50" autocomplete="off" />
+        <${Field} label="Title" name="name" placeholder="Optional" maxlength="50" autocomplete="off" />
         <${OwnName} me=${me} />
       </div>
       <div class="fields">

@@ -6,7 +6,7 @@ import { attempt } from "../ui/toasts.js";
 import { EditLevels } from "./levels.js";
 
 export function Organising({ live: { competition, call } }) {
-  const { status, freezeout, league, buyIn, entryOpen, pauseSecondsLeft } = competition;
+  const { status, freezeout, league, buyIn, entrants, entryOpen, pauseSecondsLeft } = competition;
   const [editing, setEditing] = useState(false);
   const isOpen = status === "open";
   const isStaked = buyIn > 0 && !isOpen;
@@ -15,7 +15,7 @@ export function Organising({ live: { competition, call } }) {
   return html`<section class="panel stack" aria-label="Organiser">
     <h2>You are the organiser</h2>
     <div class="row">
-      ${isOpen && button("Start now", "start", "primary")}
+      ${isOpen && button("Start now", "start", entrants > 1 ? "primary" : undefined)}
       ${status === "paused" && button("Resume", "resume", "primary")}
       ${status === "running" && pauseSecondsLeft > 0 && button("Pause", "pause")}
       ${entryOpen && !league && !buyIn && html`<button data-repeats onClick=${attempt(() => call("add-bot"))}>Add a bot</button>`}

@@ -4,20 +4,21 @@ import { download } from "../net/download.js";
 import { useRemote } from "../net/remote.js";
 import { href } from "../state/route.js";
 import { Dialog } from "../ui/dialog.js";
-import { html, useEffect, useLayoutEffect, useState } from "../ui/html.js";
+import { classes, html, useEffect, useLayoutEffect, useState } from "../ui/html.js";
 import { LinkBox } from "../ui/link-box.js";
 import { Notice, Pending, useTitle } from "../ui/screen.js";
 import { attempt } from "../ui/toasts.js";
-import { count, number } from "../ui/words.js";
+import { number } from "../ui/words.js";
 import { Progress } from "./clock.js";
-import { Entry, playInLeague } from "./entry.js";
-import { Levels } from "./levels.js";
+import { Entry } from "./entry.js";
 import { keepToken, tokenOf, useEntryLink } from "./link.js";
 import { useCompetition } from "./live.js";
 import { Organising, Remove } from "./organiser.js";
 import { Standings } from "./standings.js";
+import { Structure } from "./structure.js";
 import { lookForSeat } from "./summons.js";
-import { isOver, kindOf, ordinal } from "./words.js";
+import { Tables } from "./tables.js";
+import { isOver, kindOf } from "./words.js";
 
 const POLL_SECONDS = 15;
 const TIE_BREAKS = {
@@ -80,51 +81,6 @@ function StandingsPanel({ live }) {
   </section>`;
 }
 
-function Tables({ live: { competition, call } }) {
-  const { tables, standings, me, status } = competition;
-  const isFree = me && !me.out && !me.tableId && status === "running";
-  function draw({ tableId, name, status, players, seats }) {
-    const names = standings.filter((row) => row.tableId === tableId).map((row) => row.username);
-    const waits = status === "waiting";
-    const who = names.length >= players ? names.join(", ") : count(players, "player");
-    return html`<li key=${tableId}>
-      <div class="grow">
-        <p><b>${name}</b>${waits && ` waits for ${count(seats - players, "player")}`}</p>
-        <p class="hint clip">${who}</p>
-      </div>
-      ${
-        waits && isFree
-          ? html`<button class="small primary" onClick=${attempt(() => playInLeague(call, { tableId }))}>Sit</button>`
-          : html`<a class="button small" href=${href(`/table/${tableId}`)}>${tableId === me?.tableId ? "Return" : "Watch"}</a>`
-      }
-    </li>`;
-  }
-  return html`<section class="panel stack" aria-label="Tables">
-    <h2>Tables</h2>
-    <ul class="list">
-      ${tables.map(draw)}
-    </ul>
-  </section>`;
-}
-
-export function Prizes({ prizes }) {
-  return html`<ul class="prizes" aria-label="Prizes">
-    ${prizes.map((prize, index) => html`<li><span class="muted">${ordinal(index + 1)}</span> <b>${number(prize)}</b></li>`)}
-  </ul>`;
-}
-
-function Structure({ competition: { freezeout, settings } }) {
-  const { prizes, startingChips } = freezeout;
-  return html`<section class="panel stack" aria-label="Structure">
-    <p>${`Everybody starts with ${count(startingChips, "chip")}, ${settings.maxPlayers} to a table.`}</p>
-    ${prizes.length > 0 && html`<details open=${prizes.length < 10}><summary>Prizes</summary><${Prizes} prizes=${prizes} /></details>`}
-    <details>
-      <summary>Levels</summary>
-      <div class="stack"><${Levels} freezeout=${freezeout} /></div>
-    </details>
-  </section>`;
-}
-
 export function CompetitionPage({ id, me, query }) {
   const live = useCompetition(id);
   const { competition, error, reload } = live;
@@ -135,7 +91,7 @@ export function CompetitionPage({ id, me, query }) {
   if (error?.final || !id) return html`<${Notice} title="No competition">${error?.message}<//>`;
   if (!competition) return html`<main><${Pending} error=${error} reload=${reload} /></main>`;
 
-  const { name, organiser, isOrganiser, visibility, entryOpen, tables, freezeout } = competition;
+  const { name, organiser, isOrganiser, visibility, entrants, entryOpen, tables, freezeout } = competition;
   const mayShare = entryOpen && (isOrganiser || visibility === "public" || tokenOf(id));
   return html`<main class="page competition">
     <header class="row">
@@ -144,7 +100,7 @@ export function CompetitionPage({ id, me, query }) {
         <p class="hint">${`${kindOf(competition)}, run by ${organiser.username}`}</p>
       </div>
       <div class="row">
-        ${mayShare && html`<button onClick=${() => setSharing(true)}>Share the link</button>`}
+        ${mayShare && html`<button class=${classes(entrants < 2 && isOrganiser && "primary")} onClick=${() => setSharing(true)}>Share the link</button>`}
         <a class="button" target="_blank" href=${href(`/screen/${id}`)}>Shared screen</a>
       </div>
     </header>

@@ -9,8 +9,8 @@ import { number } from "../ui/words.js";
 import { Progress } from "./clock.js";
 import { useEntryLink } from "./link.js";
 import { useCompetition } from "./live.js";
-import { Prizes } from "./page.js";
 import { Standings } from "./standings.js";
+import { Prizes } from "./structure.js";
 
 const MOST_ROWS = 14;
 const MOST_PRIZES = 5;

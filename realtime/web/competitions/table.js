@@ -6,7 +6,7 @@ import { Layout } from "../table/layout.js";
 import { Plate, Ring } from "../table/ring.js";
 import { isMatchOn, playersOf } from "../table/standing.js";
 import { ConfirmButton } from "../ui/confirm.js";
-import { html, useEffect } from "../ui/html.js";
+import { html, useEffect, useRef } from "../ui/html.js";
 import { Pending, Sheet } from "../ui/screen.js";
 import { attempt, toast } from "../ui/toasts.js";
 import { count, label, number, seatLabel, terms } from "../ui/words.js";
@@ -27,6 +27,8 @@ function useVerdict(tableId) {
   return news?.tableId === tableId && verdict(news);
 }
 
+const tellVerdict = (tableId) => decided.get()?.tableId === tableId && toast(verdict(decided.get()));
+
 function PlayAnother({ gameType, class: style }) {
   function ask() {
     go("/queue");
@@ -38,7 +40,7 @@ function PlayAnother({ gameType, class: style }) {
 function Idle({ table }) {
   const { view, call, controlled } = table;
   const { status, freezeout } = controlled.competition ?? {};
-  if (!freezeout) return html`<${Waiting} table=${table} />`;
+  if (!table.chips) return html`<${Waiting} table=${table} />`;
   const place = view.places[view.mySeat];
   if (place?.sittingOut) {
     return html`<${Status}>You are sitting out, and still pay the blinds.<//>
@@ -50,8 +52,8 @@ function Idle({ table }) {
   }
   const holdUp =
     (status === "paused" && "The organiser has paused play.") ||
-    (freezeout.current?.isBreak && "Play goes on after the break.") ||
-    (freezeout.handForHand && "Hand for hand: the next deal waits for every table.");
+    (freezeout?.current?.isBreak && "Play goes on after the break.") ||
+    (freezeout?.handForHand && "Hand for hand: the next deal waits for every table.");
   return html`<${Status}>${holdUp || (status === "running" && "The next deal is coming.")}<//>`;
 }
 
@@ -82,7 +84,10 @@ function Summary({ table: { view, call, controlled } }) {
       </p>`
     }
     <${Standings} competition=${competition} rows=${standings.slice(0, ROWS_BESIDE_TABLE)} own=${me} brief />
-    ${place && !place.sittingOut && html`<div class="row"><button class="small" onClick=${attempt(() => call("sit-out"))}>Sit out</button></div>`}
+    <div class="row">
+      <a class="button small" href=${href(homeOf(competition.competitionId))}>See all</a>
+      ${place && !place.sittingOut && html`<button class="small" onClick=${attempt(() => call("sit-out"))}>Sit out</button>`}
+    </div>
   </section>`;
 }
 
@@ -108,31 +113,33 @@ function LeagueRoom({ table }) {
       <p class="aside">${table.game.lineUp?.(table)}</p>
     <//>
     <${Dock} table=${table}>
-      <${Status}>Members sit down from the league’s page. The game starts when the table is full.<//>
+      <${Status}>Members find this table on the league’s page. The game starts when it is full.<//>
       ${mayFill && html`<button onClick=${attempt(fill)}>Fill with bots</button>`}
     <//>`;
 }
 
-function Exits({ feed }) {
+function Exit({ tableId, feed }) {
   const view = feed.latest;
   const { competitionId, status } = view.table;
   // A tournament's seat is kept until its chips are gone.
   const mayLeave = view.mySeat === null ? !competitionId : status !== "active";
   const forfeits = view.mySeat !== null && isMatchOn(view);
-  const leave = () => feed.leave().then(() => go(competitionId ? homeOf(competitionId) : "/"));
-  return html`${competitionId && html`<a class="button small" href=${href(homeOf(competitionId))}>Standings</a>`}
-  ${
-    mayLeave &&
-    html`<${ConfirmButton}
-      class="small"
-      text=${forfeits ? "Forfeit" : "Leave table"}
-      warning=${forfeits && "You lose this game, and leave the table."}
-      onConfirm=${leave}
-    />`
-  }`;
+  async function leave() {
+    await feed.leave();
+    if (forfeits) tellVerdict(tableId);
+    go(competitionId ? homeOf(competitionId) : "/");
+  }
+  if (!mayLeave) return html`<a class="button small" href=${href(homeOf(competitionId))}>Standings</a>`;
+  return html`<${ConfirmButton}
+    class="small"
+    text=${forfeits ? "Forfeit" : "Leave table"}
+    warning=${forfeits && "You lose this game, and leave the table."}
+    onConfirm=${leave}
+  />`;
 }
 
-function Facts({ table: { view, game, controlled }, table }) {
+function Facts({ table }) {
+  const { view, game, controlled } = table;
   const { competition } = controlled;
   const { freezeout, me, league } = competition ?? {};
   // A match for points has no stake.
@@ -148,10 +155,21 @@ function Facts({ table: { view, game, controlled }, table }) {
     ${` · ${blindsOf(settings)} · ${standing}`}`;
 }
 
+/** A hook: the standings wait for the felt, so that they do not give a showdown away. */
+function useUnspoiled(competition, { view, latest, chips }) {
+  const shown = useRef();
+  const isBehind = chips && view !== latest && !view.result;
+  if (!isBehind || !shown.current) shown.current = competition;
+  if (!competition?.freezeout) return competition;
+  const { me, standings, freezeout: { remaining } } = shown.current;
+  return { ...competition, me, standings, freezeout: { ...competition.freezeout, remaining } };
+}
+
 export function ControlledTable({ table: plain, feed }) {
   const { id, view } = plain;
   const { competitionId, status } = view.table;
-  const { competition, call } = useCompetition(competitionId);
+  const { competition: newest, call } = useCompetition(competitionId);
+  const competition = useUnspoiled(newest, plain);
   const isSeated = view.mySeat !== null;
   useEffect(() => {
     if (isSeated) noteSeatShown({ competitionId, tableId: id });
@@ -163,7 +181,7 @@ export function ControlledTable({ table: plain, feed }) {
     table=${table}
     Board=${status === "waiting" ? LeagueRoom : table.game.Board}
     facts=${html`<${Facts} table=${table} />`}
-    exits=${html`<${Exits} feed=${feed} />`}
+    exits=${html`<${Exit} tableId=${id} feed=${feed} />`}
   />`;
 }
 
@@ -175,7 +193,7 @@ export function Departed({ tableId, competitionId, gameType }) {
     let isShown = true;
     lookForSeat(competitionId).then(() => {
       if (!isShown || summons.get()) return;
-      if (decided.get()?.tableId === tableId) toast(verdict(decided.get()));
+      tellVerdict(tableId);
       go(homeOf(competitionId), { replace: true });
     });
     return () => (isShown = false);

@@ -54,6 +54,7 @@ function attend(setInvite) {
     const isThere = [route.get().id, engagement.get()?.competitionId].includes(competitionId);
     if (!isThere) toast(text);
   };
+  let wasLost = false;
   const stops = [
     listen({
       SEATED(seat) {
@@ -67,6 +68,7 @@ function attend(setInvite) {
       GAME_DECIDED(news) {
         dismiss(news);
         decided.set(news);
+        if (ticket.get()?.tableId === news.tableId) ticket.set(null);
       },
       COMPETITION_CANCELLED(news) {
         dismiss(news);
@@ -82,7 +84,6 @@ function attend(setInvite) {
       wasLost = state === "lost";
     }),
   ];
-  let wasLost = false;
   return () => {
     stops.forEach((stop) => stop());
     summons.set(null);
