@@ -36,23 +36,27 @@ export function Competitions({ call }) {
     </tr>`;
   return html`<section class="panel stack" aria-label="Competition list">
     <h2>Competitions</h2>
-    ${all.length
-      ? html`<table class="tables">
-          <thead>
-            <tr>
-              <th>Competition</th>
-              <th class="wide">Organiser</th>
-              <th class="count">Players</th>
-              <th class="wide count">Buy-in</th>
-              <th class="action"><span class="unseen">Action</span></th>
-            </tr>
-          </thead>
-          <tbody>
-            ${shown.map(draw)}
-          </tbody>
-        </table>`
-      : html`<p class="muted">None is on.</p>`}
-    ${shown.length < all.length &&
-    html`<button onClick=${() => setShowsAll(true)}>${`Show all ${whole(all.length)}`}</button>`}
+    ${
+      all.length
+        ? html`<table class="tables">
+            <thead>
+              <tr>
+                <th>Competition</th>
+                <th class="wide">Organiser</th>
+                <th class="count">Players</th>
+                <th class="wide count">Buy-in</th>
+                <th class="action"><span class="unseen">Action</span></th>
+              </tr>
+            </thead>
+            <tbody>
+              ${shown.map(draw)}
+            </tbody>
+          </table>`
+        : html`<p class="muted">None is on.</p>`
+    }
+    ${
+      shown.length < all.length &&
+      html`<button onClick=${() => setShowsAll(true)}>${`Show all ${whole(all.length)}`}</button>`
+    }
   </section>`;
 }

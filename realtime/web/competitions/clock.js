@@ -26,7 +26,9 @@ export function Countdown({ competition: { status, heardAt }, seconds, during = 
 }
 
 export const blindsOf = ({ smallBlind, bigBlind, ante, isBreak }) =>
-  isBreak ? "Break" : `${number(smallBlind)}/${number(bigBlind)}${ante ? `, ante ${number(ante)}` : ""}`;
+  isBreak
+    ? "Break"
+    : `${number(smallBlind)}/${number(bigBlind)}${ante ? `, ante ${number(ante)}` : ""}`;
 
 /** Breaks have no number. */
 export const levelNumber = (levels, index) =>
@@ -35,9 +37,12 @@ export const levelNumber = (levels, index) =>
 /** A few words, such as "Level 3" or "Round 2 of 5". */
 export function stageOf({ status, freezeout, roundRobin }) {
   if (status === "paused") return "Paused";
-  if (status !== "running") return { open: "Not started", finished: "Finished", cancelled: "Cancelled" }[status];
+  if (status !== "running")
+    return { open: "Not started", finished: "Finished", cancelled: "Cancelled" }[status];
   if (freezeout)
-    return freezeout.current.isBreak ? "Break" : `Level ${levelNumber(freezeout.levels, freezeout.level)}`;
+    return freezeout.current.isBreak
+      ? "Break"
+      : `Level ${levelNumber(freezeout.levels, freezeout.level)}`;
   if (!roundRobin) return "Open for play";
   return `Round ${Math.max(1, roundRobin.round)}${roundRobin.rounds ? ` of ${roundRobin.rounds}` : ""}`;
 }
@@ -55,7 +60,9 @@ function BeforeStart({ competition: { startsAt, entrants, organiser } }) {
       <p class="muted">${`${organiser.username} starts it when everybody is in.`}</p>`;
   }
   return html`${left() < DAY_SECONDS && html`<p class="time"><${Ticking} seconds=${left} /></p>`}
-    <p class="muted">${`It starts on ${dayAndTime(startsAt)}. ${count(entrants, "player")} so far.`}</p>`;
+    <p class="muted">
+      ${`It starts on ${dayAndTime(startsAt)}. ${count(entrants, "player")} so far.`}
+    </p>`;
 }
 
 function Level({ competition }) {
@@ -66,7 +73,9 @@ function Level({ competition }) {
     <p class="muted">${`Next: ${blindsOf(next)}`}</p>
     ${handForHand && html`<p><span class="badge gold">Hand for hand</span></p>`}
     <dl class="figures">
-      <${Figure} name="Players left">${`${number(remaining)} of ${number(competition.entrants)}`}<//>
+      <${Figure} name="Players left"
+        >${`${number(remaining)} of ${number(competition.entrants)}`}<//
+      >
       <${Figure} name="Average stack">${number(averageStack)}<//>
       ${
         lateEntrySecondsLeft > 0 &&
@@ -86,14 +95,18 @@ function Round({ competition }) {
       <p class="muted">until the next round</p>`;
   }
   const playing = tables.filter((table) => table.status === "playing").length;
-  return html`<p class="headline">${playing ? `${count(playing, "game")} in play` : count(entrants, "player")}</p>`;
+  return html`<p class="headline">
+    ${playing ? `${count(playing, "game")} in play` : count(entrants, "player")}
+  </p>`;
 }
 
 function Winners({ competition: { standings } }) {
   const names = standings.filter(({ place }) => place === 1).map(({ username }) => username);
   if (!names.length) return null;
   const who = names.length > MOST_WINNERS_NAMED ? count(names.length, "player") : inSeries(names);
-  return html`<p class="headline">${`${who} ${names.length > 1 ? "share first place" : "wins"}`}</p>`;
+  return html`<p class="headline">
+    ${`${who} ${names.length > 1 ? "share first place" : "wins"}`}
+  </p>`;
 }
 
 export function Progress({ competition }) {

@@ -48,12 +48,18 @@ function Partner({ live: { competition, call } }) {
 function situation({ status, me, freezeout, roundRobin, league, buyIn }) {
   if (status === "cancelled") return "It was called off.";
   if (status === "finished") return placing(me);
-  if (status === "open") return "You are in. Keep Tableside open, and you are taken to your table when play starts.";
+  if (status === "open")
+    return "You are in. Keep Tableside open, and you are taken to your table when play starts.";
   if (me.out && !freezeout) return "You have withdrawn.";
-  if (me.out) return `You are out, in ${ordinal(me.place)} place.${buyIn ? " Prizes are paid at the end." : ""}`;
+  if (me.out)
+    return `You are out, in ${ordinal(me.place)} place.${buyIn ? " Prizes are paid at the end." : ""}`;
   if (me.tableId) return "You have a seat.";
-  if (league) return status === "paused" ? "No game can start during the pause." : "Open a table, or sit at one that is waiting.";
-  if (roundRobin?.byes.includes(me.playerId)) return "You have a bye this round. You are taken to your next game when it starts.";
+  if (league)
+    return status === "paused"
+      ? "No game can start during the pause."
+      : "Open a table, or sit at one that is waiting.";
+  if (roundRobin?.byes.includes(me.playerId))
+    return "You have a bye this round. You are taken to your next game when it starts.";
   return "You are taken to your next table when it is ready.";
 }
 

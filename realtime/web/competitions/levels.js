@@ -64,13 +64,21 @@ export function EditLevels({ freezeout, call, onClose }) {
   const hasRoom = rows.length < MOST_LEVELS;
   const draw = (row, index) =>
     html`<tr>
-      <th scope="row">${row.isBreak ? html`<span class="unseen">Break</span>` : levelNumber(rows, index)}</th>
+      <th scope="row">
+        ${row.isBreak ? html`<span class="unseen">Break</span>` : levelNumber(rows, index)}
+      </th>
       ${cell(row, index, "minutes")}
       ${row.isBreak ? html`<td colspan="3" class="muted">Break</td>` : ["smallBlind", "bigBlind", "ante"].map((name) => cell(row, index, name))}
       <td>
-        <select aria-label=${`Change ${nameOf(index).toLowerCase()}`} disabled=${index < begun - 1} onChange=${(event) => change(event, index)}>
+        <select
+          aria-label=${`Change ${nameOf(index).toLowerCase()}`}
+          disabled=${index < begun - 1}
+          onChange=${(event) => change(event, index)}
+        >
           <option value="" hidden>⋯</option>
-          <option value="break" disabled=${!hasRoom || row.isBreak || index < begun}>Add a break before</option>
+          <option value="break" disabled=${!hasRoom || row.isBreak || index < begun}>
+            Add a break before
+          </option>
           <option value="level" disabled=${!hasRoom || row.isBreak}>Add a level after</option>
           <option value="remove" disabled=${rows.length < 2 || index < begun}>Remove</option>
         </select>

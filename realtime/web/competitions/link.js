@@ -23,7 +23,9 @@ export function useEntryLink({ competitionId: id, visibility, isOrganiser }) {
   tokens.use();
   const token = tokenOf(id);
   const lacksToken = visibility !== "public" && !token;
-  const task = useTask(async () => keepToken(id, (await post(`/competitions/${id}/join-link`)).token));
+  const task = useTask(async () =>
+    keepToken(id, (await post(`/competitions/${id}/join-link`)).token),
+  );
   useEffect(() => void (lacksToken && isOrganiser && task.run()), []);
   const path = `/competitions/${id}${token ? `?token=${encodeURIComponent(token)}` : ""}`;
   return { url: !lacksToken && location.origin + href(path), error: task.error, reload: task.run };

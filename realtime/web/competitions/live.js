@@ -24,7 +24,8 @@ function follow(id, changed) {
   /** If the socket has spoken since `pushesBefore`, it may know better than this answer. */
   function keepAnswer(view, pushesBefore) {
     const { me, isOrganiser } = view;
-    if (live.competition && pushes !== pushesBefore) keep({ isOrganiser, me: ownRow(live.competition) ?? me });
+    if (live.competition && pushes !== pushesBefore)
+      keep({ isOrganiser, me: ownRow(live.competition) ?? me });
     else keep(view);
   }
 

@@ -31,13 +31,33 @@ const PARTNERS = [
 ];
 
 // `usual` is what the server does with an empty field.
-const DURATION = { name: "durationMinutes", text: "Minutes, roughly", usual: "60", min: 0.1, max: 1440, fractions: true };
-const mostPlayers = (max) => ({ name: "maxEntrants", text: "Most players", usual: `${max}`, min: 2, max });
+const DURATION = {
+  name: "durationMinutes",
+  text: "Minutes, roughly",
+  usual: "60",
+  min: 0.1,
+  max: 1440,
+  fractions: true,
+};
+const mostPlayers = (max) => ({
+  name: "maxEntrants",
+  text: "Most players",
+  usual: `${max}`,
+  min: 2,
+  max,
+});
 const RARE_NUMBERS = {
   freezeout: [
     { name: "buyIn", text: "Buy-in", usual: "Free", min: 0, max: 1_000_000 },
     { name: "startingChips", text: "Starting chips", usual: "10,000", min: 100, max: 1_000_000 },
-    { name: "lateEntryMinutes", text: "Late entry (min)", usual: "First quarter", min: 0, max: 1440, fractions: true },
+    {
+      name: "lateEntryMinutes",
+      text: "Late entry (min)",
+      usual: "First quarter",
+      min: 0,
+      max: 1440,
+      fractions: true,
+    },
     mostPlayers(1000),
   ],
   "round-robin": [
@@ -75,7 +95,9 @@ export function NewCompetition({ me, games, onClose }) {
   const game = games.find(({ name }) => name === (isFreezeout ? "poker" : picked));
   const hasTeams = matchGames.find(({ gameType }) => gameType === game.name)?.teams;
   const settings = openSettings(game, preset?.game === game ? preset.chosen : undefined);
-  const create = useRepeatable((request, key) => post("/competitions", request, { "Idempotency-Key": key }));
+  const create = useRepeatable((request, key) =>
+    post("/competitions", request, { "Idempotency-Key": key }),
+  );
 
   const task = useTask(async (form) => {
     const numbers = [DURATION, ...RARE_NUMBERS[format]].map((field) => [
@@ -112,10 +134,21 @@ export function NewCompetition({ me, games, onClose }) {
 
   return html`<${Dialog} title="Create a competition" class="pinned" onClose=${onClose}>
     <${Form} task=${task} submit="Create">
-      <${Choice} label="Format" options=${Object.entries(FORMATS)} value=${format} onChange=${setFormat} />
+      <${Choice}
+        label="Format"
+        options=${Object.entries(FORMATS)}
+        value=${format}
+        onChange=${setFormat}
+      />
       <p class="hint">${ABOUT[format]}</p>
       <div class=${me.isGuest ? "fields" : "stack"}>
-        <${Field} label="Title" name="name" placeholder="Optional" maxlength="50" autocomplete="off" />
+        <${Field}
+          label="Title"
+          name="name"
+          placeholder="Optional"
+          maxlength="50"
+          autocomplete="off"
+        />
         <${OwnName} me=${me} />
       </div>
       <div class="fields">

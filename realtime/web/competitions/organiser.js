@@ -11,7 +11,9 @@ export function Organising({ live: { competition, call } }) {
   const isOpen = status === "open";
   const isStaked = buyIn > 0 && !isOpen;
   const button = (text, action, style) =>
-    html`<button key=${action} class=${style} onClick=${attempt(() => call(action))}>${text}</button>`;
+    html`<button key=${action} class=${style} onClick=${attempt(() => call(action))}>
+      ${text}
+    </button>`;
   return html`<section class="panel stack" aria-label="Organiser">
     <h2>You are the organiser</h2>
     <div class="row">
@@ -45,7 +47,9 @@ export function Organising({ live: { competition, call } }) {
 
 export function Remove({ live: { competition, call }, row: { playerId, username, isBot } }) {
   if (playerId === competition.organiser.playerId) return null;
-  const loss = competition.league ? "leaves the league, with all their results" : "is no longer entered";
+  const loss = competition.league
+    ? "leaves the league, with all their results"
+    : "is no longer entered";
   return html`<${ConfirmButton}
     class="small quiet"
     text="Remove"

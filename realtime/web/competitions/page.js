@@ -22,14 +22,19 @@ import { isOver, kindOf } from "./words.js";
 
 const POLL_SECONDS = 15;
 const TIE_BREAKS = {
-  "round-robin": "A win or a bye is 1 point, and a draw half. Ties go to wins over those who are level, and then to the points of those beaten.",
+  "round-robin":
+    "A win or a bye is 1 point, and a draw half. Ties go to wins over those who are level, and then to the points of those beaten.",
   league: "A win is 1 point, and a draw half. Ties go to whoever has played fewer games.",
 };
 
 function Share({ competition }) {
   const { url, ...asking } = useEntryLink(competition);
   if (!url) return html`<${Pending} ...${asking} />`;
-  return html`<${LinkBox} url=${url} title=${competition.name} about="One link does for everybody." />`;
+  return html`<${LinkBox}
+    url=${url}
+    title=${competition.name}
+    about="One link does for everybody."
+  />`;
 }
 
 const monthName = (month) =>
@@ -41,18 +46,25 @@ function StandingsPanel({ live }) {
   const [showsAll, setShowsAll] = useState(false);
   const query = month && `?month=${month}`;
   const isFetched = Boolean(month) || showsAll;
-  const fetched = useRemote(isFetched && `/competitions/${competitionId}${query}`, { seconds: POLL_SECONDS });
+  const fetched = useRemote(isFetched && `/competitions/${competitionId}${query}`, {
+    seconds: POLL_SECONDS,
+  });
   const shown = isFetched ? fetched.data : live.competition;
   const mayRemove = isOrganiser && !isOver(live.competition) && (status === "open" || league);
   const [removing, setRemoving] = useState(false);
   const showsRemove = mayRemove && (!league || removing);
-  const save = () => download(`/competitions/${competitionId}/standings.csv${query}`, "standings.csv");
+  const save = () =>
+    download(`/competitions/${competitionId}/standings.csv${query}`, "standings.csv");
   return html`<section class="panel stack">
     <div class="row">
       <h2 class="grow">${status === "open" ? "Players" : "Standings"}</h2>
       ${
         league?.months.length > 0 &&
-        html`<select aria-label="Period" value=${month} onChange=${(event) => setMonth(event.target.value)}>
+        html`<select
+          aria-label="Period"
+          value=${month}
+          onChange=${(event) => setMonth(event.target.value)}
+        >
           <option value="">Overall</option>
           ${[...league.months].reverse().map((one) => html`<option value=${one}>${monthName(one)}</option>`)}
         </select>`
@@ -91,7 +103,8 @@ export function CompetitionPage({ id, me, query }) {
   if (error?.final || !id) return html`<${Notice} title="No competition">${error?.message}<//>`;
   if (!competition) return html`<main><${Pending} error=${error} reload=${reload} /></main>`;
 
-  const { name, organiser, isOrganiser, visibility, entrants, entryOpen, tables, freezeout } = competition;
+  const { name, organiser, isOrganiser, visibility, entrants, entryOpen, tables, freezeout } =
+    competition;
   const mayShare = entryOpen && (isOrganiser || visibility === "public" || tokenOf(id));
   return html`<main class="page competition">
     <header class="row">

@@ -22,7 +22,12 @@ export function useGameChoice(games = []) {
   const wanted = lastGame.use();
   const game = games.find(({ gameType }) => gameType === wanted) ?? games[0];
   const options = games.map(({ gameType }) => [gameType, label(gameType)]);
-  const control = html`<${Choice} label="Game" options=${options} value=${game?.gameType} onChange=${lastGame.set} />`;
+  const control = html`<${Choice}
+    label="Game"
+    options=${options}
+    value=${game?.gameType}
+    onChange=${lastGame.set}
+  />`;
   return [game, control];
 }
 
@@ -32,7 +37,10 @@ function Ask({ me, games, friends }) {
     await takeName(me, username);
     await joinQueue(game.gameType, partnerId || undefined);
   });
-  const partners = [["", "Anybody"], ...friends.map(({ playerId, username }) => [playerId, username])];
+  const partners = [
+    ["", "Anybody"],
+    ...friends.map(({ playerId, username }) => [playerId, username]),
+  ];
   return html`<${Form} task=${task} submit="Find a game">
     ${choice}
     <p class="muted">
@@ -43,15 +51,21 @@ function Ask({ me, games, friends }) {
   <//>`;
 }
 
-function Wait({ held: { status, gameType, partnerId, waitedSeconds, heardAt, botsOffered }, friends }) {
-  const partner = friends.find(({ playerId }) => playerId === partnerId)?.username ?? "your partner";
+function Wait({
+  held: { status, gameType, partnerId, waitedSeconds, heardAt, botsOffered },
+  friends,
+}) {
+  const partner =
+    friends.find(({ playerId }) => playerId === partnerId)?.username ?? "your partner";
   const awaitsPartner = status === "waiting_for_partner";
   const waited = () => Math.floor(waitedSeconds + (performance.now() - heardAt) / 1000);
   const advice = botsOffered
     ? "No game has come up yet. You can wait on, or play bots, which is not rated."
     : "You can look around meanwhile. You are taken to the table when it is ready.";
   return html`<section class="progress" aria-label="Queue">
-      <h2>${awaitsPartner ? `Waiting for ${partner} to accept` : `Looking for a game of ${label(gameType)}`}</h2>
+      <h2>
+        ${awaitsPartner ? `Waiting for ${partner} to accept` : `Looking for a game of ${label(gameType)}`}
+      </h2>
       <p class="time"><${Ticking} seconds=${waited} /></p>
     </section>
     <p class="muted" role="status">${advice}</p>
@@ -68,7 +82,8 @@ export function QueuePage({ me }) {
   function content() {
     if (!data) return html`<${Pending} ...${asking} />`;
     if (isWaiting(held)) return html`<${Wait} held=${held} friends=${friends} />`;
-    if (held?.status !== "matched") return html`<${Ask} me=${me} games=${data.games} friends=${friends} />`;
+    if (held?.status !== "matched")
+      return html`<${Ask} me=${me} games=${data.games} friends=${friends} />`;
     return html`<p class="muted">Your game is on. Finish it before you ask for another.</p>
       <a class="button primary" href=${href(`/table/${held.tableId}`)}>Go to your table</a>`;
   }

@@ -14,7 +14,8 @@ function columnsOf({ status, freezeout, buyIn }, brief) {
     ];
     return [...record.slice(0, brief ? 1 : undefined), ["Points", null, (row) => row.points]];
   }
-  if (status !== "finished") return [["Chips", null, (row) => (row.out ? "out" : number(row.chips))]];
+  if (status !== "finished")
+    return [["Chips", null, (row) => (row.out ? "out" : number(row.chips))]];
   return buyIn ? [["Prize", null, (row) => row.prize > 0 && number(row.prize)]] : [];
 }
 
@@ -34,7 +35,10 @@ export function Standings({ competition, rows, own, brief, control }) {
     return names.has(partnerId) && `with ${names.get(partnerId)}`;
   }
   const draw = (row) =>
-    html`<tr key=${row.playerId} class=${classes(isOwn(row) && "own", row.out && status !== "finished" && "muted")}>
+    html`<tr
+      key=${row.playerId}
+      class=${classes(isOwn(row) && "own", row.out && status !== "finished" && "muted")}
+    >
       ${status !== "open" && html`<td class="place">${row.place}</td>`}
       <th scope="row" class="clip">
         ${row.isBot || brief ? html`<bdi>${row.username}</bdi>` : html`<a class="name" href=${href(`/profile/${row.playerId}`)}><bdi>${row.username}</bdi></a>`}

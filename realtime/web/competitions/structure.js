@@ -37,12 +37,19 @@ export function Prizes({ prizes }) {
 export function Structure({ competition: { freezeout, settings } }) {
   const { prizes, startingChips } = freezeout;
   return html`<section class="panel stack" aria-label="Structure">
-    <p>${`Everybody starts with ${count(startingChips, "chip")}, ${settings.maxPlayers} to a table.`}</p>
-    ${prizes.length > 0 && html`<details open=${prizes.length < 10}><summary>Prizes</summary><${Prizes} prizes=${prizes} /></details>`}
+    <p>
+      ${`Everybody starts with ${count(startingChips, "chip")}, ${settings.maxPlayers} to a table.`}
+    </p>
+    ${
+      prizes.length > 0 &&
+      html`<details open=${prizes.length < 10}>
+        <summary>Prizes</summary>
+        <${Prizes} prizes=${prizes} />
+      </details>`
+    }
     <details>
       <summary>Levels</summary>
       <div class="stack"><${Levels} freezeout=${freezeout} /></div>
     </details>
   </section>`;
 }
-

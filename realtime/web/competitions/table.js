@@ -27,7 +27,8 @@ function useVerdict(tableId) {
   return news?.tableId === tableId && verdict(news);
 }
 
-const tellVerdict = (tableId) => decided.get()?.tableId === tableId && toast(verdict(decided.get()));
+const tellVerdict = (tableId) =>
+  decided.get()?.tableId === tableId && toast(verdict(decided.get()));
 
 function PlayAnother({ gameType, class: style }) {
   function ask() {
@@ -83,7 +84,12 @@ function Summary({ table: { view, call, controlled } }) {
         ${`Next: ${blindsOf(freezeout.next)}. Average stack: ${number(freezeout.averageStack)}.`}
       </p>`
     }
-    <${Standings} competition=${competition} rows=${standings.slice(0, ROWS_BESIDE_TABLE)} own=${me} brief />
+    <${Standings}
+      competition=${competition}
+      rows=${standings.slice(0, ROWS_BESIDE_TABLE)}
+      own=${me}
+      brief
+    />
     <div class="row">
       <a class="button small" href=${href(homeOf(competition.competitionId))}>See all</a>
       ${place && !place.sittingOut && html`<button class="small" onClick=${attempt(() => call("sit-out"))}>Sit out</button>`}
@@ -129,7 +135,8 @@ function Exit({ tableId, feed }) {
     if (forfeits) tellVerdict(tableId);
     go(competitionId ? homeOf(competitionId) : "/");
   }
-  if (!mayLeave) return html`<a class="button small" href=${href(homeOf(competitionId))}>Standings</a>`;
+  if (!mayLeave)
+    return html`<a class="button small" href=${href(homeOf(competitionId))}>Standings</a>`;
   return html`<${ConfirmButton}
     class="small"
     text=${forfeits ? "Forfeit" : "Leave table"}
@@ -161,7 +168,11 @@ function useUnspoiled(competition, { view, latest, chips }) {
   const isBehind = chips && view !== latest && !view.result;
   if (!isBehind || !shown.current) shown.current = competition;
   if (!competition?.freezeout) return competition;
-  const { me, standings, freezeout: { remaining } } = shown.current;
+  const {
+    me,
+    standings,
+    freezeout: { remaining },
+  } = shown.current;
   return { ...competition, me, standings, freezeout: { ...competition.freezeout, remaining } };
 }
 

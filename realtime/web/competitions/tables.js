@@ -26,7 +26,12 @@ export function Tables({ live: { competition, call } }) {
       </div>
       ${
         maySit && seats - players === 1
-          ? html`<button class="small primary" onClick=${attempt(() => playInLeague(call, { tableId }))}>Sit</button>`
+          ? html`<button
+              class="small primary"
+              onClick=${attempt(() => playInLeague(call, { tableId }))}
+            >
+              Sit
+            </button>`
           : html`<a class="button small" href=${href(`/table/${tableId}`)}>${verb}</a>`
       }
     </li>`;
@@ -39,4 +44,3 @@ export function Tables({ live: { competition, call } }) {
     ${shown.length < tables.length && html`<button onClick=${() => setShowsAll(true)}>More tables</button>`}
   </section>`;
 }
-

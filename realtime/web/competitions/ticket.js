@@ -19,6 +19,7 @@ async function keepAnswer(request) {
 }
 
 export const refreshTicket = () => keepAnswer(get("/queue")).catch(() => {});
-export const joinQueue = (gameType, partnerId) => keepAnswer(post("/queue", { gameType, partnerId }));
+export const joinQueue = (gameType, partnerId) =>
+  keepAnswer(post("/queue", { gameType, partnerId }));
 export const leaveQueue = () => keepAnswer(remove("/queue"));
 export const takeBots = () => keepAnswer(post("/queue/bots"));

@@ -72,7 +72,9 @@ function attend(setInvite) {
       },
       COMPETITION_CANCELLED(news) {
         dismiss(news);
-        const refund = news.refund ? ` ${count(news.refund, "chip")} went back to your wallet.` : "";
+        const refund = news.refund
+          ? ` ${count(news.refund, "chip")} went back to your wallet.`
+          : "";
         tell(news, `A competition that you entered was cancelled.${refund}`);
       },
       QUEUE: keepTicket,
@@ -98,7 +100,9 @@ const Strip = ({ text, children }) =>
   </div>`;
 
 const Action = ({ text, task, primary }) =>
-  html`<button class=${primary ? "small primary" : "small"} onClick=${attempt(task)}>${text}</button>`;
+  html`<button class=${primary ? "small primary" : "small"} onClick=${attempt(task)}>
+    ${text}
+  </button>`;
 
 function QueueInvite({ invite: { gameType, playerId, username }, onDone }) {
   async function accept() {
@@ -114,7 +118,9 @@ function QueueInvite({ invite: { gameType, playerId, username }, onDone }) {
 export function Usher() {
   const [invite, setInvite] = useState();
   useEffect(() => attend(setInvite), []);
-  const [seat, busyAt, held, { screen }] = [summons, engagement, ticket, route].map((one) => one.use());
+  const [seat, busyAt, held, { screen }] = [summons, engagement, ticket, route].map((one) =>
+    one.use(),
+  );
   // A shared screen must never show its owner's cards.
   const isShared = screen === "screen";
   useEffect(() => {
@@ -122,7 +128,8 @@ export function Usher() {
   }, [seat, busyAt, isShared]);
   if (isShared) return null;
 
-  const isElsewhere = seat && busyAt && (!seat.competitionId || busyAt.competitionId !== seat.competitionId);
+  const isElsewhere =
+    seat && busyAt && (!seat.competitionId || busyAt.competitionId !== seat.competitionId);
   return html`<section data-keep-clear class="inbox" aria-label="Games to come" aria-live="polite">
     ${
       isElsewhere &&

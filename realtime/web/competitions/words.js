@@ -40,6 +40,7 @@ const RESULTS = {
 
 /** Takes the payload of GAME_DECIDED. */
 export function verdict({ result, byForfeit, rating, change }) {
-  const told = result === "won" && byForfeit ? "You won: the other side forfeited." : RESULTS[result];
+  const told =
+    result === "won" && byForfeit ? "You won: the other side forfeited." : RESULTS[result];
   return rating ? `${told} Your rating is ${rating} (${signed(change)}).` : told;
 }

@@ -62,7 +62,9 @@ function Ledger({ tableId, ledger, me }) {
     ${rake > 0 && html`<p class="hint">${`The rake has taken ${number(rake)}.`}</p>`}
     ${timeline.length > 0 && html`<${Plot} rows=${rows} timeline=${timeline} me=${me} />`}
     ${payments.length > 0 && html`<${Payments} payments=${payments} />`}
-    <button onClick=${attempt(() => download(`/tables/${tableId}/ledger.csv`, "ledger.csv"))}>Download CSV</button>`;
+    <button onClick=${attempt(() => download(`/tables/${tableId}/ledger.csv`, "ledger.csv"))}>
+      Download CSV
+    </button>`;
 }
 
 /** It follows the table as it is shown, so that it gives away no result that is still to come. */

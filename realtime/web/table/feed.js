@@ -7,7 +7,14 @@ import { toast } from "../ui/toasts.js";
 import { noteTimeBanks } from "./clock.js";
 import { farewell } from "./farewell.js";
 import { pacer } from "./pacer.js";
-import { closesOnLeaving, departureOf, isHosted, isMe, occupantsOf, otherPlayers } from "./standing.js";
+import {
+  closesOnLeaving,
+  departureOf,
+  isHosted,
+  isMe,
+  occupantsOf,
+  otherPlayers,
+} from "./standing.js";
 import { talkAt } from "./talk.js";
 
 const THINKING_MS = 650;

@@ -66,7 +66,11 @@ export function TablePage({ id, me, query }) {
   const controlled = view ? !isHosted(view) && view.table : shownSeatAt(id);
   if (gone && controlled) {
     const { competitionId } = controlled;
-    return html`<${Departed} tableId=${id} competitionId=${competitionId} gameType=${view?.gameType} />`;
+    return html`<${Departed}
+      tableId=${id}
+      competitionId=${competitionId}
+      gameType=${view?.gameType}
+    />`;
   }
   if (gone && hasLedger) return html`<${LedgerPage} id=${id} me=${me} farewell=${gone} />`;
   if (gone) return html`<${Notice} title="Away from the table">${gone}<//>`;
