@@ -107,7 +107,7 @@ def test_a_two_table_tournament_goes_from_its_link_to_its_winner(site, visit):
     first_table = page.url
     (opponent,) = (one for one in rivals if view(site, friday, one)["myTableId"] in first_table)
 
-    moved = page.get_by_text("Your table has closed, so you were moved here.")
+    moved = region(page, "Competition").get_by_text("Your table has closed, so you were moved here.")
     raise_until(page, moved, lambda: throw_chips_away(site, friday, opponent))
     assert page.url != first_table
     expect(page.locator(".plate:not(.vacant)")).to_have_count(3)

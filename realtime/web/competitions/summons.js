@@ -14,6 +14,9 @@ export const engagement = store(null);
 /** The payload of the latest GAME_DECIDED. */
 export const decided = store(null);
 
+/** `{tableId, why}` of the latest move between a tournament's tables, for one who missed its toast. */
+export const lastMove = store(null);
+
 // `{competitionId, tableId}` of the latest seats that this tab has shown, newest first.
 const shownSeats = savedStore("tableside.seats", [], "sessionStorage");
 

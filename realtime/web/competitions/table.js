@@ -13,7 +13,7 @@ import { count, label, number, seatLabel, terms } from "../ui/words.js";
 import { blindsOf, Countdown, stageOf } from "./clock.js";
 import { useCompetition } from "./live.js";
 import { Standings } from "./standings.js";
-import { decided, lookForSeat, noteSeatShown, summons } from "./summons.js";
+import { decided, lastMove, lookForSeat, noteSeatShown, summons } from "./summons.js";
 import { joinQueue } from "./ticket.js";
 import { ordinal, placing, verdict } from "./words.js";
 
@@ -72,12 +72,14 @@ function GameOver({ table: { id, view, controlled } }) {
     ${played && !view.table.competitionId && html`<${PlayAnother} gameType=${view.gameType} class="go" />`}`;
 }
 
-function Summary({ table: { view, call, controlled } }) {
+function Summary({ table: { id, view, call, controlled } }) {
   const { competition } = controlled;
+  const move = lastMove.use();
   if (!competition) return null;
   const { freezeout, me, standings } = competition;
   const place = freezeout && view.places[view.mySeat];
   return html`<section class="panel stack" aria-label="Competition">
+    ${move?.tableId === id && html`<p class="hint">${move.why}</p>`}
     ${
       freezeout?.next &&
       html`<p class="hint">
@@ -168,6 +170,7 @@ function useUnspoiled(competition, { view, latest, chips }) {
   const isBehind = chips && view !== latest && !view.result;
   if (!isBehind || !shown.current) shown.current = competition;
   if (!competition?.freezeout) return competition;
+  if (competition.status === "finished") return shown.current;
   const {
     me,
     standings,

@@ -5,7 +5,7 @@ import { go, route } from "../state/route.js";
 import { html, useEffect, useState } from "../ui/html.js";
 import { attempt, toast } from "../ui/toasts.js";
 import { count, label } from "../ui/words.js";
-import { decided, engagement, lookForSeat, noteSeatShown, summons } from "./summons.js";
+import { decided, engagement, lastMove, lookForSeat, noteSeatShown, summons } from "./summons.js";
 import {
   isWaiting,
   joinQueue,
@@ -17,11 +17,14 @@ import {
 } from "./ticket.js";
 import { isOver, placing } from "./words.js";
 
-const REASONS = {
-  start: "Play has started. This is your table.",
-  late_entry: "You are in. This is your table.",
+const MOVES = {
   balance: "You were moved here to keep the tables even.",
   table_broken: "Your table has closed, so you were moved here.",
+};
+const REASONS = {
+  ...MOVES,
+  start: "Play has started. This is your table.",
+  late_entry: "You are in. This is your table.",
   round: "A new round has started. This is your table.",
   matched: "Your game is ready.",
 };
@@ -35,6 +38,7 @@ function carry(seat) {
   go(`/table/${seat.tableId}`, { replace: screen === "table" });
   const why = seat.reason ? REASONS[seat.reason] : UNHEARD_REASON;
   if (why) toast(why);
+  if (seat.reason in MOVES) lastMove.set({ tableId: seat.tableId, why });
 }
 
 async function lookForAllSeats() {
