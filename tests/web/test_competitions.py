@@ -107,7 +107,9 @@ def test_a_two_table_tournament_goes_from_its_link_to_its_winner(site, visit):
     first_table = page.url
     (opponent,) = (one for one in rivals if view(site, friday, one)["myTableId"] in first_table)
 
-    moved = region(page, "Competition").get_by_text("Your table has closed, so you were moved here.")
+    moved = region(page, "Competition").get_by_text(
+        "Your table has closed, so you were moved here."
+    )
     raise_until(page, moved, lambda: throw_chips_away(site, friday, opponent))
     assert page.url != first_table
     expect(page.locator(".plate:not(.vacant)")).to_have_count(3)
@@ -127,7 +129,7 @@ def test_a_two_table_tournament_goes_from_its_link_to_its_winner(site, visit):
     expect(region(screen, "Progress")).to_contain_text("Ada wins")
 
 
-def test_a_seat_given_while_the_page_was_closed_is_found(site, visit):
+def test_a_seat_given_while_the_page_was_closed_is_found(site, visit, open_page):
     ada, ben = site.guest(), site.guest()
     cup, _ = create(site, ada, format="freezeout", gameType="poker", visibility="friends-only")
     call(site, cup, ada, "enter")
@@ -153,7 +155,10 @@ def test_a_seat_given_while_the_page_was_closed_is_found(site, visit):
     expect(region(page, "Progress")).to_contain_text("Paused")
     page.get_by_role("link", name="Go to your table").click()
     expect(page.locator(".table-head")).to_contain_text("Paused")
-    call(site, cup, ada, "cancel")
+
+    dashboard = open_page(f"{site.url}/admin#token={site.admin_token}")
+    button(dashboard.get_by_role("row", name="Poker tournament, paused"), "Call it off").click()
+    button(dialog(dashboard), "Call it off").click()
     expect(page.get_by_text("It was called off.")).to_be_visible()
 
 
@@ -229,6 +234,15 @@ def test_a_league_member_opens_a_table_and_wins_by_forfeit(site, visit):
     button(page, "Fill with bots").click()
     expect(page.locator(".hand .card")).to_have_count(13)
     expect(button(page, "Forfeit")).to_be_visible()
+
+    # Nobody is taken out of a game with people.
+    for player in (ada, ben):
+        match = site.call("POST", "/api/queue", {"gameType": "arena"}, player)["tableId"]
+    expect(button(page, "Go there")).to_be_visible()
+    act_on(site, match, ben, "leave")
+    expect(button(page, "Go there")).to_be_hidden()
+    assert page.url.endswith(table)
+
     act_on(site, table, ben, "leave")
     expect(page.get_by_text("You won: the other side forfeited.")).to_be_visible()
     page.get_by_label("Period").select_option(index=1)

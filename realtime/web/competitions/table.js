@@ -14,7 +14,7 @@ import { blindsOf, Countdown, stageOf } from "./clock.js";
 import { useCompetition } from "./live.js";
 import { Standings } from "./standings.js";
 import { decided, lastMove, lookForSeat, noteSeatShown, summons } from "./summons.js";
-import { joinQueue } from "./ticket.js";
+import { joinAgain } from "./ticket.js";
 import { ordinal, placing, verdict } from "./words.js";
 
 const ROWS_BESIDE_TABLE = 5;
@@ -33,7 +33,7 @@ const tellVerdict = (tableId) =>
 function PlayAnother({ gameType, class: style }) {
   function ask() {
     go("/queue");
-    return joinQueue(gameType);
+    return joinAgain(gameType);
   }
   return html`<button class=${style} onClick=${attempt(ask)}>Find another game</button>`;
 }

@@ -19,7 +19,16 @@ async function keepAnswer(request) {
 }
 
 export const refreshTicket = () => keepAnswer(get("/queue")).catch(() => {});
-export const joinQueue = (gameType, partnerId) =>
-  keepAnswer(post("/queue", { gameType, partnerId }));
 export const leaveQueue = () => keepAnswer(remove("/queue"));
 export const takeBots = () => keepAnswer(post("/queue/bots"));
+
+let lastRequest;
+
+export function joinQueue(gameType, partnerId) {
+  lastRequest = { gameType, partnerId };
+  return keepAnswer(post("/queue", lastRequest));
+}
+
+/** A pair stays together. */
+export const joinAgain = (gameType) =>
+  joinQueue(gameType, lastRequest?.gameType === gameType ? lastRequest.partnerId : undefined);

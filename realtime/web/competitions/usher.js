@@ -63,6 +63,7 @@ function attend(setInvite) {
     listen({
       SEATED(seat) {
         if (!seat.competitionId) keepTicket({ status: "matched", tableId: seat.tableId });
+        setInvite(null);
         summons.set(seat);
       },
       PLACED(news) {
