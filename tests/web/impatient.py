@@ -1,13 +1,11 @@
-"""Loaded with --game, this shortens the waits for somebody who has gone, and for bots."""
+"""Loaded with --game, this shortens the minute that a table waits for somebody who has gone."""
 
 from typing import ClassVar
 
-from realtime.competitions import queue
 from realtime.table import presence
 from tests.web import nim
 
 presence.SHORT_WAIT_SECONDS = 0.5
-queue.BOTS_OFFERED_SECONDS = 1
 
 
 # A file that is loaded this way must hold a game.

@@ -2,13 +2,15 @@
 
 import re
 import time
+from operator import itemgetter
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.web.checks import assert_accessible, assert_fits, assert_laid_out
+from tests.web.conftest import HERE
 from tests.web.site import Site
-from tests.web.steps import UNREACHABLE, act_on, button, dialog, main, state, unique
+from tests.web.steps import UNREACHABLE, act_on, button, dialog, main, unique
 
 HOSTED_CONTROLS = re.compile(
     "Sit here|Top up|Add bot|Manage|End table|Ledger|Play again|Share|Invite|Pause|Stand up"
@@ -20,7 +22,8 @@ PATIENCE_SECONDS = 60
 @pytest.fixture(scope="module")
 def site():
     """It deals again at once, and a test may restart it."""
-    with Site(["--no-rate-limits", "--tick-ms", "0", "--hand-pause", "0"]) as own:
+    flags = ["--no-rate-limits", "--tick-ms", "0", "--hand-pause", "0"]
+    with Site([*flags, "--game", str(HERE / "early_bots.py")]) as own:
         yield own
 
 
@@ -51,25 +54,30 @@ def expect_no_hosted_control(page):
     expect(page.get_by_role("button", name=HOSTED_CONTROLS)).to_have_count(0)
 
 
-def throw_chips_away(site, competition, player):
-    """If due, bet all but one chip, and then fold. So whoever always raises must win."""
+def move_if_due(site, competition, player, choose):
     table = view(site, competition, player)["myTableId"]
-    # They may be moved or knocked out between the two requests.
+    # They may lose that seat between the two requests.
     seen = table and site.try_call("GET", f"/api/tables/{table}/state", session=player).json()
     if prompt := seen and seen.get("prompt"):
-        action = {"type": "fold"}
-        for legal in prompt["legal"]:
-            if legal["type"] == "raise" and legal["max"] > legal["min"]:
-                action = {"type": "raise", "amount": legal["max"] - 1}
-        act_on(site, table, player, "act", turn=prompt["turn"], action=action)
+        act_on(site, table, player, "act", turn=prompt["turn"], action=choose(prompt["legal"]))
 
 
-def raise_until(page, goal, let_rivals_move):
+def throw_chips_away(legal):
+    """Bet all but one chip, and then fold. So whoever always raises must win."""
+    for action in legal:
+        if action["type"] == "raise" and action["max"] > action["min"]:
+            return {"type": "raise", "amount": action["max"] - 1}
+    return {"type": "fold"}
+
+
+def raise_until(goal, site, competition, rivals):
+    page = goal.page
     boldest = page.locator(".dock .moves button").last
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not goal.is_visible():
         assert time.monotonic() < deadline, main(page).inner_text()
-        let_rivals_move()
+        for rival in rivals:
+            move_if_due(site, competition, rival, throw_chips_away)
         if boldest.is_visible():
             boldest.click()
 
@@ -110,7 +118,7 @@ def test_a_two_table_tournament_goes_from_its_link_to_its_winner(site, visit):
     moved = region(page, "Competition").get_by_text(
         "Your table has closed, so you were moved here."
     )
-    raise_until(page, moved, lambda: throw_chips_away(site, friday, opponent))
+    raise_until(moved, site, friday, [opponent])
     assert page.url != first_table
     expect(page.locator(".plate:not(.vacant)")).to_have_count(3)
     expect(region(screen, "Progress")).to_contain_text("3 of 4")
@@ -121,7 +129,7 @@ def test_a_two_table_tournament_goes_from_its_link_to_its_winner(site, visit):
     expect(page.get_by_text("Reconnecting")).to_be_hidden()
 
     won = page.get_by_text("You finished 1st. 2,000 chips went to your wallet.")
-    raise_until(page, won, lambda: [throw_chips_away(site, friday, one) for one in rivals])
+    raise_until(won, site, friday, rivals)
     expect(names_in(page).first).to_have_text("Ada")
     expect(names_in(page).last).to_have_text(opponent["username"])
     assert_fits(page)
@@ -198,12 +206,9 @@ def test_a_round_robin_is_made_in_one_form_and_played_round_by_round(site, visit
     tables, deadline = set(), time.monotonic() + PATIENCE_SECONDS
     while not won.is_visible():
         assert time.monotonic() < deadline, main(page).inner_text()
-        # Ben beats Cleo, and Ada both.
-        for rival, card in ((ben, 2), (cleo, 1)):
-            table = view(site, cup, rival)["myTableId"]
-            if prompt := table and state(site, table, rival).get("prompt"):
-                action = {"type": "bid", "card": card}
-                act_on(site, table, rival, "act", turn=prompt["turn"], action=action)
+        # Ben bids 2 and Cleo 1, so Ben beats Cleo, and Ada both.
+        move_if_due(site, cup, ben, itemgetter(1))
+        move_if_due(site, cup, cleo, itemgetter(0))
         if highest.is_visible():
             tables.add(page.url)
             expect(main(page)).not_to_contain_text(re.compile("chips|stake|the pot"))
@@ -253,8 +258,7 @@ def test_a_league_member_opens_a_table_and_wins_by_forfeit(site, visit):
     assert_accessible(page)
 
 
-def test_the_queue_finds_a_rated_game_and_later_offers_bots(impatient_site, visit):
-    site = impatient_site
+def test_the_queue_finds_a_rated_game_and_later_offers_bots(site, visit):
     ada, ben = site.guest(), site.guest()
     page = visit(site, "/", ada, phone=True)
     page.get_by_role("link", name="Play people").click()
