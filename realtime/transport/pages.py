@@ -58,6 +58,8 @@ class Pages:
             name = folder[1]
         elif _LINK.fullmatch(path) or (path == "/" and not self._operators):
             name = "index.html"
+        elif path == "/favicon.ico" and not self._operators:
+            name = "icon.png"
         else:
             return None
         response = await self._built_in.respond(name, request)

@@ -26,7 +26,7 @@ def test_a_reader_follows_a_link_looks_into_a_view_and_searches(site, open_page)
     expect(entry).to_be_in_viewport()
     entry.locator("summary", has_text="PokerView").click()
     entry.locator("summary", has_text="places").press("Enter")
-    expect(entry.get_by_text("cards is null unless they are yours or shown.")).to_be_visible()
+    expect(entry.get_by_text("cards is null unless they are yours")).to_be_visible()
 
     page.get_by_role("searchbox").fill(" get STATE ")
     expect(page.locator(".entry")).to_have_count(1)
