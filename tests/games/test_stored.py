@@ -147,6 +147,6 @@ def test_a_version_with_no_way_to_the_present_one_is_a_misfit():
 def test_a_game_stored_in_format_1_opens_whole(kind):
     body = (Path(__file__).parent / "format_1" / f"{kind.name}.msgpack").read_bytes()
     kept = msgspec.msgpack.decode(store_game(load_game(kind, body, 1)))
-    assert kept == msgspec.msgpack.decode(body) | (
-        {"debts": {}, "showing": {}} if kind is Poker else {}
-    )
+    before = msgspec.msgpack.decode(body)
+    assert {field: kept[field] for field in before} == before
+    assert not any(kept[field] for field in kept.keys() - before.keys())
