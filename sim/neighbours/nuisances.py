@@ -14,7 +14,7 @@ from contextlib import suppress
 import trio
 from websockets.frames import Frame, Opcode
 
-from realtime.client.errors import Refused
+from realtime.client.errors import ClientError, Refused
 from realtime.client.session import Session
 from realtime.runtime.pool import KIB, MIB
 from sim.neighbours import bodies
@@ -73,14 +73,14 @@ async def unread_syncs(neighbour: Neighbour) -> None:
 
     for lobby in range(2):
         owner = await neighbour.relay_socket(lobby, 0)
-        await owner.send_all(frame(bodies.patch_of_bytes(MIB)))
+        await owner.send_all(frame(bodies.patch_of_bytes(MIB - 8 * KIB)))
     await trio.sleep(1)
     for number in range(90):
         neighbour.keep(ask, number % 2, number + 1)
 
 
 async def full_lobbies(neighbour: Neighbour) -> None:
-    """Up to 100 lobbies are filled with patches of 10,000 keys, until no room is left."""
+    """Up to 100 lobbies are filled with the largest patches allowed, until no room is left."""
     sockets = [await neighbour.relay_socket(number, 0, reading=False) for number in range(100)]
 
     async def send(socket: trio.SocketStream, patches: list[bodies.Json]) -> bool:
@@ -92,8 +92,10 @@ async def full_lobbies(neighbour: Neighbour) -> None:
         return heard.count(b'"error"') == 1
 
     for socket in sockets:
-        if not await send(socket, [bodies.patch_of_keys(name, 9900) for name in "abcdef"]):
+        if not await send(socket, [bodies.patch_of_keys(name, 6900) for name in "abcdefgh"]):
             break
+    if socket is sockets[0]:
+        raise ClientError("The first lobby refused its patches, so nothing was filled.")
     for number, keys in enumerate([2**power for power in range(13, -1, -1)] * 2):
         await send(sockets[-1], [bodies.patch_of_keys(f"rest{number}", keys)])
     for socket in sockets:
