@@ -214,6 +214,9 @@ def test_a_round_robin_is_made_in_one_form_and_played_round_by_round(site, visit
             expect(main(page)).not_to_contain_text(re.compile("chips|stake|the pot"))
             highest.click()
     assert len(tables) == 2
+    expect(page.locator(".stage > [aria-live]")).not_to_contain_text("chips")
+    button(page, "Hands").click()
+    expect(page.locator(".list .hint").first).to_have_text("Ada wins")
     button(page, "See the standings").click()
     expect(region(page, "Progress")).to_contain_text("Ada wins")
     expect(names_in(page)).to_have_text(["Ada", ben["username"], cleo["username"]])

@@ -73,6 +73,7 @@ def test_a_leaver_is_told_the_cost_may_wait_and_comes_back_with_what_they_took(
     for stays in (True, False):
         button(page, "Leave table").click()
         expect(dialog(page)).to_contain_text("you take 198 chips and give up the 2")
+        expect(dialog(page)).to_contain_text("unless your hand wins with no bet to call")
         button(page, "Leave after this hand").click()
         expect(main(page)).to_contain_text("You leave after this hand.")
         if stays:

@@ -3,10 +3,11 @@
 //   Board({table})                  the felt
 //   Summary({table})                the top of the side panel
 //   scenes(view, events, before)    one change as one scene or several (see table/pacer.js)
-//   narrate(event, name, seats)     a sentence for an event, or nothing
+//   narrate(event, name, seats, forChips)
+//                                   a sentence for an event, or nothing
 //   replay(hand, view)              a function that takes each event of a finished hand in turn,
 //                                   and gives the picture after it (see table/replay.js)
-//   outcome(hand, name)             a finished hand in a few words
+//   outcome(hand, name, forChips)   a finished hand in a few words
 //
 // It may also give:
 //

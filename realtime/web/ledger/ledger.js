@@ -12,11 +12,12 @@ import { lineClasses, Plot } from "./plot.js";
 
 function Rows({ rows }) {
   const classOf = lineClasses(rows);
+  const hasStacks = rows.some(({ stack }) => stack > 0);
   return html`<table class="ledger" aria-label="Ledger">
     <thead>
       <tr>
         <th>Player</th>
-        <th>Stack</th>
+        ${hasStacks && html`<th>Stack</th>`}
         <th>Net</th>
       </tr>
     </thead>
@@ -30,7 +31,7 @@ function Rows({ rows }) {
               </p>
               <p class="hint">${`in\u00a0${number(boughtIn)} · out\u00a0${number(cashedOut)}`}</p>
             </th>
-            <td>${number(stack)}</td>
+            ${hasStacks && html`<td>${number(stack)}</td>`}
             <td><${Net} net=${net} /></td>
           </tr>`,
       )}

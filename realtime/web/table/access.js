@@ -9,7 +9,7 @@ export const VISIBILITIES = [
 const JOIN_POLICIES = [
   ["open", "Everybody"],
   ["friends-only", "My friends"],
-  ["invite-only", "By link or invite"],
+  ["invite-only", "Link or invite"],
 ];
 
 /** Nobody may sit at a table that they cannot find. */

@@ -31,7 +31,7 @@ export function History({ table }) {
     html`<li key=${hand.number}>
       <div class="grow">
         <b>Hand ${hand.number}</b>
-        <p class="hint">${table.game.outcome(hand, namer(hand))}</p>
+        <p class="hint">${table.game.outcome(hand, namer(hand), table.chips)}</p>
       </div>
       <button class="small" aria-label="Replay hand ${hand.number}" onClick=${() => setShown(hand)}>
         Replay

@@ -18,7 +18,10 @@ function chipsWarning(view, shown) {
   if (!atStake) return chips < shown.table.onLeaving?.chips && `Play has moved on: ${taken}.`;
   if (place?.allIn)
     return `You are all in for ${number(atStake)}. Your hand stays in, and you are paid whatever it wins${chips ? `, with your other ${number(chips)}` : ""}.`;
-  return `If you leave now, ${taken} and give up the ${number(atStake)} that you have in the pot.`;
+  // The server checks for a poker player who has left, so their hand may still win.
+  const mayWin = view.gameType === "poker" && !place?.folded;
+  const unless = mayWin ? ", unless your hand wins with no bet to call" : "";
+  return `If you leave now, ${taken} and give up the ${number(atStake)} that you have in the pot${unless}.`;
 }
 
 function matchWarning(view) {

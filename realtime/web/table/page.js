@@ -79,6 +79,7 @@ export function TablePage({ id, me, query }) {
   const occupants = occupantsOf(view);
   const name = (seat) => playerLabel(seat, occupants[seat] ?? feed.occupants[seat]);
   const seats = seatList(occupants);
+  const chips = view.table.status === "active";
   const table = {
     id,
     me,
@@ -89,7 +90,7 @@ export function TablePage({ id, me, query }) {
     act: feed.act,
     say: feed.say,
     info: offered.games.find(({ name }) => name === view.gameType),
-    chips: view.table.status === "active",
+    chips,
     seats,
     name,
     news: feed.events
@@ -98,6 +99,7 @@ export function TablePage({ id, me, query }) {
           event,
           name,
           seats.map(({ seat }) => seat),
+          chips,
         ),
       )
       .filter(Boolean),

@@ -8,13 +8,13 @@ import { classes, html, useMemo, useState } from "../ui/html.js";
 import { Pending } from "../ui/screen.js";
 import { Face } from "./dock.js";
 
-function stepsOf({ game, view }, hand, name) {
+function stepsOf({ game, view, chips }, hand, name) {
   const picture = game.replay(hand, view);
   const seats = hand.dealtIn.map(({ seat }) => seat);
   return hand.events
     .map((event) => ({
       ...structuredClone(picture(event)),
-      caption: game.narrate(event, name, seats),
+      caption: game.narrate(event, name, seats, chips),
     }))
     .filter(({ caption }) => caption);
 }

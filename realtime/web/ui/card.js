@@ -46,7 +46,10 @@ export function Pip({ suit }) {
   </svg>`;
 }
 
-// The star and the spade stay in sight when the next card of a hand lies over this one.
+const JokerWord = ({ word, y }) =>
+  html`<text x="5" y=${y} ...${NARROW} textLength=${12 * word.length}>${word}</text>`;
+
+// All of it is at the left, to stay in sight when the next card of a hand lies over this one.
 const Joker = ({ face, extra }) =>
   html`<svg
     class=${classes("card joker", face.rank, extra)}
@@ -56,8 +59,8 @@ const Joker = ({ face, extra }) =>
   >
     <path d=${STAR} transform="translate(5 7) scale(.32)" />
     <path class="trump" d=${PIPS.spades} transform="translate(8 42) scale(.26)" />
-    <text x="50" y="103">${JOKERS[face.rank]}</text>
-    <text x="50" y="128">JOKER</text>
+    <${JokerWord} word=${JOKERS[face.rank]} y="103" />
+    <${JokerWord} word="JOKER" y="128" />
   </svg>`;
 
 /** `card` is anything that parseCard reads. Without one, the back is drawn. */

@@ -15,16 +15,16 @@ export function scenes(view, events) {
 export const roundResult = ({ prize, winner }, name) =>
   winner === null ? "Every bid is tied, so the prize is lost" : `${name(winner)} scores ${prize}`;
 
-export function matchResult({ winner, pot, rake }, name, forChips = true) {
+export function matchResult({ winner, pot, rake }, name, forChips) {
   if (winner === null) return forChips ? "A stalemate: the stakes go back" : "A stalemate";
   if (!forChips) return `${name(winner)} wins`;
   return `${name(winner)} wins ${count(pot - rake, "chip")}${rake ? ` (rake ${number(rake)})` : ""}`;
 }
 
-export const outcome = ({ result, matchNumber }, name) =>
-  result ? matchResult(result, name) : `Match ${number(matchNumber)} goes on`;
+export const outcome = ({ result, matchNumber }, name, forChips) =>
+  result ? matchResult(result, name, forChips) : `Match ${number(matchNumber)} goes on`;
 
-export function narrate({ type, payload }, name) {
+export function narrate({ type, payload }, name, seats, forChips) {
   switch (type) {
     case "PRIZE_TURNED":
       return `The prize is ${count(payload.prize, "point")}.`;
@@ -33,7 +33,7 @@ export function narrate({ type, payload }, name) {
       return `${bids.join(", ")}. ${roundResult(payload, name)}.`;
     }
     case "MATCH_ENDED":
-      return `${matchResult(payload.result, name)}.`;
+      return `${matchResult(payload.result, name, forChips)}.`;
   }
 }
 
