@@ -140,6 +140,8 @@ class RowdySitting(ChurningSitting):
         with trio.move_on_after(CLOSED_TAB_SECONDS):
             while True:
                 await trio.sleep(CHECK_SECONDS)
+                # The crowd may send a host's command in their name, which counts as being back.
+                gone_at = max(gone_at, self.table.last_command_at.get(absent.player_id, 0))
                 for player in [p for p, v in self.table.seated.items() if not v.going]:
                     screen = self._screen_of(player)
                     if screen is None or screen.view is None:

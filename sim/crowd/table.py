@@ -52,6 +52,7 @@ class DrivenTable:
         self.path = table_path(self.id)
         self.witness = TableWitness(stage.findings, self.id, script.secrecy)
         self.seated: dict[Session, Viewer] = {}
+        self.last_command_at: dict[str, float] = {}
         self.leavers = 0
         # Everybody who has asked for a seat. One who stopped waiting for the answer may have it.
         self._comers: dict[Session, None] = {}
@@ -68,7 +69,9 @@ class DrivenTable:
         await attempt(request, *([if_repeated] if self._stage.patience else []))
 
     async def do(self, player: Session, action: str, body: Json | None = None) -> Any:
-        return await player.post(f"{self.path}/{action}", body)
+        answer = await player.post(f"{self.path}/{action}", body)
+        self.last_command_at[player.player_id] = trio.current_time()
+        return answer
 
     def free_seats(self) -> list[SeatName]:
         taken = [viewer.seat for viewer in self.seated.values()]
