@@ -53,8 +53,8 @@ def list_hands(player: Player, engine: Engine, table_id: str, query: Page) -> Ha
     """Finished hands, oldest first, for those who played or may watch."""
     table = readable_table(engine, table_id, player.id)
     hands = engine.history.hands(table, query.after, min(query.limit, MAX_HANDS))
-    shown = (hand for hand in hands if _may_read(engine, table, hand, player.id))
-    return Hands([_describe(engine, table, hand) for hand in shown])
+    shown = (hand for hand in hands if may_read(engine, table, hand, player.id))
+    return Hands([describe_hand(engine, table, hand) for hand in shown])
 
 
 @routes.get("/api/tables/<table_id>/hands/<number>", refusals=(403, 404))
@@ -66,11 +66,11 @@ def show_hand(player: Player, engine: Engine, table_id: str, number: str) -> Han
     hand = engine.history.hand(table.id, int(digits)) if valid else None
     if hand is None:
         raise Refusal(404, "HAND_NOT_FOUND", "This table has no finished hand of that number.")
-    if not _may_read(engine, table, hand, player.id):
+    if not may_read(engine, table, hand, player.id):
         raise Refusal(403, "FORBIDDEN", "You were removed, and can read only your own hands here.")
     events = events_for(hand, player.id)
     if not dot:
-        return {**_describe(engine, table, hand), "events": events}
+        return {**describe_hand(engine, table, hand), "events": events}
     game = engine.games.get(table.game_type)
     if game is None or extension not in game.exporters:
         raise Refusal(404, "FORMAT_NOT_FOUND", "This game's hands do not come in that format.")
@@ -91,13 +91,13 @@ def readable_table(engine: Engine, table_id: str, player_id: str) -> Table | End
     return table
 
 
-def _may_read(engine: Engine, table: Table | EndedTable, hand: PastHand, player_id: str) -> bool:
+def may_read(engine: Engine, table: Table | EndedTable, hand: PastHand, player_id: str) -> bool:
     if player_id in hand.players:
         return True
     return not access.is_barred(table, engine.people.visitor(table, player_id))
 
 
-def _describe(engine: Engine, table: Table | EndedTable, hand: PastHand) -> Hand:
+def describe_hand(engine: Engine, table: Table | EndedTable, hand: PastHand) -> Hand:
     names = engine.people.names(filter(None, hand.players))
     dealt_in = [
         DealtIn(who.player_id, who.username, who.is_bot, seat)
