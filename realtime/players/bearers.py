@@ -1,6 +1,7 @@
-"""From a Bearer token to a player, whichever issuer signed it."""
+"""From a Bearer token to a player: a bot's key, or a JWT, whichever issuer signed it."""
 
 from realtime.players.claims import bad_token
+from realtime.players.keys import KEY_PREFIX, Keys
 from realtime.players.player import Player
 from realtime.players.roster import Roster
 from realtime.players.sessions import Sessions
@@ -11,7 +12,8 @@ MAX_TOKEN_LENGTH = 16 * 1024
 
 
 class Bearers:
-    def __init__(self, runtime: Runtime, roster: Roster, sessions: Sessions) -> None:
+    def __init__(self, runtime: Runtime, roster: Roster, sessions: Sessions, keys: Keys) -> None:
+        self._keys = keys
         self._sessions = sessions
         self.tokens = Tokens(runtime, sessions)
         self._outside = None
@@ -27,6 +29,9 @@ class Bearers:
 
     async def check(self, token: str, *, socket: bool = False) -> tuple[Player, str]:
         """The token's player and credential, or a 401."""
+        if token.lower().startswith(KEY_PREFIX):
+            return self._keys.check(token)
+
         from realtime.players.jose import peek
 
         if len(token) > MAX_TOKEN_LENGTH:

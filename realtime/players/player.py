@@ -3,6 +3,7 @@
 import msgspec
 
 GUEST_MARK = " (guest)"
+BOT_MARK = " (bot)"
 MAX_NAME_LENGTH = 50
 
 
@@ -19,8 +20,14 @@ class Account(msgspec.Struct, frozen=True, gc=False):
     password_hash: str
 
 
+class Key(msgspec.Struct, frozen=True, gc=False):
+    # A hash of the key, which is never stored.
+    credential: str
+    made_at: float
+
+
 class Player(msgspec.Struct, omit_defaults=True, eq=False, gc=False):
-    """A guest, a registered player (`account`), or a user of the outside issuer (`subject`)."""
+    """A guest, or else one with an `account`, the outside issuer's `subject`, or an `owner_id`."""
 
     id: str
     name: str
@@ -30,16 +37,27 @@ class Player(msgspec.Struct, omit_defaults=True, eq=False, gc=False):
     subject: str | None = None
     # The name belongs to a registered player or to the bots, so it is shown with a mark.
     marked: bool = False
+    # For a bot that signs in with a key: who made it. The key is None once withdrawn.
+    owner_id: str | None = None
+    key: Key | None = None
 
     def __repr__(self) -> str:
         return f"<Player {self.id}>"
 
     @property
     def username(self) -> str:
-        if self.marked:
-            return self.name[: MAX_NAME_LENGTH - len(GUEST_MARK)] + GUEST_MARK
-        return self.name
+        mark = BOT_MARK if self.is_bot else GUEST_MARK if self.marked else ""
+        return self.name[: MAX_NAME_LENGTH - len(mark)] + mark if mark else self.name
+
+    @property
+    def is_bot(self) -> bool:
+        return self.owner_id is not None
+
+    @property
+    def person_id(self) -> str:
+        """Who answers for this player: a bot's owner, or else the player."""
+        return self.owner_id or self.id
 
     @property
     def is_guest(self) -> bool:
-        return self.account is None and self.subject is None
+        return self.account is None and self.subject is None and self.owner_id is None

@@ -9,6 +9,7 @@ from realtime.players.device_links import DeviceLinks
 from realtime.players.emails import clean_email
 from realtime.players.friends import Friends
 from realtime.players.guests import Guests
+from realtime.players.keys import Keys
 from realtime.players.logins import Logins
 from realtime.players.mail import Mailer
 from realtime.players.notices import Notices, Removed, SignedOutOfTables
@@ -34,7 +35,8 @@ class Players:
         self.roster = Roster(runtime, self.notices)
         self.sessions = Sessions(runtime, self.roster, self.notices)
         self.guests = Guests(runtime, self.roster, self.sessions, self._remove_guest)
-        self.bearers = Bearers(runtime, self.roster, self.sessions)
+        self.keys = Keys(runtime, self.roster, self.notices, self._remove_guest)
+        self.bearers = Bearers(runtime, self.roster, self.sessions, self.keys)
         self.device_links = DeviceLinks(runtime, self.roster, self.sessions)
         self.mailer = Mailer(runtime)
         passwords = self._passwords = Passwords(runtime)
@@ -55,10 +57,10 @@ class Players:
         return self.roster.find(player_id)
 
     def log_out(self, player: Player, credential: str, *, keep_seats: bool) -> None:
-        if player.subject is None:
+        if player.sessions:
             self.sessions.sign_out(player, credential)
         else:
-            # An outside issuer's token has no session here to end, only sockets.
+            # A key, like an outside issuer's token, has no session here to end, only sockets.
             self._hub.revoke(player.id, credential)
         if not keep_seats:
             self.notices.tell(SignedOutOfTables(player.id))
@@ -83,6 +85,7 @@ class Players:
             for part in (
                 self.sessions,
                 self.guests,
+                self.keys,
                 self.bearers,
                 self.mailer,
                 self.results,
@@ -94,6 +97,7 @@ class Players:
         return {
             "players": len(self.roster),
             "sessions": len(self.sessions),
+            "keys": len(self.keys),
             "signups": len(self.registration.signups),
             "wallets": len(self.wallets),
             **self.friends.statistics(),

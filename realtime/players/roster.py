@@ -5,7 +5,7 @@ from itertools import islice
 
 from realtime.players.names import NameIndex, fold
 from realtime.players.notices import Notices, Renamed
-from realtime.players.player import GUEST_MARK, Account, Player
+from realtime.players.player import BOT_MARK, GUEST_MARK, Account, Player
 from realtime.runtime.context import Runtime, as_uuid
 from realtime.runtime.records import Records
 from realtime.runtime.refusal import Refusal
@@ -23,6 +23,9 @@ class Roster:
         self._by_id = {player.id: player for _, player in self._records.items()}
         self._by_email = {player.account.email: player for player in self if player.account}
         self._names = NameIndex(self)
+        self._bots: dict[str, list[Player]] = {}
+        for player in self:
+            self._note_owner(player)
 
     def __len__(self) -> int:
         return len(self._by_id)
@@ -51,8 +54,13 @@ class Roster:
     def with_email(self, email: str) -> Player | None:
         return self._by_email.get(email)
 
+    def bots_of(self, owner_id: str) -> list[Player]:
+        """In order of name, with those whose key is withdrawn."""
+        return sorted(self._bots.get(owner_id, ()), key=lambda bot: fold(bot.name))
+
     def search(self, prefix: str, searcher: Player) -> list[Player]:
-        found = self._names.starting_with(fold(prefix).removesuffix(GUEST_MARK))
+        name = fold(prefix).removesuffix(GUEST_MARK).removesuffix(BOT_MARK)
+        found = self._names.starting_with(name)
         return list(islice((player for player in found if player is not searcher), SEARCH_RESULTS))
 
     def is_name_taken(self, name: str) -> bool:
@@ -60,12 +68,16 @@ class Roster:
         namesake = next(self._names.alike(name), None)
         return fold(name) == _BOT_NAME or bool(namesake and namesake.account)
 
-    def add(self, player_id: str, name: str, subject: str | None = None) -> Player:
+    def add(
+        self, player_id: str, name: str, subject: str | None = None, owner_id: str | None = None
+    ) -> Player:
         """Add a player with no account."""
         if len(self) >= MAX_PLAYERS:
             raise Refusal(503, "SERVER_FULL", f"The limit is {MAX_PLAYERS:,} players.")
         marked = self.is_name_taken(name)
-        player = self._by_id[player_id] = Player(player_id, name, subject=subject, marked=marked)
+        player = Player(player_id, name, subject=subject, marked=marked, owner_id=owner_id)
+        self._by_id[player_id] = player
+        self._note_owner(player)
         self._names.add(player)
         self.save(player)
         return player
@@ -98,6 +110,14 @@ class Roster:
         self._names.remove(guest)
         del self._by_id[guest.id]
         self._records.delete(guest.id)
+        if guest.owner_id:
+            self._bots[guest.owner_id].remove(guest)
+            if not self._bots[guest.owner_id]:
+                del self._bots[guest.owner_id]
+
+    def _note_owner(self, player: Player) -> None:
+        if player.owner_id:
+            self._bots.setdefault(player.owner_id, []).append(player)
 
     def _save_name(self, player: Player) -> None:
         self.save(player)

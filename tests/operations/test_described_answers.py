@@ -30,6 +30,9 @@ async def use_an_account(server):
     await register(guest, "Ann")
     (await log_in(server, "Ann")).ok()
     await read(guest, "/api/auth/me", "/.well-known/jwks.json")
+    bot = (await guest.post("/api/auth/keys", {"name": "Ada"})).ok()
+    await read(guest, "/api/auth/keys", f"/api/profile/{bot['playerId']}")
+    (await guest.delete(f"/api/auth/keys/{bot['playerId']}")).ok()
     await server.get("/api/auth/verify-email?token=none")
     for action in ("token", "resend-verification", "forgot-password", "logout"):
         (await guest.post(f"/api/auth/{action}", {"email": "ann@example.org"})).ok()

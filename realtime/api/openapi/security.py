@@ -27,7 +27,7 @@ SCHEMES = {
         "type": "http",
         "scheme": "bearer",
         "bearerFormat": "JWT",
-        "description": "From POST /api/auth/token, or from the operator's outside issuer.",
+        "description": "From POST /api/auth/token or an outside issuer, or else a bot's key.",
     },
     "operator": {
         "type": "http",

@@ -3,9 +3,19 @@
 from typing import Any
 
 from realtime.api.dispatch import Provider
-from realtime.api.native.players import accounts, auth, friends, identity, profiles
+from realtime.api.native.players import accounts, auth, friends, identity, keys, profiles
 from realtime.api.routing import Routes
 from realtime.players.player import Player
 
-GROUPS: list[Routes] = [identity.routes, accounts.routes, profiles.routes, friends.routes]
-PROVIDERS: dict[Any, Provider] = {Player: auth.caller, auth.SocketIdentity: auth.socket_caller}
+GROUPS: list[Routes] = [
+    identity.routes,
+    accounts.routes,
+    keys.routes,
+    profiles.routes,
+    friends.routes,
+]
+PROVIDERS: dict[Any, Provider] = {
+    Player: auth.caller,
+    auth.Human: auth.human_caller,
+    auth.SocketIdentity: auth.socket_caller,
+}

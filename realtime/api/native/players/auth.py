@@ -1,16 +1,19 @@
-"""Who is calling: the providers of `Player` and `SocketIdentity`.
+"""Who is calling: the providers of `Player`, `Human` and `SocketIdentity`.
 
 Where a request has both a Bearer token and a session, the token counts.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from realtime.players.claims import unauthorized
 from realtime.players.digest import token_digest
 from realtime.players.player import Player
 from realtime.players.registry import Players
 from realtime.players.sessions import SignIn
+from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import Request
+
+Human = Annotated[Player, "who has not signed in with a bot's key"]
 
 
 class SocketIdentity(NamedTuple):
@@ -25,6 +28,12 @@ async def caller(request: Request, players: Players) -> Player:
         player, _ = await players.bearers.check(token)
         return player
     return session_of(request, players).player
+
+
+def human_caller(player: Player) -> Player:
+    if player.is_bot:
+        raise Refusal(403, "NOT_FOR_BOTS", "A bot's key cannot do that. Sign in as its owner.")
+    return player
 
 
 async def socket_caller(request: Request, players: Players) -> SocketIdentity:

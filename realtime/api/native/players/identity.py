@@ -28,10 +28,11 @@ class NewSession(Shape):
         return cls(session_id, player.id, player.username)
 
 
-class Me(Shape):
+class Me(Shape, omit_defaults=True):
     player_id: str
     username: str
     is_guest: bool
+    is_bot: bool = False
 
 
 class Token(Shape):
@@ -56,7 +57,7 @@ def sign_in_as_guest(body: GuestName, request: Request, players: Players) -> New
 @routes.get("/api/auth/me", refusals=(401,))
 def me(player: Player) -> Me:
     """Say whom the caller's credentials belong to."""
-    return Me(player.id, player.username, player.is_guest)
+    return Me(player.id, player.username, player.is_guest, player.is_bot)
 
 
 @routes.post("/api/auth/guest-name", refusals=(400, 401, 409, 429))
