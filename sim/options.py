@@ -17,6 +17,7 @@ from sim.scripts import Repertoire
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 SETTINGS = {"show_default": True}
+MAX_WORKERS = 1024
 
 
 @dataclass(frozen=True)
@@ -117,5 +118,23 @@ def server_options(command: Command) -> Command:
             show_envvar=True,
             callback=_token,
             help="With --url: lets the run read the server's own figures.",
+        ),
+    )(command)
+
+
+def spread_options(command: Command) -> Command:
+    """Gives `workers` and `cluster`, for `open_spread`."""
+    return _all_of(
+        click.option(
+            "--workers",
+            type=click.IntRange(1, MAX_WORKERS),
+            show_default="1, or every thread of the cluster",
+            help="Processes to use.",
+        ),
+        click.option(
+            "--cluster",
+            metavar="ADDRESS",
+            callback=lambda ctx, param, given: given and given.strip(),
+            help="Run on the Dask cluster whose scheduler is at this address.",
         ),
     )(command)
