@@ -49,11 +49,12 @@ def reset_password(player: str, data_dir: Path, url: str | None, set_now: bool) 
     try:
         database.stat()
         with closing(Store(database)) as store:
-            name, account = _find(store, player)
+            found, account = _find(store, player)
             url = url or _last_url(data_dir)
-            token = _issue(store, account)
+            token = _issue(store, found)
     except (OSError, sqlite3.Error) as error:
         raise OperatorError(f"Cannot use the data in {data_dir} (--data-dir): {error}.") from error
+    name = found.name
     if set_now:
         prompt = f"New password for {name}"
         _redeem(url, token, click.prompt(prompt, hide_input=True, confirmation_prompt=True))
@@ -63,7 +64,7 @@ def reset_password(player: str, data_dir: Path, url: str | None, set_now: bool) 
         click.echo(reset_link(url, token))
 
 
-def _find(store: Store, typed: str) -> tuple[str, Account]:
+def _find(store: Store, typed: str) -> tuple[Player, Account]:
     decode = msgspec.msgpack.Decoder(Player).decode
     email, name = normal_email(typed), fold(typed)
     namesakes = []
@@ -71,17 +72,17 @@ def _find(store: Store, typed: str) -> tuple[str, Account]:
         player = decode(body)
         # An address wins, since anybody may choose a name that looks like another's address.
         if player.account and player.account.email == email:
-            return player.name, player.account
+            return player, player.account
         if player.account and fold(player.name) == name:
-            namesakes.append((player.name, player.account))
+            namesakes.append((player, player.account))
     if not namesakes:
         raise OperatorError(
             f"No account has the email address or username {typed!r}. Guests have no password."
         )
     # Format 1 let names differ by letter case alone.
-    found = [each for each in namesakes if each[0] == typed.strip()] or namesakes
+    found = [each for each in namesakes if each[0].name == typed.strip()] or namesakes
     if len(found) > 1:
-        choices = ", ".join(f"{name} <{account.email}>" for name, account in found)
+        choices = ", ".join(f"{player.name} <{account.email}>" for player, account in found)
         raise OperatorError(f"{typed!r} could be any of {choices}. Give the email address.")
     return found[0]
 
@@ -95,9 +96,9 @@ def _last_url(data_dir: Path) -> str:
         ) from None
 
 
-def _issue(store: Store, account: Account) -> str:
+def _issue(store: Store, player: Player) -> str:
     """SQLite orders this write among the server's, which reads such records from disk."""
-    token, reset = str(uuid.uuid4()), Reset.of(account, time.time())
+    token, reset = str(uuid.uuid4()), Reset.of(player, time.time())
     row = Row(msgspec.msgpack.encode(reset), reset.expires)
     store.write(Changes(batch=0, records={(RESET_RECORDS, token_digest(token)): row}))
     return token

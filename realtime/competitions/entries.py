@@ -26,6 +26,12 @@ class Entries:
     def has_player(self, player_id: str) -> bool:
         return player_id in self._by_player
 
+    def players(self) -> list[str]:
+        return list(self._by_player)
+
+    def forget(self, player_id: str) -> None:
+        self._latest.delete(player_id)
+
     def competitions_of(self, player_id: str) -> list[str]:
         """Latest first."""
         ids = [*self._by_player.get(player_id, ()), *(self._latest.get(player_id) or ())]

@@ -158,7 +158,7 @@ class Queue:
         after = rate(before, game.sides) if game.among_people else {}
         for player_id, result in results.items():
             decided = Decided(None, table.id, result, game.by_forfeit)
-            # A guest who left early may have been removed since.
+            # Somebody who left early may have been removed since.
             if player_id in after and player_id in self._roster:
                 self.ratings.set(player_id, table.game_type, after[player_id])
                 decided.rating = round(after[player_id].mean)

@@ -27,6 +27,10 @@ class Competitions:
         players.notices.listeners.append(self._hear)
         engine.deliver_reports = self._deliver_reports
         self._deliver_reports()
+        # A competition whose game was not loaded has missed any deletion since.
+        for player_id in self.director.entries.players():
+            if player_id not in players.roster:
+                self.director.let_go(player_id)
 
     async def run(self) -> None:
         async with trio.open_nursery() as nursery:
@@ -64,4 +68,5 @@ class Competitions:
         if isinstance(notice, Blocked):
             self.queue.part(*notice)
         if isinstance(notice, Removed):
+            self.director.let_go(notice.player_id)
             self.queue.ratings.forget(notice.player_id)

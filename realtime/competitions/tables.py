@@ -5,6 +5,7 @@ from realtime.engine.engine import Engine
 from realtime.games.game import Game
 from realtime.runtime.context import Runtime
 from realtime.runtime.wire import ServerMessage
+from realtime.table.deletion import LetGo
 from realtime.table.formats.controlled import Controlled, Place, TakeAway, TakePlaces
 from realtime.table.reports import Result
 from realtime.table.state import NO_HOST, Table
@@ -78,4 +79,6 @@ class ControlledTables:
                     engine.attempt(old.id, TakeAway(entrant_id))
         engine.execute(table, TakePlaces(places))
         for entrant_id in entrants:
+            if engine.people.is_gone(entrant_id) and not table.format.may_be_left:
+                engine.attempt(table.id, LetGo(entrant_id))
             self._runtime.hub.tell(entrant_id, SentToTable(table.competition_id, table.id, reason))

@@ -47,6 +47,9 @@ class TableIndex:
         """Where a player hosts, sits or observes, latest first."""
         return [self.by_id[table_id] for table_id in reversed(self._by_player.get(player_id, ()))]
 
+    def players(self) -> list[str]:
+        return list(self._by_player)
+
     def has_player(self, player_id: str) -> bool:
         return player_id in self._by_player
 

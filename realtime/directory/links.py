@@ -116,6 +116,9 @@ class Links:
         """A table's links, without its invites."""
         return [link for link in self._by_table.get(table_id, {}).values() if not link.invite]
 
+    def invites_at(self, table_id: str) -> list[Link]:
+        return [link for link in self._by_table.get(table_id, {}).values() if link.invite]
+
     def has_join_link(self, table_id: str) -> bool:
         """An invite counts as a join link."""
         links = self._by_table.get(table_id)

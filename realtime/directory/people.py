@@ -7,7 +7,7 @@ from realtime.games.game import View
 from realtime.players.names import distinct_names
 from realtime.players.registry import Players
 from realtime.table.access import Visitor
-from realtime.table.state import NO_HOST, AccessRules, Table
+from realtime.table.state import BOT_PREFIX, NO_HOST, AccessRules, Table
 from realtime.table.view import Names, Person, Views
 
 _UNKNOWN = "Former player"
@@ -28,6 +28,10 @@ class People:
             invite=invite.key if invite else None,
             join_link=join_link.key if join_link else None,
         )
+
+    def is_gone(self, player_id: str) -> bool:
+        """Whether this was a person who has been deleted."""
+        return player_id not in self._roster and not player_id.startswith(BOT_PREFIX)
 
     def person(self, player_id: str) -> Person:
         return Person(player_id, self.names([player_id])[player_id])

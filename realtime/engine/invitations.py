@@ -106,6 +106,14 @@ class Invitations:
                 if inviter_id in (link.maker_id, table and table.host_id):
                     self._withdraw(link.key)
 
+    def withdraw_all_of(self, player_id: str) -> None:
+        """The invites to a player, and those from them to the tables that they are at."""
+        tables = self._engine.index.of(player_id)
+        nearby = (link for table in tables for link in self._links.invites_at(table.id))
+        sent = [link for link in nearby if link.maker_id == player_id]
+        for link in (*self._links.invites_for(player_id), *sent):
+            self._withdraw(link.key)
+
     def resolve(self, kind: LinkKind, text: str, *, looking: bool) -> tuple[Table, Link]:
         """The table that a token opens. With `looking`, even a failure spends nothing."""
         token = as_uuid(text)

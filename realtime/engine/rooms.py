@@ -16,6 +16,7 @@ from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import Connection, encode_json, encode_message
 from realtime.table import access
 from realtime.table.change import Change
+from realtime.table.chat import without_lines_of
 from realtime.table.state import Ending, Table
 from realtime.table.stream import Secret, Update, by_viewer, visible
 from realtime.table.view import TableView
@@ -66,6 +67,7 @@ class Rooms:
         if mode is Mode.EVENTS:
             return
         missed = [] if since is None else table.stream.after(since)
+        missed = [without_lines_of(update, self._people.is_gone) for update in missed]
         # Past views are not kept, so a socket that wants them starts afresh.
         if mode is not Mode.BATCH or not missed:
             self._send_snapshot(table, client, mode, missed)

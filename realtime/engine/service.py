@@ -13,11 +13,13 @@ from realtime.players.notices import (
     FriendshipChanged,
     LastSessionEnded,
     Notice,
+    Removed,
     Renamed,
     SignedOutOfTables,
 )
 from realtime.players.registry import Players
 from realtime.runtime.context import Runtime
+from realtime.table.deletion import LetGo
 from realtime.table.leaving import Remove
 from realtime.table.presence import Disconnect, Rename
 from realtime.table.timers import Tick
@@ -31,6 +33,10 @@ class Tables:
         self._invitations = Invitations(runtime, players, engine)
         players.notices.listeners.append(self._hear)
         players.keep_if.append(engine.index.has_player)
+        # A table that was set aside has missed any deletion since.
+        for player_id in engine.index.players():
+            if player_id not in players.roster:
+                self._let_go(player_id)
         # What a handler may ask for by its type.
         self.services = [
             engine,
@@ -64,12 +70,22 @@ class Tables:
                 for table in engine.index.of(player_id):
                     if table.status == "waiting" and table.holds(player_id):
                         engine.attempt(table.id, Remove(player_id, None))
+            case Removed(player_id):
+                self._let_go(player_id)
             case FriendshipChanged(one, other, are_friends):
                 engine.listing.friendship_changed(one, other, are_friends)
                 self._recheck_rooms(one, other)
             case Blocked(one, other):
                 self._invitations.withdraw_between(one, other)
                 self._recheck_rooms(one, other)
+
+    def _let_go(self, player_id: str) -> None:
+        engine = self.engine
+        self._invitations.withdraw_all_of(player_id)
+        for table in engine.index.of(player_id):
+            engine.attempt(table.id, LetGo(player_id))
+            if table.id in engine.index.by_id:
+                engine.listing.refresh(table, renamed=True)
 
     def _recheck_rooms(self, one: str, other: str) -> None:
         """The engine checks who may stay in a room after each command, so run an empty one."""

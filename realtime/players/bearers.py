@@ -2,6 +2,7 @@
 
 from realtime.players.claims import bad_token
 from realtime.players.keys import KEY_PREFIX, Keys
+from realtime.players.notices import Notices
 from realtime.players.player import Player
 from realtime.players.roster import Roster
 from realtime.players.sessions import Sessions
@@ -12,7 +13,9 @@ MAX_TOKEN_LENGTH = 16 * 1024
 
 
 class Bearers:
-    def __init__(self, runtime: Runtime, roster: Roster, sessions: Sessions, keys: Keys) -> None:
+    def __init__(
+        self, runtime: Runtime, roster: Roster, sessions: Sessions, keys: Keys, notices: Notices
+    ) -> None:
         self._keys = keys
         self._sessions = sessions
         self.tokens = Tokens(runtime, sessions)
@@ -22,6 +25,7 @@ class Bearers:
             from realtime.players.outside_issuer import OutsideIssuer
 
             self._outside = OutsideIssuer(runtime, roster)
+            notices.listeners.append(self._outside.hear)
 
     async def run(self) -> None:
         if self._outside is not None:

@@ -59,3 +59,6 @@ class DeviceLinks:
         session_id = self._sessions.open(guest)
         self._sessions.end(link.credential)
         return guest, session_id
+
+    def forget(self, player_id: str) -> None:
+        self._links.delete(player_id)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from realtime.players.names import clean_name
-from realtime.players.notices import LastSessionEnded, Notice
+from realtime.players.notices import LastSessionEnded, Notice, Removed
 from realtime.players.player import Player
 from realtime.players.roster import Roster
 from realtime.players.sessions import Sessions
@@ -60,6 +60,8 @@ class Guests:
     def hear(self, notice: Notice) -> None:
         if isinstance(notice, LastSessionEnded):
             self._check(self._roster[notice.player_id])
+        elif isinstance(notice, Removed):
+            self._leaving.cancel(notice.player_id)
 
     def _check(self, player: Player) -> None:
         if not player.sessions and player.is_guest:

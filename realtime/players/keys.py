@@ -8,11 +8,10 @@ from collections.abc import Callable
 from realtime.players.claims import unauthorized
 from realtime.players.digest import token_digest
 from realtime.players.names import clean_name, fold
-from realtime.players.notices import LastSessionEnded, Notice, Notices, Removed, SignedOutOfTables
+from realtime.players.notices import LastSessionEnded, Notices, SignedOutOfTables
 from realtime.players.player import BOT_MARK, Key, Player
 from realtime.players.roster import Roster
 from realtime.runtime.context import Runtime
-from realtime.runtime.expiry import Deadlines
 from realtime.runtime.instants import HOUR
 from realtime.runtime.refusal import Refusal
 
@@ -20,7 +19,6 @@ from realtime.runtime.refusal import Refusal
 KEY_PREFIX = "tsk_"
 BOTS_PER_OWNER = 100
 KEYS_PER_ADDRESS = (300, 4 * HOUR)
-RETRY_SECONDS = HOUR
 
 
 class Keys:
@@ -34,20 +32,10 @@ class Keys:
         self._notices = notices
         self._remove = remove
         self._rate = runtime.rate_limit(*KEYS_PER_ADDRESS, "new keys from this address")
-        self._holders: dict[str, Player] = {}
-        self._ownerless: Deadlines[str] = Deadlines(runtime.clock.now, self._reap)
-        for bot in roster:
-            if bot.key:
-                self._holders[bot.key.credential] = bot
-            if bot.owner_id and bot.owner_id not in roster:
-                self._ownerless.set(bot.id, 0)
-        notices.listeners.append(self._hear)
+        self._holders = {bot.key.credential: bot for bot in roster if bot.key}
 
     def __len__(self) -> int:
         return len(self._holders)
-
-    async def run(self) -> None:
-        await self._ownerless.run()
 
     def make(self, owner: Player, typed_name: str, address: str) -> tuple[Player, str]:
         """The owner's bot of this name, which may be new, and its new key."""
@@ -87,15 +75,3 @@ class Keys:
         self._runtime.hub.revoke(bot.id, credential)
         self._notices.tell(LastSessionEnded(bot.id))
         self._notices.tell(SignedOutOfTables(bot.id))
-
-    def _hear(self, notice: Notice) -> None:
-        if not isinstance(notice, Removed):
-            return
-        for bot in self._roster.bots_of(notice.player_id):
-            self.withdraw(bot)
-            self._ownerless.set(bot.id, 0)
-        self._ownerless.cancel(notice.player_id)
-
-    def _reap(self, bot_id: str) -> None:
-        if not self._remove(self._roster[bot_id]):
-            self._ownerless.set(bot_id, self._runtime.clock.now() + RETRY_SECONDS)

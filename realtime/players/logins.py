@@ -3,7 +3,7 @@
 from realtime.players.digest import digest
 from realtime.players.emails import normal_email
 from realtime.players.passwords import Passwords
-from realtime.players.player import Player
+from realtime.players.player import Account, Player
 from realtime.players.registration import Registration
 from realtime.players.roster import Roster
 from realtime.runtime.context import Runtime
@@ -60,6 +60,18 @@ class Logins:
         signup = self._registration.signups.with_email(email)
         assert signup is not None
         return self._registration.waive(signup)
+
+    async def confirm(self, account: Account, password: str, address: str) -> None:
+        """Have a signed-in player give their password again. Guesses count as at a sign-in."""
+        if not password:
+            raise Refusal(403, "PASSWORD_NEEDED", "Give your present password.")
+        try:
+            await self.check(account.email, password, address)
+        except Refusal as refusal:
+            if refusal.status != 401:
+                raise
+            # A 401 would tell the client that its session is over.
+            raise Refusal(403, "WRONG_PASSWORD", "That is not your present password.") from None
 
     def _password_hash(self, email: str) -> str | None:
         holder = self._roster.with_email(email) or self._registration.signups.with_email(email)

@@ -1,4 +1,4 @@
-"""The two letters that the server sends, and their way to the mail server."""
+"""The letters that the server sends, and their way to the mail server."""
 
 import logging
 import math
@@ -25,6 +25,12 @@ _VERIFY = """Open this link to finish signing up for Tableside:
 {link}
 
 It works for 24 hours. If you did not sign up, ignore this mail.
+"""
+_NEW_ADDRESS = """Open this link to make this the email address of your Tableside account:
+
+{link}
+
+It works for 24 hours. If you did not ask for it, do not open it.
 """
 _RESET = """Open this link to choose a new password for Tableside:
 
@@ -81,6 +87,10 @@ class Mailer:
     def verification(self, recipient: str, token: str) -> Letter:
         text = _VERIFY.format(link=f"{self._base_url}/api/auth/verify-email?token={token}")
         return Letter(recipient, "Confirm your Tableside account", text)
+
+    def new_address(self, recipient: str, token: str) -> Letter:
+        text = _NEW_ADDRESS.format(link=f"{self._base_url}/api/auth/confirm-email?token={token}")
+        return Letter(recipient, "Confirm your new address for Tableside", text)
 
     def reset(self, recipient: str, token: str) -> Letter:
         text = _RESET.format(link=reset_link(self._base_url, token))

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from realtime.players.player import Player
+
 
 class Renamed(NamedTuple):
     player_id: str
@@ -30,7 +32,11 @@ class Blocked(NamedTuple):
 
 
 class Removed(NamedTuple):
+    """The player has deleted their account, or was a guest whose session is over."""
+
     player_id: str
+    # As they were. They are no longer in the roster.
+    player: Player
 
 
 Notice = Renamed | LastSessionEnded | SignedOutOfTables | FriendshipChanged | Blocked | Removed

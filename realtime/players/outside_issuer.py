@@ -4,22 +4,32 @@ import re
 import uuid
 from contextlib import suppress
 
+import msgspec
 import trio
 
-from realtime.players.claims import Claims
+from realtime.players.claims import Claims, bad_token
 from realtime.players.digest import digest
 from realtime.players.jose import verify
 from realtime.players.names import clean_name
+from realtime.players.notices import Notice, Removed
 from realtime.players.outside_keys import OutsideKeys
 from realtime.players.player import Player
 from realtime.players.roster import Roster
 from realtime.players.sessions import SESSION_SECONDS
 from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
+from realtime.runtime.records import Records
 from realtime.runtime.refusal import OperatorError, Refusal
 
 # Microsoft Entra and Auth0 put an email address or a phone number where a name belongs.
 _CONTACT_DETAIL = re.compile(r"\S@\S|^\+?(\d[ ().-]*){7,}$")
+
+
+class _FreshStart(msgspec.Struct):
+    """Who a deleted user is if they come back. Their old id would name them in old hands again."""
+
+    player_id: str
+    deleted_at: float
 
 
 class OutsideIssuer:
@@ -30,7 +40,11 @@ class OutsideIssuer:
         self.name = config.jwt_issuer.strip()
         self._audience = config.jwt_audience.strip()
         self._now = runtime.clock.now
+        self._new_id = runtime.new_id
         self._roster = roster
+        self._stored_starts = Records(runtime.journal, "fresh_start", _FreshStart)
+        # By the user's first id.
+        self._fresh_starts = dict(self._stored_starts.items())
         self._keys = OutsideKeys(config.jwks_url, runtime.workers)
         self._namespace = uuid.uuid5(uuid.NAMESPACE_URL, self.name)
         self._sockets: Deadlines[tuple[str, str]] = Deadlines(
@@ -50,8 +64,12 @@ class OutsideIssuer:
         """The token's player, made if new, and a credential that ends when the token does."""
         key = await self._keys.find(key_id)
         claims = verify(token, key, self.name, self._audience, self._now())
-        # Local ids are version 4, so no subject can name a local player.
-        player_id = str(uuid.uuid5(self._namespace, claims.sub))
+        player_id = self._first_id(claims.sub)
+        if fresh := self._fresh_starts.get(player_id):
+            # Or a tab that is still open would bring the name back at once.
+            if 0 < claims.iat <= fresh.deleted_at:
+                raise bad_token("its player has been deleted since it was issued")
+            player_id = fresh.player_id
         player = self._roster.find(player_id)
         if player is None:
             name = _claimed_name(claims) or _stand_in_name(player_id)
@@ -63,6 +81,16 @@ class OutsideIssuer:
             closes = min(claims.exp, self._now() + SESSION_SECONDS)
             self._sockets.set((player_id, credential), closes)
         return player, credential
+
+    def hear(self, notice: Notice) -> None:
+        if isinstance(notice, Removed) and notice.player.subject:
+            first_id = self._first_id(notice.player.subject)
+            fresh = self._fresh_starts[first_id] = _FreshStart(self._new_id(), self._now())
+            self._stored_starts.put(first_id, fresh)
+
+    def _first_id(self, subject: str) -> str:
+        # Local ids are version 4, so no subject can name a local player.
+        return str(uuid.uuid5(self._namespace, subject))
 
 
 def _stand_in_name(player_id: str) -> str:

@@ -82,6 +82,11 @@ class Registration:
             raise Refusal(403, "UNVERIFIED", "Open the link that we mailed you, then sign in.")
         return self._complete(signup.player_id, signup.name, signup.account)
 
+    def check_email(self, player_id: str, email: str) -> None:
+        """Refuse unless this player may take the address."""
+        if self._roster.with_email(email) or _is_rival(self.signups.with_email(email), player_id):
+            raise Refusal(409, "EMAIL_TAKEN", "That email address has an account already.")
+
     async def _mail_first_link(self, player_id: str, name: str, account: Account) -> None:
         token = self.signups.put(player_id, name, account)
         try:
@@ -93,12 +98,8 @@ class Registration:
             raise
 
     def _check_free(self, player_id: str, email: str, name: str) -> None:
-        def is_rival(signup: Signup | None) -> bool:
-            return signup is not None and signup.player_id != player_id
-
-        if self._roster.with_email(email) or is_rival(self.signups.with_email(email)):
-            raise Refusal(409, "EMAIL_TAKEN", "That email address has an account already.")
-        if self._roster.is_name_taken(name) or is_rival(self.signups.with_name(name)):
+        self.check_email(player_id, email)
+        if self._roster.is_name_taken(name) or _is_rival(self.signups.with_name(name), player_id):
             raise Refusal(409, "USERNAME_TAKEN", "That username is taken.")
 
     def _complete(self, player_id: str, name: str, account: Account) -> Player:
@@ -106,3 +107,7 @@ class Registration:
         self.signups.discard(player_id)
         self._sessions.carry_over(player)
         return player
+
+
+def _is_rival(signup: Signup | None, player_id: str) -> bool:
+    return signup is not None and signup.player_id != player_id

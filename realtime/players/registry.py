@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import trio
 
+from realtime.players.account_changes import AccountChanges
 from realtime.players.bearers import Bearers
 from realtime.players.device_links import DeviceLinks
 from realtime.players.emails import clean_email
@@ -34,9 +35,9 @@ class Players:
         self.notices = Notices()
         self.roster = Roster(runtime, self.notices)
         self.sessions = Sessions(runtime, self.roster, self.notices)
-        self.guests = Guests(runtime, self.roster, self.sessions, self._remove_guest)
-        self.keys = Keys(runtime, self.roster, self.notices, self._remove_guest)
-        self.bearers = Bearers(runtime, self.roster, self.sessions, self.keys)
+        self.guests = Guests(runtime, self.roster, self.sessions, self._remove_if_idle)
+        self.keys = Keys(runtime, self.roster, self.notices, self._remove_if_idle)
+        self.bearers = Bearers(runtime, self.roster, self.sessions, self.keys, self.notices)
         self.device_links = DeviceLinks(runtime, self.roster, self.sessions)
         self.mailer = Mailer(runtime)
         passwords = self._passwords = Passwords(runtime)
@@ -45,6 +46,15 @@ class Players:
         )
         self.logins = Logins(runtime, self.roster, self.registration, passwords)
         self.resets = Resets(runtime, self.roster, self.sessions, passwords)
+        self.account_changes = AccountChanges(
+            runtime,
+            self.roster,
+            self.sessions,
+            self.logins,
+            passwords,
+            self.registration,
+            self.mailer,
+        )
         self.searches = runtime.rate_limit(*SEARCHES_PER_PLAYER, "searches")
         self.friends = Friends(runtime, self.notices)
         self.wallets = Wallets(runtime.journal, self.roster)
@@ -65,6 +75,26 @@ class Players:
         if not keep_seats:
             self.notices.tell(SignedOutOfTables(player.id))
 
+    def remove(self, player: Player) -> None:
+        """Delete a player of any kind. All of it lands in one commit, so a crash cannot halve it.
+
+        Only a player's own records hold their name and email address. All else knows them by id,
+        so what others keep of them needs no rewriting: its id just names nobody any more.
+        """
+        for bot in list(self.roster.bots_of(player.id)):
+            self.remove(bot)
+        self.keys.withdraw(player)
+        self.sessions.end_all(player)
+        for client in self._hub.clients_of(player.id):
+            if not client.revoked:
+                self._hub.revoke(player.id, client.credential)
+        self.registration.signups.discard(player.id)
+        for part in (self.friends, self.results, self.account_changes, self.device_links):
+            part.forget(player.id)
+        self.wallets.close(player.id)
+        self.roster.remove(player)
+        self.notices.tell(Removed(player.id, player))
+
     async def mail_link(self, typed_email: str, address: str, *, reset: bool) -> None:
         """Mail a waiting sign-up its link again or, if `reset`, an account a link to reset it."""
         email = clean_email(typed_email)
@@ -76,7 +106,7 @@ class Players:
         self.registration.resend(email)
         player = self.roster.with_email(email)
         if reset and player and player.account:
-            self.mailer.post(self.mailer.reset(email, self.resets.issue(player.account)))
+            self.mailer.post(self.mailer.reset(email, self.resets.issue(player)))
 
     async def run(self) -> None:
         async with trio.open_nursery() as nursery:
@@ -85,7 +115,6 @@ class Players:
             for part in (
                 self.sessions,
                 self.guests,
-                self.keys,
                 self.bearers,
                 self.mailer,
                 self.results,
@@ -103,12 +132,8 @@ class Players:
             **self.friends.statistics(),
         }
 
-    def _remove_guest(self, guest: Player) -> bool:
-        if any(needed(guest.id) for needed in self.keep_if):
+    def _remove_if_idle(self, player: Player) -> bool:
+        if any(needed(player.id) for needed in self.keep_if):
             return False
-        self.friends.forget(guest.id)
-        self.results.forget(guest.id)
-        self.wallets.close(guest.id)
-        self.roster.remove_guest(guest)
-        self.notices.tell(Removed(guest.id))
+        self.remove(player)
         return True

@@ -23,14 +23,17 @@ RESET_SECONDS = HOUR
 class Reset(msgspec.Struct):
     """Filed under its token's digest."""
 
-    email: str
     # Ties the link to one password, so that using any link ends all the others.
     password_digest: str
     expires: float
+    player_id: str = ""
+    # What format 1 has in place of the id.
+    email: str = ""
 
     @classmethod
-    def of(cls, account: Account, now: float) -> "Reset":
-        return cls(account.email, digest(account.password_hash), now + RESET_SECONDS)
+    def of(cls, player: Player, now: float) -> "Reset":
+        assert player.account is not None
+        return cls(digest(player.account.password_hash), now + RESET_SECONDS, player.id)
 
 
 class Resets:
@@ -43,9 +46,9 @@ class Resets:
         self._passwords = passwords
         self._records = Records(runtime.journal, RESET_RECORDS, Reset)
 
-    def issue(self, account: Account) -> str:
+    def issue(self, player: Player) -> str:
         token = self._runtime.new_id()
-        reset = Reset.of(account, self._runtime.clock.now())
+        reset = Reset.of(player, self._runtime.clock.now())
         self._records.put(token_digest(token), reset, reset.expires)
         return token
 
@@ -58,15 +61,13 @@ class Resets:
 
         player, account = self._holder(token)
         self._records.delete(token_digest(token))
-        player.account = Account(account.email, password_hash)
-        self._roster.save(player)
-        for session in player.sessions:
-            self._sessions.end(session.credential)
+        self._roster.set_account(player, Account(account.email, password_hash))
+        self._sessions.end_all(player)
 
     def _holder(self, token: str) -> tuple[Player, Account]:
         reset = self._records.get(token_digest(token))
         if reset and self._runtime.clock.now() < reset.expires:
-            player = self._roster.with_email(reset.email)
+            player = self._roster.find(reset.player_id) or self._roster.with_email(reset.email)
             account = player.account if player else None
             if player and account and digest(account.password_hash) == reset.password_digest:
                 return player, account

@@ -88,7 +88,7 @@ class Results:
         return career
 
     def record(self, player_id: str, result: Result | CashSession) -> None:
-        """A guest who has been removed has no career."""
+        """A player who has been removed has no career."""
         if player_id in self._roster:
             new = self._new.setdefault(player_id, _New())
             if isinstance(result, Result):

@@ -106,14 +106,23 @@ class Roster:
     def save(self, player: Player) -> None:
         self._records.put(player.id, player)
 
-    def remove_guest(self, guest: Player) -> None:
-        self._names.remove(guest)
-        del self._by_id[guest.id]
-        self._records.delete(guest.id)
-        if guest.owner_id:
-            self._bots[guest.owner_id].remove(guest)
-            if not self._bots[guest.owner_id]:
-                del self._bots[guest.owner_id]
+    def set_account(self, player: Player, account: Account) -> None:
+        """Change a registered player's password or email address."""
+        assert player.account is not None
+        del self._by_email[player.account.email]
+        player.account, self._by_email[account.email] = account, player
+        self.save(player)
+
+    def remove(self, player: Player) -> None:
+        self._names.remove(player)
+        del self._by_id[player.id]
+        self._records.delete(player.id)
+        if player.account:
+            del self._by_email[player.account.email]
+        if player.owner_id:
+            self._bots[player.owner_id].remove(player)
+            if not self._bots[player.owner_id]:
+                del self._bots[player.owner_id]
 
     def _note_owner(self, player: Player) -> None:
         if player.owner_id:

@@ -86,6 +86,12 @@ class Sessions:
             if session.credential == credential or session.from_guest:
                 self.end(session.credential)
 
+    def end_all(self, player: Player, *, but: str | None = None) -> None:
+        """`but` is the credential of a session to keep."""
+        for session in player.sessions:
+            if session.credential != but:
+                self.end(session.credential)
+
     def end(self, credential: str) -> None:
         player = self._owners.pop(credential, None)
         if player is None:

@@ -46,8 +46,11 @@ class Signups:
     async def run(self) -> None:
         await self._deadlines.run()
 
+    def of(self, player_id: str) -> Signup | None:
+        return self._live(self._by_player.get(player_id))
+
     def waits_for(self, player_id: str) -> bool:
-        return self._live(self._by_player.get(player_id)) is not None
+        return self.of(player_id) is not None
 
     def with_email(self, email: str) -> Signup | None:
         return self._live(self._by_email.get(email))

@@ -66,7 +66,7 @@ class Wallets:
             self._set(player_id, balance - amount)
 
     def deposit(self, player_id: str, amount: int) -> None:
-        """Chips owed to a guest who has been removed are retired."""
+        """Chips owed to a player who has been removed are retired."""
         assert amount >= 0
         if player_id in self._roster:
             self._set(player_id, self.balance(player_id) + amount)
@@ -95,7 +95,7 @@ class Wallets:
         self._save_totals()
 
     def close(self, player_id: str) -> None:
-        """Retire the chips of a guest who is about to be removed."""
+        """Retire the chips of a player who is about to be removed."""
         balance = self.balance(player_id)
         self.withdraw(player_id, balance)
         self.retire_house_chips(balance)

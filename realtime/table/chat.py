@@ -1,15 +1,18 @@
 """Talk at a table."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+
+import msgspec
 
 from realtime.games.events import event
 from realtime.runtime.refusal import Refusal
 from realtime.table.change import Change, PlayerCommand
 from realtime.table.events import ChatLine
 from realtime.table.state import Table
-from realtime.table.stream import Secret
+from realtime.table.stream import Secret, Update
 
 MAX_CHARACTERS = 500
+_START_OF_LINE = b'{"type":"%s"' % ChatLine.type.encode()
 
 
 class Say(PlayerCommand):
@@ -33,3 +36,14 @@ class Say(PlayerCommand):
 
 def within_earshot(table: Table) -> list[str]:
     return list(dict.fromkeys((*table.people, *table.connected)))
+
+
+def without_lines_of(update: Update, is_gone: Callable[[str], bool]) -> Update:
+    """A line is the one event that holds a name, so it is not repeated once its speaker is gone."""
+
+    def is_kept(item: bytes | Secret) -> bool:
+        if isinstance(item, Secret) and item.in_room_only and item.json.startswith(_START_OF_LINE):
+            return not is_gone(msgspec.json.decode(item.json)["payload"]["playerId"])
+        return True
+
+    return msgspec.structs.replace(update, events=list(filter(is_kept, update.events)))

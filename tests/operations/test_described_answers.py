@@ -37,8 +37,18 @@ async def use_an_account(server):
     for action in ("token", "resend-verification", "forgot-password", "logout"):
         (await guest.post(f"/api/auth/{action}", {"email": "ann@example.org"})).ok()
     players = server.core.players
-    reset = {"token": players.resets.issue(players.find(guest.id).account), "newPassword": PASSWORD}
+    reset = {"token": players.resets.issue(players.find(guest.id)), "newPassword": PASSWORD}
     (await server.post("/api/auth/reset-password", reset)).ok()
+
+
+async def close_an_account(server):
+    user = await register(server, "Dee")
+    change = {"password": PASSWORD, "newPassword": PASSWORD, "email": "other@example.org"}
+    for action in ("change-password", "change-email"):
+        (await user.post(f"/api/auth/{action}", change)).ok()
+    await server.get("/api/auth/confirm-email?token=none")
+    await read(user, "/api/auth/me/account")
+    (await user.delete("/api/auth/me")).ok()
 
 
 async def make_friends(server):
@@ -208,6 +218,7 @@ def described_successes(document):
 async def test_every_route_succeeds_as_it_is_described(server, operator):
     seen = record_successes(server)
     await use_an_account(server)
+    await close_an_account(server)
     await make_friends(server)
     await host_a_table(server)
     await run_an_evening(server)

@@ -7,6 +7,7 @@ picture of its tables is as they will be once `orders` have been carried out, ol
 import math
 import uuid
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, ClassVar, Literal
 
 import msgspec
@@ -175,6 +176,20 @@ class Competition(msgspec.Struct, tag=True, kw_only=True, eq=False):
             raise Refusal(409, "IN_PLAY", "Nobody can be removed once it has started.")
         del self.entrants[entrant_id]
         step.payments.append((entrant_id, self.buy_in))
+
+    def let_go(self, step: Step, player_id: str) -> None:
+        """A player has been deleted. They withdraw if they may, and nothing waits for them."""
+        if self.is_over:
+            return
+        if player_id in self.entrants:
+            # Where nobody withdraws, they are blinded off.
+            with suppress(Refusal):
+                self.withdraw(step, player_id)
+        if player_id == self.organiser_id:
+            if self.status == "paused":
+                self.resume()
+            elif self.status == "open" and self.starts_at is None:
+                self.cancel(step)
 
     def tables_at_start(self) -> int:
         return math.ceil(len(self.entrants) / self.seats_per_table)

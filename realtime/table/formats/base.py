@@ -32,6 +32,9 @@ class Format(msgspec.Struct, tag=True, omit_defaults=True):
     # Whether clocks run even while nobody at this table is waiting.
     plays_on_unwatched: ClassVar[bool] = False
 
+    # Whether somebody may give their seat up. If not, they can only sit out.
+    may_be_left: ClassVar[bool] = True
+
     game_id: str | None = None
 
     def status(self) -> Status:

@@ -25,6 +25,7 @@ class Tournament(Controlled):
     bot_stands_in: ClassVar[bool] = False
     pause_stops_turns: ClassVar[bool] = False
     plays_on_unwatched: ClassVar[bool] = True
+    may_be_left: ClassVar[bool] = False
 
     # When the next hand is dealt, once the competition has allowed it.
     deal_at: float | None = None
