@@ -5,7 +5,8 @@ import trio
 from realtime.client.errors import ClientError, Refused, Unreachable
 
 FIRST_WAIT_SECONDS = 0.1
-LONGEST_WAIT_SECONDS = 2.0
+# Short, since it adds to what players wait when a standby takes over.
+LONGEST_WAIT_SECONDS = 1.0
 # What a server that is stopping, or a proxy in front of one, answers.
 _TEMPORARY_STATUSES = (502, 503, 504)
 
