@@ -16,6 +16,7 @@ _SUBCOMMANDS = {
     "new": "realtime.commands.new:new",
     "lobby": "realtime.commands.lobby:lobby",
     "admin": "realtime.commands.admin:admin",
+    "doctor": "realtime.commands.doctor:doctor",
     "backup": "realtime.commands.backup:backup",
     "restore": "realtime.commands.backup:restore",
     "reset-password": "realtime.commands.reset_password:reset_password",

@@ -6,7 +6,7 @@ import trio
 
 from realtime.api import table_place, two_dialects
 from realtime.api.dispatch import Api
-from realtime.api.native import admin, health
+from realtime.api.native import admin, connection, health
 from realtime.api.native import competitions as competitions_api
 from realtime.api.native import players as players_api
 from realtime.api.native import tables as tables_api
@@ -53,6 +53,7 @@ class Core:
             runtime,
             groups=[
                 health.routes,
+                connection.routes,
                 document.routes,
                 *players_api.GROUPS,
                 *tables_api.GROUPS,

@@ -32,6 +32,12 @@ def parse_address(text: str) -> Address:
     return getattr(address, "ipv4_mapped", None) or address
 
 
+def parse_hop(text: str) -> Address:
+    """One entry of X-Forwarded-For."""
+    with_port = _HOP_WITH_PORT.fullmatch(text.strip())
+    return parse_address(with_port[1] or with_port[2] if with_port else text)
+
+
 def is_trusted(address: Address, config: Config) -> bool:
     return any(address in network for network in config.trusted_proxies)
 
@@ -117,10 +123,8 @@ def _forwarded_address(chain: str, proxy: Address, config: Config) -> Address:
     """The nearest hop that is not one of our proxies. What comes before it is the caller's word."""
     address = proxy
     for hop in reversed(chain.split(",")):
-        if with_port := _HOP_WITH_PORT.fullmatch(hop.strip()):
-            hop = with_port[1] or with_port[2]
         try:
-            address = parse_address(hop)
+            address = parse_hop(hop)
         except ValueError:
             break
         if not is_trusted(address, config):

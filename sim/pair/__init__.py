@@ -1,0 +1,1 @@
+"""Two servers on one PostgreSQL, behind HAProxy, and what can befall them."""
