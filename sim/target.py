@@ -38,16 +38,23 @@ def open_target(shared: Shared, findings: Findings) -> Iterator[Target]:
     if shared.url is not None:
         yield Target(shared.url, shared.admin_token, None)
         return
-    arguments = ["--no-rate-limits", "--hand-pause", str(HAND_PAUSE_SECONDS)]
-    arguments += [f"--game={file}" for file in shared.games.files]
-    with ServerProcess(arguments) as process:
+    with ServerProcess(server_arguments(shared)) as process:
         yield Target(process.url, process.admin_token, process)
         if status := process.stop():
             findings.error(f"The server did not stop cleanly: its exit status was {status}.")
-        for crash in process.crashes:
-            findings.error(crash)
-        for line in process.logged_errors():
-            findings.error(f"The server logged: {line}")
+        note_problems(process, findings)
+
+
+def server_arguments(shared: Shared) -> list[str]:
+    games = [f"--game={file}" for file in shared.games.files]
+    return ["--no-rate-limits", "--hand-pause", str(HAND_PAUSE_SECONDS), *games]
+
+
+def note_problems(process: ServerProcess, findings: Findings) -> None:
+    for crash in process.crashes:
+        findings.error(crash)
+    for line in process.logged_errors():
+        findings.error(f"The server logged: {line}")
 
 
 def require_descriptors(sockets: int, remedy: str = "") -> None:

@@ -10,6 +10,7 @@ from realtime.client.session import Session
 from sim import invariants
 from sim.crowd import tabletop
 from sim.crowd.churn import ChurningSitting
+from sim.crowd.punctual import PunctualSitting
 from sim.crowd.rowdy import RowdySitting
 from sim.crowd.sitting import Sitting
 from sim.crowd.stage import Stage
@@ -42,6 +43,16 @@ async def calm_party(stage: Stage, script: Script | None, spectators: int, endle
                 await Sitting(stage, script, players, watchers, CALM_GAMES if endless else 1).play()
 
         await _repeat(stage, play, endless)
+
+
+async def punctual_party(stage: Stage, script: Script) -> None:
+    async with recording_failure(stage):
+        players = await _guests(stage, len(script.seats))
+
+        async def play() -> None:
+            await PunctualSitting(stage, script, players, [], CHURNING_GAMES[1]).play()
+
+        await _repeat(stage, play, endless=True)
 
 
 async def churning_parties(stage: Stage, games: Repertoire, tables: int) -> None:

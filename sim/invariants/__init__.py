@@ -23,6 +23,7 @@ TOURNAMENT_CHIPS = "a tournament's chips are constant"
 PRIZES_EQUAL_BUY_INS = "prizes equal buy-ins"
 RESULTS_COUNT_ONCE = "every result counts exactly once"
 EACH_PLACE_ONCE = "every place is given once"
+NO_TURN_LOST = "no turn is lost to the clock in an outage"
 NO_GROWTH = "nothing grows that the live tables do not explain"
 
 # The documented figures, on purpose not imported from the code that is under test.

@@ -2,7 +2,6 @@
 
 import contextlib
 from random import Random
-from typing import NoReturn
 
 import trio
 
@@ -15,7 +14,6 @@ from sim.invariants.growth import GAUGES, SHORTEST_SECONDS, Sample, check_growth
 from sim.invariants.lifetimes import check_counts
 from sim.running import CLEAR_UP_SECONDS, CLEARING_UP, TOO_SLOW, Trial
 from sim.scripts import Style
-from sim.server_process import ServerProcess
 from sim.target import open_network
 
 PATIENCE_SECONDS = 120.0
@@ -33,6 +31,7 @@ class Soak:
         self._rng = Random(trial.report.seed)
         self._samples: list[Sample] = []
         self._kills = 0
+        self._is_server_ours = trial.target.process is not None
         self._began = trio.current_time()
 
     async def run(self, tables: int, think_seconds: float) -> None:
@@ -49,7 +48,7 @@ class Soak:
             stage.begin()
             nursery.start_soon(stage.run)
             async with trio.open_nursery() as parties:
-                parties.start_soon(churning_parties, stage, trial.games, tables)
+                parties.start_soon(self._play, stage, tables)
                 with until_interrupted() as interruption:
                     await self._watch(stage)
                 played = trio.current_time() - self._began
@@ -60,34 +59,52 @@ class Soak:
                 findings.error(TOO_SLOW)
             nursery.cancel_scope.cancel()
         trial.note_interruption(interruption)
-        self._report.figures |= {"tables": tables, "seconds": round(played), "kills": self._kills}
+        self._report.figures |= {
+            "tables": tables,
+            "seconds": round(played),
+            **self._fault_figures(),
+        }
         self._report.figures["reached"] = dict(sorted(stage.reached.items()))
         self._judge_growth(played)
-        if trial.target.process is not None and findings.ok:
+        if self._is_server_ours and findings.ok:
             await self._check_leftovers(stage.tables_abandoned)
 
+    async def _play(self, stage: Stage, tables: int) -> None:
+        await churning_parties(stage, self._trial.games, tables)
+
     async def _watch(self, stage: Stage) -> None:
-        """Until the time is up, or something has gone wrong."""
+        """Until the time is up, the faults are over, or something has gone wrong."""
+
+        async def disturb_then_stop() -> None:
+            await self._disturb(stage)
+            nursery.cancel_scope.cancel()
+
         with trio.move_on_after(self._seconds):
             async with trio.open_nursery() as nursery:
-                if self._kill_every and (process := self._trial.target.process):
-                    nursery.start_soon(self._kill_forever, stage, process, self._kill_every)
+                nursery.start_soon(disturb_then_stop)
                 while self._report.findings.ok:
                     await trio.sleep(max(1, (trio.current_time() - self._began) / MOST_SAMPLES))
                     with contextlib.suppress(ClientError):
                         await self._sample()
                 nursery.cancel_scope.cancel()
 
-    async def _kill_forever(self, stage: Stage, process: ServerProcess, seconds: float) -> NoReturn:
-        while True:
-            await trio.sleep(seconds * self._rng.uniform(0.5, 1.5))
+    async def _disturb(self, stage: Stage) -> None:
+        while self._kill_every and (process := self._trial.target.process):
+            await trio.sleep(self._kill_every * self._rng.uniform(0.5, 1.5))
             stage.note_outage(PATIENCE_SECONDS)
             await trio.to_thread.run_sync(process.restart)
             self._kills += 1
+        await trio.sleep_forever()
+
+    def _faults_so_far(self) -> str:
+        return f"{self._kills} kills"
+
+    def _fault_figures(self) -> dict[str, object]:
+        return {"kills": self._kills}
 
     async def _sample(self) -> None:
         report, now = self._report, trio.current_time() - self._began
-        self._trial.show(f"{now:.0f} s, {self._kills} kills: {report.findings}")
+        self._trial.show(f"{now:.0f} s, {self._faults_so_far()}: {report.findings}")
         report.plot("Moves so far", now, report.findings.moves)
         if status := await self._trial.operator.status(chips=True):
             check_ledger(report.findings, status["chips"])
