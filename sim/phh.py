@@ -28,7 +28,7 @@ def phh(file: Path, as_json: bool) -> None:
         if fields.get("variant") in _OTHER_VARIANTS:
             click.echo(f"Skipped hand {name}: {fields['variant']} is another game.", err=True)
         else:
-            results[name] = _replay_hand(fields)
+            results[name] = replay_hand(fields)
     if not results:
         raise click.ClickException(f"{file} holds no no-limit hold'em hand.")
     if as_json or not sys.stdout.isatty():
@@ -56,7 +56,7 @@ def _read_hands(file: Path) -> dict[str, dict[str, Any]]:
     return {name if name.isalnum() else repr(name): hand for name, hand in document.items()}
 
 
-def _replay_hand(fields: dict[str, Any]) -> dict[str, Any]:
+def replay_hand(fields: dict[str, Any]) -> dict[str, Any]:
     stacks = None
     try:
         if fields.get("variant") != "NT":

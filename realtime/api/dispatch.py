@@ -10,8 +10,9 @@ from werkzeug.exceptions import MethodNotAllowed, NotFound
 from werkzeug.routing import Map, Rule
 
 from realtime.api.decoding import decode_body, decode_query
+from realtime.api.downloads import paced_chunks
 from realtime.api.errors import ErrorShape, native_error
-from realtime.api.routing import MAX_BODY_BYTES, SOCKET, Json, RawBody, Route, Routes
+from realtime.api.routing import MAX_BODY_BYTES, SOCKET, Download, Json, RawBody, Route, Routes
 from realtime.runtime.context import Runtime
 from realtime.runtime.refusal import OperatorError, Refusal, body_too_large
 from realtime.runtime.tracing import in_callers_trace
@@ -121,6 +122,9 @@ class Endpoint:
                 result = await self.run(request)
             assert self.route is not None
             reply = result if isinstance(result, Reply) else Json.of(result, self.route.status)
+            if isinstance(reply, Download):
+                pieces = () if request.method == "HEAD" else reply.pieces
+                reply.chunks = paced_chunks(pieces, self.api.runtime, request.address)
         except Exception as error:
             reply = self.refuse(error)
         await self.api.runtime.journal.committed()

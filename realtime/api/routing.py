@@ -7,13 +7,13 @@ cannot be filled decides the refusal:
 - `body` or `query`, decoded as its annotation;
 - anything else by its annotation: the `Request`, a service, or what a provider makes.
 
-It returns a value that goes out as JSON, or a `Json` or `Text` reply. OpenAPI is made from these
-annotations.
+It returns a value that goes out as JSON, or a `Json`, `Text` or `Download` reply. OpenAPI is made
+from these annotations.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import msgspec
 
@@ -55,6 +55,28 @@ class Json(Reply, Generic[Value]):
 class Text(Reply):
     def __init__(self, text: str, content_type: str = "text/plain; charset=utf-8") -> None:
         super().__init__(body=text.encode(), content_type=content_type)
+
+
+class Download(Reply):
+    """A file of any length. Its `pieces` are made as the caller takes them, between other work.
+
+    Each piece must be quick to make. Yield an empty one after work that found nothing to send.
+    """
+
+    media_type: ClassVar[str]
+
+    def __init__(self, file_name: str, pieces: Iterable[bytes]) -> None:
+        headers = {"Content-Disposition": f'attachment; filename="{file_name}"'}
+        super().__init__(content_type=f"{self.media_type}; charset=utf-8", headers=headers)
+        self.pieces = pieces
+
+
+class JsonLines(Download):
+    media_type = "application/x-ndjson"
+
+
+class TextFile(Download):
+    media_type = "text/plain"
 
 
 @dataclass(frozen=True, eq=False)

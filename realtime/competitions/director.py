@@ -60,6 +60,8 @@ class Director:
             "past_competition",
             AnyCompetition,  # type: ignore[arg-type]
         )
+        # By competition and table number. A competition itself forgets a table that is done.
+        self._table_ids = Records(runtime.journal, "competition_table", str)
         self._room = runtime.pool(
             "competitions", share=COMPETITIONS_PER_ADDRESS, total=MAX_COMPETITIONS
         )
@@ -92,6 +94,10 @@ class Director:
                 competition = self.get(competition_id)
                 if player_id == competition.organiser_id or player_id in competition.entrants:
                     yield competition
+
+    def table_id(self, competition_id: str, number: int) -> str | None:
+        """Of any table that was opened in the last `KEPT_SECONDS`. They count from 1."""
+        return self._table_ids.get(f"{competition_id}/{number}")
 
     def add(self, competition: AnyCompetition) -> None:
         self._room.check(competition.address)
@@ -225,6 +231,10 @@ class Director:
                 engine.execute(table, EndNow(Ending("competition")))
 
     def _new_table(self, competition: AnyCompetition, table_id: str, name: str) -> Table:
+        if seating := competition.tables.get(table_id):
+            key = f"{competition.id}/{seating.number}"
+            expires = self._runtime.clock.now() + KEPT_SECONDS
+            self._table_ids.put(key, table_id, expires, owner=competition.address)
         game = new_game(self._engine.games[competition.game_type], competition.settings)
         format = (
             Tournament()

@@ -1,6 +1,6 @@
 """What the transport and the handlers pass to each other. The simulator fills these in too."""
 
-from collections.abc import Mapping
+from collections.abc import AsyncGenerator, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar, Protocol
 
@@ -48,6 +48,8 @@ class Reply:
     body: bytes = b""
     content_type: str = "application/json"
     headers: Mapping[str, str] = field(default_factory=dict)
+    # In place of `body`, for one that is too long to hold.
+    chunks: AsyncGenerator[bytes, None] | None = None
 
 
 class Connection(Protocol):

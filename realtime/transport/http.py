@@ -99,4 +99,9 @@ def build_http_app(runtime: Runtime) -> QuartTrio:
 
 def _response(reply: Reply) -> Response:
     headers = {**COMMON_HEADERS, **reply.headers}
-    return Response(reply.body, reply.status, headers, content_type=reply.content_type)
+    body = reply.chunks or reply.body
+    response = Response(body, reply.status, headers, content_type=reply.content_type)
+    if reply.chunks:
+        # Quart would cut a long download short. Each send has a deadline of its own.
+        response.timeout = None
+    return response

@@ -111,6 +111,7 @@ async def play_for_chips(server):
     player = table.users[0]
     assert await table.step(lambda view, rng: {"type": "fold"})
     await read(player, "/api/wallet", f"{table.path}/hands/1", f"{table.path}/hands/1.phh")
+    await read(player, f"{table.path}/hands.jsonl", f"{table.path}/hands.phhs")
     await read(player, f"{table.path}/buy-in")
     (await table.do(player, "buy-in", amount=50)).ok()
     (await player.post("/api/games/poker/tables", {"settings": POKER})).ok()
@@ -160,6 +161,9 @@ async def operate(operator, table):
     (await operator.post(f"/api/admin/tables/{table.id}/terminate")).ok()
 
 
+DOWNLOADS = {"jsonl": "application/x-ndjson", "phhs": "text/plain"}
+
+
 def record_successes(server):
     """Bodies from now on, by method, path, status and media type."""
     seen, exchange = defaultdict(list), server.exchange
@@ -169,6 +173,7 @@ def record_successes(server):
         if answer.status < 400:
             path = openapi_path(server.core.api.find(method, target.partition("?")[0]).route)
             media = "text/*" if answer.json is None else "application/json"
+            media = DOWNLOADS.get(path.rpartition(".")[2], media)
             body = answer.body.decode() if answer.json is None else answer.json
             seen[method.lower(), path, str(answer.status), media].append(body)
         return answer
@@ -187,6 +192,7 @@ async def compete(server, operator):
     for action in ("join-link", "add-bot", "start", "pause", "resume"):
         (await event.do(action)).ok()
     await read(third, "/api/competitions", event.path, f"{event.path}/standings.csv")
+    await read(third, f"{event.path}/hands.jsonl", f"{event.path}/hands.phhs")
     await read(operator, "/api/admin/competitions")
     (await event.do("cancel")).ok()
     event = await organise(server, "round-robin", "spades", 4, start=True)

@@ -166,7 +166,10 @@ class InlineServer(Caller):
         await self.start(**settings)
 
     async def exchange(self, *request):
-        return Answer.of(await self.core.api.handle(inline_request(*request)))
+        reply = await self.core.api.handle(inline_request(*request))
+        if reply.chunks:
+            reply.body = b"".join([chunk async for chunk in reply.chunks])
+        return Answer.of(reply)
 
     async def guest(self, name=None, address="127.0.0.1"):
         body = {"username": name} if name else None

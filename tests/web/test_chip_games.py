@@ -50,6 +50,10 @@ def test_two_people_play_poker_to_a_showdown_by_keyboard(start_site, visit):
     expect(button(second, "Sit out")).to_be_visible()
 
     button(first, "Hands").click()
+    for label, start in [("Download hands", '{"handNumber":1'), ("Download as PHH", "[1]\n")]:
+        with first.expect_download() as saving:
+            button(first, label).click()
+        assert saving.value.path().read_text().startswith(start)
     button(first, "Replay hand 1").click()
     dialog(first).get_by_label("Step").press("End")
     expect(dialog(first).locator(".caption")).to_contain_text("wins")

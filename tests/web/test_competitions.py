@@ -223,6 +223,9 @@ def test_a_round_robin_is_made_in_one_form_and_played_round_by_round(site, visit
     with page.expect_download() as saving:
         button(page, "Download CSV").click()
     assert "Ada" in saving.value.path().read_text().splitlines()[1]
+    with page.expect_download() as saving:
+        button(page, "Download hands").click()
+    assert '"username":"Ada"' in saving.value.path().read_text()
 
 
 def test_a_league_member_opens_a_table_and_wins_by_forfeit(site, visit):

@@ -13,7 +13,7 @@ from realtime.api.dispatch import Api, Provider
 from realtime.api.openapi.schemas import Schema, Schemas, inline
 from realtime.api.openapi.security import requirements
 from realtime.api.receipts import Receipts
-from realtime.api.routing import Json, RawBody, Route, Text
+from realtime.api.routing import Download, Json, RawBody, Route, Text
 
 _PATH_NAME = re.compile(r"<(\w+)>")
 # A bad Host, a slow or large body, a rate, a fault of ours, a restart.
@@ -117,7 +117,9 @@ def _answers(route: Route) -> Iterator[tuple[int, Any]]:
 
 def _content(kinds: list[Any], schemas: Schemas) -> dict[str, Any]:
     content = {"text/*": {"schema": schemas.of(str)}} if Text in kinds else {}
-    if options := [schemas.of(kind) for kind in kinds if kind is not Text]:
+    files = [kind for kind in kinds if kind in Download.__subclasses__()]
+    content |= {kind.media_type: {"schema": schemas.of(str)} for kind in files}
+    if options := [schemas.of(kind) for kind in kinds if kind not in (Text, *files)]:
         schema = options[0] if len(options) == 1 else {"anyOf": options}
         content["application/json"] = {"schema": schema}
     return content

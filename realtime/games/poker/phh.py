@@ -1,5 +1,6 @@
 """Writes a finished hand in the Poker Hand History format (https://phh.readthedocs.io)."""
 
+import json
 from typing import Any, Final
 
 _VERB_OF: Final = {"fold": "f", "check": "cc", "call": "cc", "raise": "cbr {bet}"}
@@ -41,7 +42,24 @@ def export_phh(summary: dict[str, Any], events: list[dict[str, Any]]) -> str:
         fields |= {"_rake_percent": start["rakePercent"], "_rake_cap": start["rakeCap"]}
     # Python spells these numbers, lists and plain strings exactly as TOML does.
     lines = [f"{name} = {value!r}\n" for name, value in fields.items()]
+    if "number" in summary and "dealtIn" in summary:
+        lines += _who_played(summary, list(name_of))
     return "variant = 'NT'\nante_trimming_status = true\n" + "".join(lines)
+
+
+def toml_text(text: str) -> str:
+    """JSON's strings are TOML's, except that TOML also escapes the delete character."""
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _who_played(summary: dict[str, Any], seats: list[int]) -> list[str]:
+    """What a table's history knows and the game does not. PHH counts seats from 1."""
+    names = {player["seat"]: player["username"] for player in summary["dealtIn"]}
+    return [
+        f"hand = {summary['number']}\n",
+        f"seats = {[seat + 1 for seat in seats]}\n",
+        f"players = [{', '.join(toml_text(names.get(seat, '')) for seat in seats)}]\n",
+    ]
 
 
 def _blinds(start: dict[str, Any]) -> list[int]:

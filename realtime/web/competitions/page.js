@@ -3,6 +3,7 @@
 import { download } from "../net/download.js";
 import { useRemote } from "../net/remote.js";
 import { href } from "../state/route.js";
+import { HandFiles } from "../table/hand-files.js";
 import { Dialog } from "../ui/dialog.js";
 import { classes, html, useEffect, useLayoutEffect, useState } from "../ui/html.js";
 import { LinkBox } from "../ui/link-box.js";
@@ -87,6 +88,7 @@ function StandingsPanel({ live }) {
       status !== "open" &&
       html`<div class="row">
         <button class="small" onClick=${attempt(save)}>Download CSV</button>
+        <${HandFiles} path="/competitions/${competitionId}" gameType=${live.competition.gameType} />
         ${mayRemove && html`<button class="small" onClick=${() => setRemoving(!removing)}>${removing ? "Done" : "Remove members"}</button>`}
       </div>`
     }

@@ -4,6 +4,7 @@ import { useRemote } from "../net/remote.js";
 import { html, useState } from "../ui/html.js";
 import { Pending } from "../ui/screen.js";
 import { playerLabel } from "../ui/words.js";
+import { HandFiles } from "./hand-files.js";
 import { Replay } from "./replay.js";
 
 const PAGE = 20;
@@ -50,6 +51,12 @@ export function History({ table }) {
       ${pinned && html`<button class="small" onClick=${() => setPinned(null)}>Newest</button>`}
       ${after > 0 && html`<button class="small" onClick=${() => setPinned(after)}>Older</button>`}
     </div>
+    ${
+      total > 0 &&
+      html`<div class="row">
+        <${HandFiles} path="/tables/${table.id}" gameType=${table.view.gameType} />
+      </div>`
+    }
     ${shown && html`<${Replay} table=${table} number=${shown.number} name=${namer(shown)} onClose=${() => setShown(null)} />`}
   </div>`;
 }

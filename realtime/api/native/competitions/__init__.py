@@ -1,6 +1,13 @@
 """Routes for competitions, the queue and ratings."""
 
-from realtime.api.native.competitions import creation, queue, reading, running
+from realtime.api.native.competitions import creation, downloads, queue, reading, running
 
-GROUPS = [creation.routes, reading.routes, running.routes, running.operator_routes, queue.routes]
+GROUPS = [
+    creation.routes,
+    reading.routes,
+    downloads.routes,
+    running.routes,
+    running.operator_routes,
+    queue.routes,
+]
 PROVIDERS = reading.PROVIDERS

@@ -7,6 +7,7 @@ import msgspec
 from realtime.api.routing import Routes, Shape, Text
 from realtime.directory.history import EndedTable, events_for
 from realtime.engine.engine import Engine
+from realtime.games.game import Exporter
 from realtime.players.player import Player
 from realtime.runtime.instants import iso
 from realtime.runtime.refusal import Refusal
@@ -68,13 +69,26 @@ def show_hand(player: Player, engine: Engine, table_id: str, number: str) -> Han
         raise Refusal(404, "HAND_NOT_FOUND", "This table has no finished hand of that number.")
     if not may_read(engine, table, hand, player.id):
         raise Refusal(403, "FORBIDDEN", "You were removed, and can read only your own hands here.")
-    events = events_for(hand, player.id)
-    if not dot:
-        return {**describe_hand(engine, table, hand), "events": events}
-    game = engine.games.get(table.game_type)
+    shown = hand_with_events(engine, table, hand, player.id)
+    return Text(as_text(shown, exporter_of(engine, table.game_type, extension))) if dot else shown
+
+
+def hand_with_events(
+    engine: Engine, table: Table | EndedTable, hand: PastHand, player_id: str
+) -> Hand:
+    return {**describe_hand(engine, table, hand), "events": events_for(hand, player_id)}
+
+
+def exporter_of(engine: Engine, game_type: str, extension: str) -> Exporter:
+    game = engine.games.get(game_type)
     if game is None or extension not in game.exporters:
         raise Refusal(404, "FORMAT_NOT_FOUND", "This game's hands do not come in that format.")
-    return Text(game.exporters[extension](msgspec.json.decode(hand.summary), events))
+    return game.exporters[extension]
+
+
+def as_text(hand: Hand, export: Exporter) -> str:
+    summary = {key: value for key, value in hand.items() if key != "events"}
+    return export(msgspec.to_builtins(summary), hand["events"])
 
 
 def readable_table(engine: Engine, table_id: str, player_id: str) -> Table | EndedTable:
