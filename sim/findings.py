@@ -1,5 +1,6 @@
 """What a run has counted, and what it has found wrong."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import msgspec
@@ -26,6 +27,8 @@ class Findings(msgspec.Struct):
 
     moves: int = 0
     games: int = 0
+    # The games and competitions that have ended, by kind.
+    finished: dict[str, int] = {}
     errors: int = 0
     error_messages: list[str] = []
     violations: list[Violation] = []
@@ -33,6 +36,10 @@ class Findings(msgspec.Struct):
     @property
     def ok(self) -> bool:
         return not self.errors and not self.violations
+
+    def finish(self, kind: str) -> None:
+        self.games += 1
+        self.finished[kind] = self.finished.get(kind, 0) + 1
 
     def violate(self, invariant: str, detail: str) -> None:
         violation = Violation(invariant, detail)
@@ -55,6 +62,7 @@ class Findings(msgspec.Struct):
     def add(self, other: "Findings") -> None:
         self.moves += other.moves
         self.games += other.games
+        self.finished = dict(Counter(self.finished) + Counter(other.finished))
         self.errors += other.errors
         for message in other.error_messages:
             self._keep(message)
@@ -65,8 +73,12 @@ class Findings(msgspec.Struct):
         """Hand everything over, and start again from nothing."""
         taken = msgspec.structs.replace(self)
         self.moves = self.games = self.errors = 0
-        self.error_messages, self.violations = [], []
+        self.finished, self.error_messages, self.violations = {}, [], []
         return taken
+
+    def problems(self) -> list[str]:
+        broken = [f"Broken: {item.invariant}. {item.detail}" for item in self.violations]
+        return broken + [f"Error: {message}" for message in self.error_messages]
 
     def __str__(self) -> str:
         return (

@@ -69,6 +69,10 @@ class Script:
         settings = self.settings | (self.calm_settings if style is Style.CALM else {})
         return {"tableId": table_id, "settings": settings}
 
+    def kind_of(self, settings: Json) -> str:
+        """What a report calls a game with these settings."""
+        return self.name
+
     def choose(
         self, legal: Sequence[Action], hand: list[Json], style: Style, rng: Random
     ) -> Action:
@@ -97,6 +101,9 @@ class SpadesScript(Script):
         if style is Style.WILD and rng.random() < 0.5:
             body["settings"] |= random_house_rules(rng)
         return body
+
+    def kind_of(self, settings: Json) -> str:
+        return "spades with house rules" if "maxHands" in settings else self.name
 
     def is_behind(self, view: Json) -> bool:
         scores = view["scores"]

@@ -6,7 +6,6 @@ import re
 import secrets
 import signal
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
@@ -15,6 +14,7 @@ from typing import Self
 
 from realtime.commands.serve import serve
 from realtime.runtime.refusal import OperatorError
+from sim.launching import python_command
 
 START_SECONDS = 120
 STOP_SECONDS = 30
@@ -22,15 +22,6 @@ LOOK_SECONDS = 0.01
 
 _READY = re.compile(r"Tableside is ready at (http://\S+:(\d+))\s")
 _LOGGED_ERROR = re.compile(r"^.*\b(?:ERROR|CRITICAL)\b.*$|^Error: .*$", re.MULTILINE)
-
-
-def python_command(module: str, *arguments: str) -> list[str]:
-    """Run a module of this very copy of Tableside, whatever the working folder holds."""
-    root = str(Path(__file__).parent.parent)
-    run = (
-        f"import runpy, sys; sys.path[0] = {root!r}; runpy.run_module({module!r}, {{}}, '__main__')"
-    )
-    return [sys.executable, "-c", run, *arguments]
 
 
 class ServerProcess:

@@ -7,7 +7,8 @@ from realtime.client.session import Session
 from sim.crowd.line import Line
 from sim.crowd.stage import Stage
 from sim.invariants.secrecy import Json
-from sim.scripts import Script
+from sim.invariants.tables import TableWitness, Viewer
+from sim.scripts import Script, Style
 
 RESEND_SECONDS = 3.0
 # A race with a time-out, a move to another table, or the game's end.
@@ -17,7 +18,11 @@ _decode = msgspec.json.Decoder(Json).decode
 
 
 class Competitor(Line):
-    def __init__(self, stage: Stage, script: Script, session: Session) -> None:
+    """`witnesses` are by table, and shared with its rivals."""
+
+    def __init__(
+        self, stage: Stage, script: Script, session: Session, witnesses: dict[str, TableWitness]
+    ) -> None:
         super().__init__(stage, "/", session.headers)
         self._script = script
         self.session = session
@@ -25,6 +30,11 @@ class Competitor(Line):
         # Whether it has been given a seat since its seats were last counted.
         self.has_moved = False
         self._tables: dict[str, None] = {}
+        self._witnesses = witnesses
+        self._viewers: dict[str, Viewer] = {}
+        # A large crowd has no time to read what asks nothing of it.
+        self._reads_all = stage.style is not Style.CALM
+        self._mode = stage.rng.choice(("batch", "views")) if self._reads_all else "batch"
         self._move: Json | None = None
         self._is_sent = False
 
@@ -39,14 +49,16 @@ class Competitor(Line):
         self.ready.set()
 
     def received(self, text: bytes) -> None:
-        # Most updates ask nothing of this bot, and a large crowd has no time to read them.
-        if text.startswith(b'{"type":"UPDATE"') and b'"prompt":' not in text:
+        asks_nothing = text.startswith(b'{"type":"UPDATE"') and b'"prompt":' not in text
+        if asks_nothing and not self._reads_all:
             return
         message = _decode(text)
         payload = message.get("payload") or {}
         match message["type"]:
-            case "UPDATE" | "SNAPSHOT" if "prompt" in payload:
-                self._think(payload["tableId"], payload["prompt"])
+            case "UPDATE" | "SNAPSHOT":
+                self._look(payload)
+                if "prompt" in payload:
+                    self._think(payload["tableId"], payload["prompt"])
             case "SEATED":
                 self.has_moved |= payload["reason"] != "start"
                 self._stage.reached[f"seated: {payload['reason']}"] += 1
@@ -66,7 +78,17 @@ class Competitor(Line):
         super().close()
 
     def _join(self, table_id: str) -> None:
-        self.send({"type": "JOIN", "payload": {"tableId": table_id, "batch": True}})
+        self.send({"type": "JOIN", "payload": {"tableId": table_id, self._mode: True}})
+
+    def _look(self, payload: Json) -> None:
+        table_id = payload["tableId"]
+        if table_id not in self._witnesses:
+            secrecy = self._script.secrecy
+            self._witnesses[table_id] = TableWitness(self._stage.findings, table_id, secrecy)
+        # The competition chooses the seat, and the snapshot that comes first says which.
+        if view := payload.get("view"):
+            self._viewers[table_id] = Viewer(self.id, view["mySeat"])
+        self._witnesses[table_id].shown(self._viewers[table_id], payload)
 
     def _think(self, table_id: str, prompt: Json) -> None:
         stage, turn = self._stage, prompt["turn"]

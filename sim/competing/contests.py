@@ -13,6 +13,7 @@ from sim.crowd.stage import Stage
 from sim.crowd.table import attempt, together
 from sim.invariants import competitions as checks
 from sim.invariants.secrecy import Json
+from sim.invariants.tables import TableWitness
 from sim.scripts import Script, Style
 
 GAMES_EACH = 2
@@ -35,6 +36,7 @@ class Contest:
         self._seats = 2 if script.chips else len(script.seats)
         self._is_rowdy = stage.style is Style.WILD
         self._bots: list[Competitor] = []
+        self._witnesses: dict[str, TableWitness] = {}
         self._progress = -1, 0.0
         self.started = trio.Event()
 
@@ -43,7 +45,8 @@ class Contest:
 
             async def come() -> Competitor:
                 async with self._stage.doorway:
-                    bot = Competitor(self._stage, self._script, await self._stage.guest())
+                    guest = await self._stage.guest()
+                    bot = Competitor(self._stage, self._script, guest, self._witnesses)
                     sockets.start_soon(bot.run)
                     await bot.ready.wait()
                     return bot
@@ -101,7 +104,8 @@ class Organised(Contest):
         await self._run()
         if self._findings.ok:
             self._stage.reached[f"{self.format} {self.view['status']}"] += 1
-            self._findings.games += 1
+            if self.view["status"] == "finished":
+                self._findings.finish(f"{self._script.name} {self.format}")
             await self._check_end()
         # After days of outage, a repeated request makes a second one.
         for other in (await organiser.get("/api/competitions?mine=true"))["competitions"]:
@@ -235,8 +239,8 @@ class Queueing(Contest):
                 pass
         if self._findings.ok:
             self._stage.reached["spell in the queue"] += 1
-            self._findings.games += 1
-            await self._each(self._check_rating)
+            if any(await together([partial(self._check_rating, bot) for bot in self._bots])):
+                self._findings.finish(f"{self._script.name} queue")
 
     async def _is_anybody_busy(self) -> bool:
         """Whoever is offered bots stops waiting."""
@@ -250,9 +254,12 @@ class Queueing(Contest):
             is_busy |= status["status"] != "idle"
         return is_busy
 
-    async def _check_rating(self, bot: Competitor) -> None:
+    async def _check_rating(self, bot: Competitor) -> int:
+        """Returns how many games it counts."""
         ratings = (await bot.session.get(f"/api/profile/{bot.id}/ratings"))["ratings"]
-        await checks.check_results(self._findings, bot.session, sum(r["games"] for r in ratings))
+        games: int = sum(rating["games"] for rating in ratings)
+        await checks.check_results(self._findings, bot.session, games)
+        return games
 
 
 CONTESTS: dict[str, type[Contest]] = {

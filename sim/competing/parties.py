@@ -12,17 +12,21 @@ from sim.invariants.secrecy import Json
 from sim.scripts import Repertoire, Script
 
 LONGEST_REST_MINUTES = 10
-_GAMES_OF = {"freezeout": ("poker",)}
 _MATCH_GAMES = ("arena", "spades")
 
 
-async def competing_parties(stage: Stage, games: Repertoire, count: int) -> None:
+def contests_of(games: Repertoire) -> list[tuple[str, list[Script]]]:
+    """Each format that these games allow, with those that it can play."""
+    poker = [script for script in games.scripts if script.name == "poker"]
+    matches = [script for script in games.scripts if script.name in _MATCH_GAMES]
+    return [(k, s) for k in CONTESTS if (s := poker if k == "freezeout" else matches)]
+
+
+async def competing_parties(
+    stage: Stage, games: Repertoire, count: int, only_format: str | None = None
+) -> None:
     """The parties take the formats in turn, as far as the run's games allow."""
-    kinds = [
-        (kind, scripts)
-        for kind in CONTESTS
-        if (scripts := [s for s in games.scripts if s.name in _GAMES_OF.get(kind, _MATCH_GAMES)])
-    ]
+    kinds = [(kind, scripts) for kind, scripts in contests_of(games) if only_format in (kind, None)]
     async with trio.open_nursery() as nursery:
         for number in range(count if kinds else 0):
             nursery.start_soon(_party, stage, *kinds[number % len(kinds)])

@@ -12,6 +12,8 @@ class Progress:
     def __init__(self, findings: Findings, script: Script, games: int) -> None:
         self._findings = findings
         self.script = script
+        # What its games are counted as.
+        self.kind = script.name
         self.games_left = games if script.chips else 1
         self.over = trio.Event()
         self.made_at = trio.current_time()
@@ -35,7 +37,7 @@ class Progress:
         """`mark` is any number that grows from one end to the next."""
         if mark > self._last_end and not self.over.is_set():
             self._last_end, self.made_at = mark, trio.current_time()
-            self._findings.games += 1
+            self._findings.finish(self.kind)
             self.games_left -= 1
             if self.games_left <= 0:
                 self.over.set()

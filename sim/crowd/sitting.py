@@ -42,7 +42,7 @@ class Sitting:
             if self.stage.halted:
                 return
             before = await self._count_chips()
-            await self.table.create(**self.settings)
+            self.progress.kind = self.script.kind_of(await self.table.create(**self.settings))
         async with trio.open_nursery() as self.nursery:
             with self.stage.until_halted():
                 await self._gather()

@@ -57,12 +57,14 @@ class DrivenTable:
         # Everybody who has asked for a seat. One who stopped waiting for the answer may have it.
         self._comers: dict[Session, None] = {}
 
-    async def create(self, **settings: object) -> None:
+    async def create(self, **settings: object) -> Json:
+        """Returns all the settings that it asked for."""
         body = self.script.creation(self.id, self._stage.style)
         body["settings"] |= settings
         await self.once(self.host.post(self.script.creation_path, body), 409)
         if not self.script.chips:
             self._seat(self.host, self.script.seats[0], None)
+        return dict(body["settings"])
 
     async def once(self, request: Awaitable[object], if_repeated: int) -> None:
         """For a request that is refused if a first try, whose answer was lost, went through."""

@@ -13,7 +13,7 @@ from sim.crowd.tabletop_clients import Client, PageClient, StockClient
 from sim.invariants.copies import LobbyWitness
 from sim.invariants.hidden_cards import face_of, faces_in
 from sim.invariants.secrecy import Json
-from sim.scripts import Style
+from sim.scripts import TABLETOP, Style
 
 CLIENTS = 4
 # What counts as one game.
@@ -98,7 +98,7 @@ class Lobby:
                 finally:
                     stage.tables_open -= 1
                     self._over.set()
-                stage.findings.games += 1
+                stage.findings.finish(TABLETOP)
                 path = f"/v1/lobbies/{name}/scenario"
                 stage.lifetimes.expect(f"The lobby {name}", TTL_SECONDS, self._owner, path)
             for client in self._clients:

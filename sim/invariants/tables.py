@@ -140,13 +140,23 @@ class TableWitness:
         change, account = self._change(seq), hash(_spell(_lasting(view)))
         if change.views.setdefault(viewer.player_id, account) != account:
             self.violate(invariants.NOTHING_LOST, f"{viewer} got two views of seq {seq}")
+        self._scan_view(viewer, view, change)
+
+    def shown(self, viewer: Viewer, message: Json) -> None:
+        """Check an UPDATE or a SNAPSHOT for hidden cards only."""
+        change = self._change(message["seq"])
+        self._scan_for(viewer, message.get("events", []), change, message["seq"])
+        if view := message.get("view"):
+            self._scan_view(viewer, view, change)
+
+    def _scan_view(self, viewer: Viewer, view: Json, change: _Change) -> None:
         if view.get("status") != "waiting":
             try:
                 _claim(
                     self._secrecy.in_view(view, viewer.seat), viewer.seat, change, viewer.player_id
                 )
             except Leak as leak:
-                self._leaked(viewer, leak, seq)
+                self._leaked(viewer, leak, view["seq"])
 
     def _scan_for(self, viewer: Viewer, events: list[Json], change: _Change, seq: int) -> None:
         try:

@@ -9,8 +9,8 @@ import trio
 
 from realtime.runtime.refusal import OperatorError
 from sim.findings import Findings
+from sim.launching import python_command
 from sim.load.messages import Bulletin, Durations, Job
-from sim.server_process import python_command
 
 
 class Crew:

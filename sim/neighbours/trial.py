@@ -12,10 +12,11 @@ from realtime.runtime.context import BUFFER_BYTES
 from realtime.runtime.pool import MIB
 from realtime.tabletop.limits import MEMORY_BYTES
 from sim.findings import Findings, leaves
+from sim.launching import python_command
 from sim.neighbours.nuisances import UNDER_WAY
 from sim.neighbours.people import NEWCOMER_ADDRESS, Newcomer, Players
 from sim.network.tcp import TcpNetwork
-from sim.server_process import ServerProcess, python_command
+from sim.server_process import ServerProcess
 
 ADDED_WAIT_SECONDS = 0.05
 ADDED_MEMORY_BYTES = BUFFER_BYTES + MEMORY_BYTES

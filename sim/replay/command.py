@@ -1,24 +1,37 @@
 """`tableside sim replay`."""
 
-import gc
-import hashlib
 import sys
-from collections import Counter
-from contextlib import redirect_stdout
+from collections.abc import Generator
+from contextlib import closing, redirect_stdout
+from functools import partial
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from realtime.commands.options import Amount
-from sim.options import SETTINGS, Shared, common_options, think_option
-from sim.replay.run import Plan, Run, run_seed
+from sim.findings import Findings
+from sim.options import SETTINGS, Shared, common_options, spread_options, think_option
+from sim.replay.jobs import Outcome, Series, try_seed, try_seed_in_worker
+from sim.replay.run import Run
+from sim.replay.totals import Totals
 from sim.report import Report
-from sim.report.terminal import conclude, live_progress
+from sim.report.terminal import ShowProgress, conclude, live_progress
 from sim.scripts import BUILT_IN
+from sim.spread import Lost, open_spread
+
+_SIZES = ("hours", "tables", "competitions")
 
 
 @click.command(context_settings=SETTINGS)
 @click.option("--runs", type=click.IntRange(1, 10**6), default=1, help="Seeds to try, in a row.")
+@click.option(
+    "--scenes",
+    is_flag=True,
+    help="Give each seed one small table or competition. "
+    "Several runs do so anyway, unless you give --hours, --tables or --competitions.",
+)
+@click.option("--keep-going", is_flag=True, help="Go on past seeds that fail, and list them.")
 @click.option(
     "--hours", type=Amount(0.001, 24 * 7), default=1.0, help="Simulated hours of play under faults."
 )
@@ -31,85 +44,80 @@ from sim.scripts import BUILT_IN
 )
 # With no time to think, the mock clock would never move.
 @think_option(5000, least=1)
+@spread_options
 @common_options(BUILT_IN)
+@click.pass_context
 def replay(
-    runs: int, hours: float, tables: int, competitions: int, think_seconds: float, **options: Any
+    context: click.Context,
+    /,
+    runs: int,
+    scenes: bool,
+    keep_going: bool,
+    hours: float,
+    tables: int,
+    competitions: int,
+    think_seconds: float,
+    workers: int | None,
+    cluster: str | None,
+    **options: Any,
 ) -> None:
     """Run the real core on a mock clock, with faults drawn from a seed.
 
-    One seed always gives the same run. It stops at the first seed that fails.
+    One seed always gives the same run. The runs start at --seed, and stop at the first that fails.
     """
     shared = Shared(**options)
-    seed = shared.seed
+    sized = [n for n in _SIZES if context.get_parameter_source(n) is not ParameterSource.DEFAULT]
+    if scenes and sized:
+        raise click.UsageError(f"A scene draws its own size. Leave --{sized[0]} out.")
     if not (tables or competitions):
         raise click.UsageError("With no --tables and no --competitions, nothing would be played.")
-    plan = Plan(shared.games, tables, hours, think_seconds, competitions)
-    report = Report("replay", seed)
-    # The collector would otherwise walk every imported module again and again.
-    gc.freeze()
-    gc.set_threshold(50_000, 20, 100)
-    totals = _Totals(report, plan, runs)
+    scenes = scenes or (runs > 1 and not sized)
+    series = Series(tuple(shared.games.given), tables, hours, think_seconds, competitions, scenes)
+    size = f"--hours {hours} --tables {tables} --competitions {competitions}"
+    arguments = f"{'--scenes' if scenes else size} --think {1000 * think_seconds:.12g}"
+    report = Report("replay", shared.seed)
+    totals = Totals(report, f"{arguments} {shared.games.arguments}", several=runs > 1)
+    seeds = range(shared.seed, shared.seed + runs)
     # A plug-in may print.
     with redirect_stdout(sys.stderr), live_progress() as show:
-
-        def show_run(run: Run) -> None:
-            minutes = run.played_seconds / 60
-            show(f"Run {run.seed - seed + 1} of {runs}, minute {minutes:.0f}: {run.findings}")
-
+        if workers is None and cluster is None:
+            tried = _here(series, seeds, show)
+        else:
+            tried = _spread(series, seeds, workers, cluster)
         try:
-            for number in range(runs):
-                totals.add(run_seed(plan, seed + number, show_run))
-                if not report.findings.ok:
-                    break
+            with closing(tried):
+                for seed, outcome in tried:
+                    totals.add(seed, outcome)
+                    show(f"{totals.runs:,} of {runs:,} runs: {report.findings}")
+                    if problems := outcome.findings.problems():
+                        if not keep_going:
+                            break
+                        click.echo(f"Seed {seed} failed. {problems[0]}", err=True)
         except* KeyboardInterrupt:
-            if "runs" not in report.figures:
+            if not totals.runs:
                 report.findings.error("Ctrl-C came before any seed had run to its end.")
             report.figures["interrupted"] = True
     conclude(report, shared.as_json, shared.report_path)
 
 
-class _Totals:
-    def __init__(self, report: Report, plan: Plan, runs: int) -> None:
-        self._report = report
-        self._plan = plan
-        self._several = runs > 1
-        self._runs = 0
-        self._played = self._wall = 0.0
-        self._faults: Counter[str] = Counter()
-        self._reached: Counter[str] = Counter()
-        self._digest = hashlib.sha256()
+def _here(series: Series, seeds: range, show: ShowProgress) -> Generator[tuple[int, Outcome]]:
+    """In this very process, where a debugger or a profiler can follow it."""
 
-    def add(self, run: Run) -> None:
-        report, plan = self._report, self._plan
-        self._runs += 1
-        self._played += run.played_seconds
-        self._wall += run.wall_seconds
-        self._faults += run.trace.faults
-        self._reached += run.reached
-        self._digest.update(run.trace.digest)
-        report.findings.add(run.findings)
-        report.figures |= {
-            "runs": self._runs,
-            "digest": self._digest.hexdigest()[:32],
-            "simulatedHours": round(self._played / 3600, 2),
-            "seconds": round(self._wall, 2),
-            "speedup": round(self._played / self._wall),
-            "faults": dict(sorted(self._faults.items())),
-            "reached": dict(sorted(self._reached.items())),
-        }
-        if self._several:
-            report.x_label = "run"
-            report.plot("Moves", self._runs, run.findings.moves)
-            report.plot("Faults", self._runs, run.trace.faults.total())
-        else:
-            report.x_label = "simulated minutes"
-            for seconds, moves, faults in run.samples:
-                report.plot("Moves so far", seconds / 60, moves)
-                report.plot("Faults so far", seconds / 60, faults)
-        if not run.findings.ok:
-            report.last_steps = run.trace.last_steps()
-            report.figures["repeatWith"] = (
-                f"tableside sim replay --seed {run.seed} --hours {plan.hours} "
-                f"--tables {plan.tables} --think {1000 * plan.think_seconds:.12g} "
-                f"--competitions {plan.competitions} {plan.games.arguments}"
-            )
+    def show_run(run: Run) -> None:
+        number, minutes = run.seed - seeds.start + 1, run.played_seconds / 60
+        show(f"Run {number:,} of {len(seeds):,}, minute {minutes:.0f}: {run.findings}")
+
+    for seed in seeds:
+        yield seed, try_seed(series, seed, show_run)
+
+
+def _spread(
+    series: Series, seeds: range, workers: int | None, cluster: str | None
+) -> Generator[tuple[int, Outcome]]:
+    with open_spread(workers, cluster, series.games) as spread:
+        for seed, outcome in spread.map(partial(try_seed_in_worker, series), seeds):
+            if isinstance(outcome, Lost):
+                findings = Findings()
+                findings.error(f"Seed {seed} {outcome.reason}.")
+                outcome = Outcome(findings)
+            yield seed, outcome

@@ -1,7 +1,6 @@
 """One seed: play under faults, heal them, finish every game, and let everything expire."""
 
 import logging
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -31,6 +30,9 @@ from sim.scripts import Repertoire, Style
 
 PATIENCE_SECONDS = 10 * MINUTE
 FINISH_SECONDS = 6 * HOUR
+# With `faults_to_the_end`: about how long the last games take, and when to heal all the same.
+LAST_GAMES_SECONDS = 4 * MINUTE
+LAST_FAULT_SECONDS = 20 * MINUTE
 SAMPLES = 60
 # A guest can be kept for an empty table, and that table's history is kept after it.
 MONTHS_TO_FORGET = 3
@@ -45,6 +47,9 @@ class Plan:
     hours: float
     think_seconds: float
     competitions: int = 0
+    only_format: str | None = None
+    # The faults go on after `hours`, while the last games are played out.
+    faults_to_the_end: bool = False
 
 
 @dataclass
@@ -55,20 +60,18 @@ class Run:
     reached: Counter[str] = field(default_factory=Counter)
     # Until the last game ended. The idle months after that are not counted.
     played_seconds: float = 0.0
-    wall_seconds: float = 0.0
     # (simulated seconds, moves so far, faults so far)
     samples: list[tuple[float, int, int]] = field(default_factory=list)
 
 
 def run_seed(plan: Plan, seed: int, on_progress: Callable[[Run], object] = lambda run: None) -> Run:
     clock = trio.testing.MockClock(autojump_threshold=0)
-    run, started = Run(seed, Trace(clock.current_time)), time.perf_counter()
+    run = Run(seed, Trace(clock.current_time))
     with _seeded_scheduler(seed), _logged_errors_into(run.findings):
         try:
             trio.run(lambda: _World(plan, run, on_progress).live(), clock=clock)
         except* Exception as group:
             run.findings.failed(group)
-    run.wall_seconds = time.perf_counter() - started
     return run
 
 
@@ -119,24 +122,34 @@ class _World:
             self._everything.cancel()
 
     async def _play(self) -> None:
-        stage, seconds = self._stage, self._plan.hours * HOUR
+        plan, stage, seconds = self._plan, self._stage, self._plan.hours * HOUR
         stage.begin()
-        async with trio.open_nursery() as parties:
-            parties.start_soon(churning_parties, stage, self._plan.games, self._plan.tables)
-            parties.start_soon(competing_parties, stage, self._plan.games, self._plan.competitions)
-            async with trio.open_nursery() as faults:
-                faults.start_soon(self._host.crash_now_and_then, seconds)
-                faults.start_soon(self._host.jump_now_and_then, seconds)
+        async with trio.open_nursery() as nursery:
+            healing = await nursery.start(self._cause_faults)
+            async with trio.open_nursery() as parties:
+                parties.start_soon(churning_parties, stage, plan.games, plan.tables)
+                parties.start_soon(
+                    competing_parties, stage, plan.games, plan.competitions, plan.only_format
+                )
                 for sample in range(1, SAMPLES + 1):
                     await trio.sleep_until(seconds * sample / SAMPLES)
                     self._sample()
-                faults.cancel_scope.cancel()
-            self._host.heal()
-            stage.style, stage.last_round = Style.HASTY, True
-            parties.cancel_scope.deadline = trio.current_time() + FINISH_SECONDS
+                stage.style, stage.last_round = Style.HASTY, True
+                healing.deadline = seconds + LAST_FAULT_SECONDS * plan.faults_to_the_end
+                parties.cancel_scope.deadline = healing.deadline + FINISH_SECONDS
+            healing.cancel()
         if parties.cancel_scope.cancelled_caught:
             self._findings.violate(invariants.NOT_STUCK, "Some games never ended.")
         self._sample()
+
+    async def _cause_faults(self, task_status: trio.TaskStatus[trio.CancelScope]) -> None:
+        """Until the scope that it starts with is cancelled."""
+        seconds = self._plan.hours * HOUR + LAST_GAMES_SECONDS * self._plan.faults_to_the_end
+        async with trio.open_nursery() as faults:
+            faults.start_soon(self._host.crash_now_and_then, seconds)
+            faults.start_soon(self._host.jump_now_and_then, seconds)
+            task_status.started(faults.cancel_scope)
+        self._host.heal()
 
     def _sample(self) -> None:
         run = self._run

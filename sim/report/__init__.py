@@ -52,8 +52,7 @@ class Report:
         ]
 
     def problems(self) -> list[str]:
-        broken = [f"Broken: {item.invariant}. {item.detail}" for item in self.findings.violations]
-        return broken + [f"Error: {message}" for message in self.findings.error_messages]
+        return self.findings.problems()
 
 
 def _label(name: str) -> str:
@@ -64,6 +63,8 @@ def _label(name: str) -> str:
 def _shown(value: Any) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{_label(name)} {_shown(part)}" for name, part in value.items())
+    if isinstance(value, list):
+        return " ".join(map(str, value))
     if isinstance(value, bool):
         return "yes" if value else "no"
     return f"{value:,}" if isinstance(value, int | float) else str(value)

@@ -49,7 +49,7 @@ class Spread(ABC):
 
     @abstractmethod
     def tell(self, word: str) -> None:
-        """Pass a word to each job that is running, for `inside.listen`."""
+        """Pass a word to each job, running or yet to start, for `inside.listen`."""
 
     @abstractmethod
     def close(self) -> None:

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sim.server_process import python_command
+from sim.launching import python_command
 from sim.spread.inside import BLAME, NOBODY, Kind
 
 POLL_SECONDS = 0.1

@@ -25,6 +25,7 @@ class Children:
         self._lock = threading.Lock()
         self._idle: list[Child] = []
         self._busy: set[Child] = set()
+        self._told: list[str] = []
         self._closed = False
 
     def run(
@@ -49,6 +50,7 @@ class Children:
 
     def tell(self, word: str) -> None:
         with self._lock:
+            self._told.append(word)
             for child in self._busy:
                 child.tell(word)
 
@@ -74,6 +76,8 @@ class Children:
                 return None
             child = self._idle.pop() if self._idle else self._start()
             self._busy.add(child)
+            for word in self._told:
+                child.tell(word)
             return child
 
     def _start(self) -> Child:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import psutil
 
-from sim.server_process import python_command
+from sim.launching import python_command
 
 HEARTS = str(Path(__file__).parents[2] / "examples" / "hearts.py")
 EVERY_GAME = [f"--game={game}" for game in ("spades", "poker", "arena", "tabletop", HEARTS)]

@@ -4,6 +4,7 @@ import json
 import subprocess
 
 import pytest
+from msgspec import structs
 
 from realtime.competitions.director import Director
 from realtime.competitions.queue import Queue
@@ -11,6 +12,7 @@ from realtime.competitions.rules import structure
 from realtime.competitions.rules.freezeout import Freezeout
 from realtime.competitions.rules.league import League
 from realtime.competitions.rules.round_robin import RoundRobin
+from realtime.games.poker import Poker
 from realtime.table.formats.fixture import Fixture
 from realtime.table.formats.tournament import Tournament
 from realtime.table.reports import TableLost
@@ -51,6 +53,13 @@ def a_prize_is_rounded_away(patch):
     wrap(patch, structure, "prizes", lambda real, *args: [chips - 1 for chips in real(*args)])
 
 
+def hole_cards_go_to_the_whole_table(patch):
+    def deal(real, game, rng):
+        return [structs.replace(event, to=None) for event in real(game, rng)]
+
+    wrap(patch, Poker, "deal", deal)
+
+
 def twice(owner, name):
     def plant(patch):
         wrap(patch, owner, name, lambda real, *args: [real(*args), real(*args)])
@@ -77,6 +86,7 @@ def wrap(patch, owner, name, replacement):
     [
         (a_moved_player_keeps_the_old_seat, "poker", invariants.ONE_SEAT_EACH),
         (a_chip_is_lost_in_a_move, "poker", invariants.TOURNAMENT_CHIPS),
+        (hole_cards_go_to_the_whole_table, "poker", invariants.NOTHING_HIDDEN_SEEN),
         (a_prize_is_rounded_away, "poker", invariants.PRIZES_EQUAL_BUY_INS),
         (twice(RoundRobin, "_score"), "arena", invariants.RESULTS_COUNT_ONCE),
         (twice(League, "_score"), "arena", invariants.RESULTS_COUNT_ONCE),

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from realtime.core import Core
 from realtime.runtime.records import ChangeLog
 from sim.cli import sim
-from sim.replay import command
+from sim.replay import jobs
 from sim.replay.host import Death
 from sim.replay.run import Plan, run_seed
 from sim.scripts import BUILT_IN, Repertoire
@@ -87,7 +87,7 @@ def test_an_interrupted_replay_passes_only_on_whole_seeds(monkeypatch, finished,
             raise KeyboardInterrupt
         return run_seed(plan, seed, show)
 
-    monkeypatch.setattr(command, "run_seed", run_until_interrupted)
+    monkeypatch.setattr(jobs, "run_seed", run_until_interrupted)
     done = CliRunner().invoke(sim, "replay --seed 0 --runs 5 --hours 0.01 --game poker --tables 1")
     assert done.exit_code == status and "interrupted" in done.stdout
 
