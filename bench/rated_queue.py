@@ -134,7 +134,7 @@ async def cost_of_queue(waiting: int, folder: Path) -> dict[str, float]:
         # At Spades they are all new, so any four make a game.
         nursery.start_soon(all_join, "spades")
         figures["slowestMoveWhileMatchingMs"] = await table.slowest_move_ms(
-            lambda: len(queue.lines["arena"]) > 0 or len(queue.lines["spades"]) >= 4
+            lambda: len(queue.lines["arena"].people) > 0 or len(queue.lines["spades"].people) >= 4
         )
         figures["tablesOpened"] = len(core.tables.engine.index.by_id) - 1
         nursery.cancel_scope.cancel()

@@ -1,16 +1,17 @@
-"""The queue: people ask for a game, get a table, and are rated by what happens there."""
+"""The queue: players ask for a game, get a table, and are rated by what happens there."""
 
 import contextlib
 import math
 from collections import deque
+from functools import partial
 from typing import Literal
 
 import msgspec
 import trio
 
 from realtime.competitions.games import new_game, queue_games
-from realtime.competitions.ratings import Ratings, rate
-from realtime.competitions.rules.matching import Line, Party
+from realtime.competitions.ratings import Ratings, own_ladder, rate
+from realtime.competitions.rules.matching import Lines, Party
 from realtime.competitions.tables import ControlledTables, Decided
 from realtime.engine.engine import Engine
 from realtime.players.registry import Players
@@ -29,6 +30,9 @@ BOTS_OFFERED_SECONDS = 30
 LAPSE_SECONDS = 30
 RETRY_SECONDS = 2
 ABSENCE_SECONDS = 120
+MOST_TABLES_OF_A_BOT = 8
+# Bots ask again the moment that a game ends, and would otherwise meet nobody but each other.
+BOTS_REMATCH_SECONDS = 10
 # Every other table's moves wait for the commit that these go in.
 TABLES_PER_COMMIT, SEARCHES_PER_COMMIT = 4, 32
 
@@ -66,6 +70,7 @@ class Ticket(msgspec.Struct, gc=False):
     bots_offered: bool = False
     # None while a partner is awaited.
     party: Party | None = None
+    meets_bots: bool = False
 
 
 class Queue:
@@ -77,8 +82,8 @@ class Queue:
         self._tables = ControlledTables(runtime, engine)
         self._stored = Records(runtime.journal, "ticket", Ticket)
         self._room = runtime.pool("queue places", share=TICKETS_PER_ADDRESS, total=MAX_TICKETS)
-        self.ratings = Ratings(runtime)
-        self.lines = {name: Line(sides) for name, sides in queue_games(engine.games).items()}
+        self.ratings = Ratings(runtime, players.roster)
+        self.lines = {name: Lines(sides) for name, sides in queue_games(engine.games).items()}
         self.tickets: dict[str, Ticket] = {}
         self.timers: Deadlines[str] = Deadlines(trio.current_time, self._look_for_game)
         self._searches = 0
@@ -86,7 +91,13 @@ class Queue:
         self._opened_in: deque[int] = deque(maxlen=TABLES_PER_COMMIT)
         for player_id, ticket in list(self._stored.items()):
             if ticket.game_type in self.lines:
-                self._add(player_id, ticket.game_type, ticket.address, ticket.partner_id)
+                self._add(
+                    player_id,
+                    ticket.game_type,
+                    ticket.address,
+                    ticket.partner_id,
+                    ticket.meets_bots,
+                )
             else:
                 self._stored.delete(player_id)
 
@@ -98,29 +109,45 @@ class Queue:
         if ticket := self.tickets.get(player_id):
             ticket.seen_at = ticket.asked_at = trio.current_time()
             return _status_of(ticket)
-        if table := self._table_of(player_id):
+        for table in self._games_of(player_id):
             assert isinstance(table.format, Fixture)
             is_rated = all(place.entrant_id for place in table.format.places.values())
             return QueueStatus("matched", table.game_type, table.id, rated=is_rated)
         return QueueStatus()
 
-    def join(self, player_id: str, address: str, game_type: str, partner_id: str | None) -> None:
+    def join(
+        self,
+        player_id: str,
+        address: str,
+        game_type: str,
+        partner_id: str | None,
+        *,
+        meets_bots: bool = False,
+        most_tables: int = 1,
+    ) -> None:
+        """It does nothing for a player who is in `most_tables` of the queue's games."""
         if partner_id and len(self.lines[game_type].sides[0]) < 2:
             raise Refusal(400, "INVALID_PARTNER", f"{game_type} is not played in pairs.")
-        old = self.tickets.get(player_id)
-        is_repeat = old and (old.game_type, old.partner_id) == (game_type, partner_id)
-        if is_repeat or self._table_of(player_id):
+        player = self._roster[player_id]
+        if partner_id and self._roster[partner_id].person_id == player.person_id:
+            message = "One person would see both hands, so that pair cannot play a rated game."
+            raise Refusal(400, "INVALID_PARTNER", message)
+        if most_tables > 1 and not player.is_bot:
+            raise Refusal(400, "ONLY_FOR_BOTS", "Only a bot's key may ask for several tables.")
+        old, wish = self.tickets.get(player_id), (game_type, partner_id, meets_bots)
+        is_repeat = old and (old.game_type, old.partner_id, old.meets_bots) == wish
+        if is_repeat or len(self._games_of(player_id)) >= most_tables:
             return
         self._engine.index.check_room_for(player_id)
         self._engine.index.tables.check(address)
         if old is None:
             self._room.check(address)
         self.leave(player_id)
-        ticket = self._add(player_id, game_type, address, partner_id)
+        ticket = self._add(player_id, game_type, address, partner_id, meets_bots)
         ticket.asked_at = ticket.since
         self._stored.put(player_id, ticket)
         if partner_id and not ticket.party and self._friends.are_friends(player_id, partner_id):
-            invite = QueueInvite(game_type, player_id, self._roster[player_id].username)
+            invite = QueueInvite(game_type, player_id, player.username)
             self._runtime.hub.tell(partner_id, invite)
         if self._commit_is_full():
             self.timers.set(player_id, trio.current_time())
@@ -148,19 +175,22 @@ class Queue:
         if ticket and ticket.party and ticket.bots_offered:
             self._engine.index.tables.check(ticket.address)
             self._open_table(ticket, [ticket.party])
-        elif not self._table_of(player_id):
+        elif not self._games_of(player_id):
             message = f"Bots are offered after {BOTS_OFFERED_SECONDS} seconds in the queue."
             raise Refusal(409, "BOTS_NOT_OFFERED", message)
 
     def hear(self, table: TableRecord, game: GameDecided) -> None:
         results = {id: result for side in game.sides for id, result in side.items()}
-        before = {id: self.ratings.of(id, table.game_type) for id in results}
-        after = rate(before, game.sides) if game.among_people else {}
+        persons = [self._roster[id].person_id for id in results if id in self._roster]
+        is_public = len(set(persons)) == len(persons)
+        ladder = table.game_type if is_public else own_ladder(table.game_type)
+        before = {id: self.ratings.of(id, ladder) for id in results}
+        after = rate(before, game.sides, is_public=is_public) if game.among_people else {}
         for player_id, result in results.items():
             decided = Decided(None, table.id, result, game.by_forfeit)
             # Somebody who left early may have been removed since.
             if player_id in after and player_id in self._roster:
-                self.ratings.set(player_id, table.game_type, after[player_id])
+                self.ratings.set(player_id, ladder, after[player_id])
                 decided.rating = round(after[player_id].mean)
                 decided.change = decided.rating - round(before[player_id].mean)
             self._runtime.hub.tell(player_id, decided)
@@ -175,16 +205,19 @@ class Queue:
             self._searches = 0
             await self._runtime.journal.committed()
 
-    def _table_of(self, player_id: str) -> Table | None:
-        for table in self._engine.index.of(player_id):
-            is_in_play = table.controller == "queue" and not table.finished
-            if is_in_play and table.seat_of(player_id) is not None:
-                return table
-        return None
+    def _tables_of(self, player_id: str) -> list[Table]:
+        tables = self._engine.index.of(player_id)
+        return [t for t in tables if t.controller == "queue" and t.seat_of(player_id) is not None]
 
-    def _add(self, player_id: str, game_type: str, address: str, partner_id: str | None) -> Ticket:
+    def _games_of(self, player_id: str) -> list[Table]:
+        return [table for table in self._tables_of(player_id) if not table.finished]
+
+    def _add(
+        self, player_id: str, game_type: str, address: str, partner_id: str | None, meets_bots: bool
+    ) -> Ticket:
         now = trio.current_time()
         ticket = self.tickets[player_id] = Ticket(game_type, address, partner_id, now, now)
+        ticket.meets_bots = meets_bots
         self._room.add(address)
         self.timers.set(player_id, now + RETRY_SECONDS)
         theirs = self.tickets.get(partner_id or "")
@@ -197,7 +230,14 @@ class Queue:
 
     def _line_up(self, game_type: str, players: tuple[str, ...]) -> None:
         total = sum(self.ratings.of(player_id, game_type).mean for player_id in players)
-        party = Party(total / len(players), players)
+        owners = [self._roster[player_id].owner_id for player_id in players]
+        party = Party(
+            total / len(players),
+            players,
+            has_bot=any(owners),
+            meets_bots=all(self.tickets[player_id].meets_bots for player_id in players),
+            owner_id=owners[0] if len(players) == 1 else None,
+        )
         self.lines[game_type].add(party)
         for player_id in players:
             self.tickets[player_id].party = party
@@ -214,8 +254,12 @@ class Queue:
             return
         waited, parties = now - ticket.since, None
         if all(map(self._is_here, ticket.party.players)):
-            line = self.lines[ticket.game_type]
-            parties = line.find_game(ticket.party, waited, self._cannot_join)
+            just_met: set[str | None] = set()
+            if ticket.party.has_bot and waited < BOTS_REMATCH_SECONDS:
+                just_met.update(*(table.seat_ids() for table in self._tables_of(player_id)))
+            cannot_join = partial(self._cannot_join, just_met)
+            lines = self.lines[ticket.game_type]
+            parties = lines.find_game(ticket.party, waited, cannot_join, self._is_one_person)
         if parties and self._engine.index.tables.has_room(ticket.address):
             with contextlib.suppress(Refusal):
                 self._open_table(ticket, parties)
@@ -228,12 +272,17 @@ class Queue:
         has_asked = trio.current_time() <= self.tickets[player_id].asked_at + LAPSE_SECONDS
         return has_asked or bool(self._runtime.hub.clients_of(player_id))
 
-    def _cannot_join(self, player_id: str, chosen_id: str) -> bool:
-        is_blocked = self._friends.blocked_either_way(player_id, chosen_id)
-        return is_blocked or not self._is_here(player_id)
+    def _cannot_join(self, just_met: set[str | None], player_id: str, chosen_id: str) -> bool:
+        """To block somebody is to block their bots too."""
+        ones, others = ({id, self._roster[id].person_id} for id in (player_id, chosen_id))
+        is_blocked = any(self._friends.blocked_either_way(a, b) for a in ones for b in others)
+        return is_blocked or player_id in just_met or not self._is_here(player_id)
+
+    def _is_one_person(self, player_id: str, other_id: str) -> bool:
+        return self._roster[player_id].person_id == self._roster[other_id].person_id
 
     def _open_table(self, ticket: Ticket, parties: list[Party]) -> None:
-        runtime, line = self._runtime, self.lines[ticket.game_type]
+        runtime, line = self._runtime, self.lines[ticket.game_type].people
         game = new_game(self._engine.games[ticket.game_type], {})
         places = line.places(parties, runtime.rng)
         name = "Rated game" if all(place.entrant_id for place in places) else "Game with bots"

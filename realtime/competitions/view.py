@@ -14,7 +14,7 @@ from realtime.engine.engine import Engine
 from realtime.games.settings import DECK_SEED
 from realtime.runtime.instants import iso
 from realtime.table.state import BOT_PREFIX, Visibility
-from realtime.table.view import Instant, Person, Seated
+from realtime.table.view import Instant, Names, Person, Seated
 
 
 class _Shown(msgspec.Struct, rename="camel"):
@@ -151,18 +151,18 @@ class CompetitionViews:
     def standings(self, competition: Competition, ranks: list[Rank]) -> list[Standing]:
         shown = {rank.entrant_id for rank in ranks}
         names = self._people.names(filter(shown.__contains__, competition.entrants))
-        return [self._standing(competition, rank, names[rank.entrant_id]) for rank in ranks]
+        return [self._standing(competition, rank, names) for rank in ranks]
 
-    def _standing(self, competition: Competition, rank: Rank, name: str) -> Standing:
+    def _standing(self, competition: Competition, rank: Rank, names: Names) -> Standing:
         entrant_id, tally = rank.entrant_id, rank.tally
-        entrant, is_bot = competition.entrants[entrant_id], entrant_id.startswith(BOT_PREFIX)
+        entrant, is_ours = competition.entrants[entrant_id], entrant_id.startswith(BOT_PREFIX)
         table = self._tables.get(entrant.table_id or "")
         # The order that seats them may be yet to be carried out.
         is_there = table is not None and table.seat_of(entrant_id) is not None
         row = Standing(
             entrant_id,
-            f"Bot {int(entrant_id.removeprefix(BOT_PREFIX)) + 1}" if is_bot else name,
-            is_bot,
+            f"Bot {int(entrant_id.removeprefix(BOT_PREFIX)) + 1}" if is_ours else names[entrant_id],
+            is_ours or entrant_id in names.keyed_bots,
             place=None if competition.status == "open" else rank.place,
             table_id=entrant.table_id if is_there else None,
             out=entrant.is_out,

@@ -38,8 +38,11 @@ class People:
 
     def names(self, player_ids: Iterable[str]) -> Names:
         """No two look alike. Of namesakes, the one who is listed first keeps the plain name."""
-        names = {id: "Tableside" if id == NO_HOST else _UNKNOWN for id in player_ids}
-        return names | distinct_names(self._roster[id] for id in names if id in self._roster)
+        names = Names((id, "Tableside" if id == NO_HOST else _UNKNOWN) for id in player_ids)
+        players = [self._roster[id] for id in names if id in self._roster]
+        names.update(distinct_names(players))
+        names.keyed_bots = {player.id for player in players if player.is_bot}
+        return names
 
     def view(self, table: Table, player_id: str) -> View:
         return self.views(table).whole(player_id)

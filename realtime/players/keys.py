@@ -3,7 +3,7 @@
 A bot outlasts its key. A new key under the same name takes up its rating, results and chips.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from realtime.players.claims import unauthorized
 from realtime.players.digest import token_digest
@@ -75,3 +75,17 @@ class Keys:
         self._runtime.hub.revoke(bot.id, credential)
         self._notices.tell(LastSessionEnded(bot.id))
         self._notices.tell(SignedOutOfTables(bot.id))
+
+    def check_no_own_rival(self, player: Player, rival_ids: Container[str | None]) -> None:
+        """A bot gets a wallet for nothing, so it must not be able to lose that to its owner."""
+        own = (
+            [player.owner_id]
+            if player.owner_id
+            else [bot.id for bot in self._roster.bots_of(player.id)]
+        )
+        if any(id in rival_ids for id in own):
+            message = (
+                "A bot and its owner cannot play each other for wallet chips. "
+                "Use a private table with chips of its own, or a competition with no buy-in."
+            )
+            raise Refusal(403, "OWN_BOT", message)

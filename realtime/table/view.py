@@ -1,6 +1,6 @@
 """What somebody is shown of a table: the game's view for their seat, and around it the people."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
@@ -26,8 +26,6 @@ from realtime.table.state import (
 )
 
 Instant = Annotated[str, Meta(extra_json_schema={"format": "date-time"})]
-# What each person at a table is called there, by id.
-Names = Mapping[str, str]
 # OpenAPI finds this by its title, and puts there the views of the games that a server offers.
 TableView = Annotated[View, Meta(title="TableView")]
 
@@ -36,12 +34,21 @@ ChipSource = Literal["wallet", "table"]
 CHIPS_OF_BANK: Mapping[Bank, ChipSource] = {"wallets": "wallet", "own": "table"}
 
 
+class Names(dict[str, str]):
+    """What each player at a table is called there, by id."""
+
+    # Those of them who sign in with a bot's key.
+    keyed_bots: Collection[str] = ()
+
+
 class Person(msgspec.Struct, rename="camel", gc=False):
     player_id: str
     username: str
 
 
 class Seated(Person, gc=False):
+    """A bot is the server's own if its id starts with `bot:`, and otherwise somebody's program."""
+
     is_bot: bool
 
 
@@ -214,8 +221,9 @@ def show_chips(table: Table) -> ChipSource | None:
 def show_occupant(player_id: str | None, names: Names) -> Seated | None:
     if player_id is None:
         return None
-    is_bot = player_id.startswith(BOT_PREFIX)
-    return Seated(player_id, "Bot" if is_bot else names[player_id], is_bot)
+    if player_id.startswith(BOT_PREFIX):
+        return Seated(player_id, "Bot", True)
+    return Seated(player_id, names[player_id], player_id in names.keyed_bots)
 
 
 def show_prompt(prompt: Prompt) -> ShownPrompt:

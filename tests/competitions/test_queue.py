@@ -16,8 +16,12 @@ async def status(user):
 
 
 async def ratings(user, game):
-    board = (await user.get(f"/api/leaderboard?gameType={game}")).ok()["players"]
-    return {row["playerId"]: row["rating"] for row in board}
+    """Everybody's that has one, best first."""
+    found = {}
+    for player in user.server.core.players.roster:
+        shown = (await user.get(f"/api/profile/{player.id}/ratings")).ok()["ratings"]
+        found.update((player.id, each["rating"]) for each in shown if each["gameType"] == game)
+    return dict(sorted(found.items(), key=lambda item: -item[1]))
 
 
 async def test_two_people_are_matched_and_rated_through_crashes(server, autojump_clock):

@@ -6,7 +6,7 @@ import { ConfirmButton } from "../ui/confirm.js";
 import { Field, Form, useTask } from "../ui/form.js";
 import { html } from "../ui/html.js";
 import { attempt } from "../ui/toasts.js";
-import { count } from "../ui/words.js";
+import { count, isServersBot } from "../ui/words.js";
 import { tokenOf } from "./link.js";
 import { isOver, ordinal, placing } from "./words.js";
 
@@ -32,7 +32,7 @@ function Enter({ live: { competition, call }, me }) {
 
 function Partner({ live: { competition, call } }) {
   const { me, standings, competitionId } = competition;
-  const others = standings.filter((row) => !row.isBot && row.playerId !== me.playerId);
+  const others = standings.filter((row) => !isServersBot(row) && row.playerId !== me.playerId);
   const chosen = others.find((row) => row.playerId === me.partnerId);
   const choose = ({ target }) =>
     call("enter", { token: tokenOf(competitionId), partnerId: target.value || undefined });

@@ -3,6 +3,7 @@
 import { ConfirmButton } from "../ui/confirm.js";
 import { html, useState } from "../ui/html.js";
 import { attempt } from "../ui/toasts.js";
+import { isServersBot } from "../ui/words.js";
 import { EditLevels } from "./levels.js";
 
 export function Organising({ live: { competition, call } }) {
@@ -45,7 +46,8 @@ export function Organising({ live: { competition, call } }) {
   </section>`;
 }
 
-export function Remove({ live: { competition, call }, row: { playerId, username, isBot } }) {
+export function Remove({ live: { competition, call }, row }) {
+  const { playerId, username } = row;
   if (playerId === competition.organiser.playerId) return null;
   const loss = competition.league
     ? "leaves the league, with all their results"
@@ -53,7 +55,7 @@ export function Remove({ live: { competition, call }, row: { playerId, username,
   return html`<${ConfirmButton}
     class="small quiet"
     text="Remove"
-    warning=${!isBot && `${username} ${loss}.`}
+    warning=${!isServersBot(row) && `${username} ${loss}.`}
     onConfirm=${() => call("remove", { playerId })}
   />`;
 }

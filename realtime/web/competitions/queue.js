@@ -11,7 +11,15 @@ import { Pending, Sheet } from "../ui/screen.js";
 import { attempt } from "../ui/toasts.js";
 import { label, number } from "../ui/words.js";
 import { Ticking } from "./clock.js";
-import { isWaiting, joinQueue, leaveQueue, refreshTicket, takeBots, ticket } from "./ticket.js";
+import {
+  isWaiting,
+  joinQueue,
+  leaveQueue,
+  meetsBots,
+  refreshTicket,
+  takeBots,
+  ticket,
+} from "./ticket.js";
 
 const POLL_SECONDS = 5;
 
@@ -48,6 +56,13 @@ function Ask({ me, games, friends }) {
     </p>
     <${OwnName} me=${me} />
     ${game.teams && friends.length > 0 && html`<${Field} label="Your partner" name="partnerId" options=${partners} />`}
+    <${Field}
+      type="checkbox"
+      label="Also meet bots that people have written"
+      hint=${game.botsWaiting ? `Bots waiting now: ${number(game.botsWaiting)}.` : undefined}
+      checked=${meetsBots.use()}
+      onChange=${(event) => meetsBots.set(event.target.checked)}
+    />
   <//>`;
 }
 

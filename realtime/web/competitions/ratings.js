@@ -8,16 +8,17 @@ const FIRST_RATING = 1500;
 const WIDTH = 300;
 const HEIGHT = 80;
 
-function Rating({ gameType, rating, games, provisional, history }) {
+function Rating({ gameType, amongOwn, rating, games, provisional, history }) {
   // The history keeps only the latest games.
   const start = games === history.length ? [FIRST_RATING] : [];
   const values = [...start, ...history.map((point) => point.rating)];
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const y = (value) => (high === low ? HEIGHT / 2 : (HEIGHT * (high - value)) / (high - low));
   const points = values.map((value, index) => [(WIDTH * index) / (values.length - 1), y(value)]);
-  return html`<section class="rating" aria-label=${`${label(gameType)} rating`}>
+  const name = label(gameType) + (amongOwn ? " among its owner’s bots" : "");
+  return html`<section class="rating" aria-label=${`${name} rating`}>
     <p class="row">
-      <span class="grow">${`${label(gameType)}, ${count(games, "game")}`}</span>
+      <span class="grow">${`${name}, ${count(games, "game")}`}</span>
       ${provisional && html`<span class="badge">provisional</span>`}
       <b>${rating}</b>
     </p>
@@ -42,5 +43,5 @@ export function Ratings({ playerId }) {
   const ratings = useRemote(`/profile/${playerId}/ratings`).data?.ratings ?? [];
   if (!ratings.length) return null;
   return html`<h2>Ratings</h2>
-    ${ratings.map((one) => html`<${Rating} key=${one.gameType} ...${one} />`)}`;
+    ${ratings.map((one) => html`<${Rating} key=${one.gameType + one.amongOwn} ...${one} />`)}`;
 }

@@ -1,6 +1,6 @@
 import { href } from "../state/route.js";
 import { classes, html } from "../ui/html.js";
-import { number } from "../ui/words.js";
+import { isServersBot, number } from "../ui/words.js";
 
 /** Each as `[heading, its meaning if it is short for one, how to read a row]`. */
 function columnsOf({ status, freezeout, buyIn }, brief) {
@@ -41,7 +41,7 @@ export function Standings({ competition, rows, own, brief, control }) {
     >
       ${status !== "open" && html`<td class="place">${row.place}</td>`}
       <th scope="row" class="clip">
-        ${row.isBot || brief ? html`<bdi>${row.username}</bdi>` : html`<a class="name" href=${href(`/profile/${row.playerId}`)}><bdi>${row.username}</bdi></a>`}
+        ${isServersBot(row) || brief ? html`<bdi>${row.username}</bdi>` : html`<a class="name" href=${href(`/profile/${row.playerId}`)}><bdi>${row.username}</bdi></a>`}
         ${!brief && note(row) && html`<p class="hint clip">${note(row)}</p>`}
       </th>
       ${columns.map(([, , read]) => html`<td>${read(row)}</td>`)}

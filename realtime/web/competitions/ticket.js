@@ -1,7 +1,7 @@
 // The player's place in the queue.
 
 import { get, post, remove } from "../net/api.js";
-import { store } from "../state/store.js";
+import { savedStore, store } from "../state/store.js";
 
 /** The latest answer of `/queue`, with `heardAt` by `performance.now()`. */
 export const ticket = store(null);
@@ -22,10 +22,13 @@ export const refreshTicket = () => keepAnswer(get("/queue")).catch(() => {});
 export const leaveQueue = () => keepAnswer(remove("/queue"));
 export const takeBots = () => keepAnswer(post("/queue/bots"));
 
+/** Whether the player has chosen to meet other people's bots. */
+export const meetsBots = savedStore("tableside.meets-bots", false);
+
 let lastRequest;
 
 export function joinQueue(gameType, partnerId) {
-  lastRequest = { gameType, partnerId };
+  lastRequest = { gameType, partnerId, meetBots: meetsBots.get() };
   return keepAnswer(post("/queue", lastRequest));
 }
 

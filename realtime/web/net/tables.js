@@ -1,5 +1,6 @@
 // Making a table, and bringing chips to one.
 
+import { isServersBot } from "../ui/words.js";
 import { post, randomId, unless } from "./api.js";
 
 /** Takes `{gameType, settings}` and the table's options, and gives its id. */
@@ -31,5 +32,5 @@ export const freeSeats = (seats) =>
 /** The seats that a link or an invite can take: the free ones first, and then the bots'. */
 export const seatsForGuests = (seats) => [
   ...freeSeats(seats),
-  ...seatList(seats).flatMap(({ seat, occupant }) => (occupant?.isBot ? [seat] : [])),
+  ...seatList(seats).flatMap(({ seat, occupant }) => (isServersBot(occupant) ? [seat] : [])),
 ];

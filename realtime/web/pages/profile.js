@@ -8,6 +8,7 @@ import { html } from "../ui/html.js";
 import { Notice, Pending, Sheet } from "../ui/screen.js";
 import { attempt } from "../ui/toasts.js";
 import { count, date, label, number, signed } from "../ui/words.js";
+import { BotKeys, Owner } from "./bot-keys.js";
 import { MoveDevice } from "./device.js";
 import { AddFriend, Relation, Unblock } from "./friends.js";
 import { useFriends } from "./inbox.js";
@@ -103,6 +104,7 @@ export function Profile({ id, me }) {
     other.playedAt.localeCompare(one.playedAt),
   );
   return html`<${Sheet} title=${own ? me.username : data.username}>
+    ${data.owner && html`<${Owner} owner=${data.owner} />`}
     <dl class="figures">
       <${Figure} name="Games won" value=${data.career.wins} />
       <${Figure} name="Games lost" value=${data.career.losses} />
@@ -124,5 +126,6 @@ export function Profile({ id, me }) {
           ${games.map(RecentGame)}
         </ul>`
     }
+    ${own && html`<${BotKeys} me=${me} />`}
   <//>`;
 }

@@ -4,7 +4,7 @@ import { get, post, session } from "../net/api.js";
 import { addBot, createTable, deposit, endTable, seatList } from "../net/tables.js";
 import { settingsToOffer } from "../state/preferences.js";
 import { toast } from "../ui/toasts.js";
-import { label } from "../ui/words.js";
+import { isServersBot, label } from "../ui/words.js";
 
 const BOT_SEATS = { spades: ["east", "south", "west"], poker: [1, 2, 3, 4, 5], arena: [1, 2] };
 // Nobody waits for the player, and the house needs no income.
@@ -29,7 +29,7 @@ async function earlierTables(description) {
   const { playerId } = session.get();
   const wanted = Object.entries({ ...description, hostPlayerId: playerId, observerCount: 0 });
   const isStranger = ({ occupant }) =>
-    occupant && !occupant.isBot && occupant.playerId !== playerId;
+    occupant && !isServersBot(occupant) && occupant.playerId !== playerId;
   return (await get("/player/tables")).tables.filter(
     (row) =>
       wanted.every(([key, value]) => row[key] === value) && !seatList(row.seats).some(isStranger),

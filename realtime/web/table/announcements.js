@@ -1,6 +1,6 @@
 // What happens to the people at a table, in any game, as sentences for the viewer.
 
-import { label, number, playerLabel } from "../ui/words.js";
+import { isServersBot, label, number, playerLabel } from "../ui/words.js";
 import { isMe, occupantsOf, otherPlayers, playersOf, roundWord } from "./standing.js";
 
 const peopleOf = (view) => [...playersOf(view), ...view.observers];
@@ -34,7 +34,7 @@ export function comingUp(view) {
 export function announcements(events, before, view) {
   const chips = view.table.status === "active";
   const personWith = (id) => find([...peopleOf(view), ...peopleOf(before)], id);
-  const botTakes = (seat) => (occupantsOf(view)[seat]?.isBot ? " A bot takes the seat." : "");
+  const botTakes = (seat) => (isServersBot(occupantsOf(view)[seat]) ? " A bot takes the seat." : "");
   const playedForMe = chips
     ? "While you were away, the server made your moves."
     : "A bot played for you while you were away.";

@@ -5,7 +5,7 @@ import { ConfirmButton } from "../ui/confirm.js";
 import { Field } from "../ui/form.js";
 import { html, useState } from "../ui/html.js";
 import { attempt } from "../ui/toasts.js";
-import { seatLabel } from "../ui/words.js";
+import { isServersBot, seatLabel } from "../ui/words.js";
 import { policiesFor, VISIBILITIES } from "./access.js";
 import { HostButton } from "./host-buttons.js";
 import { isMatchOn, otherPlayers, roundWord } from "./standing.js";
@@ -28,7 +28,8 @@ function endWarning(view) {
   return `The table closes for everybody.${loses ? " If a person plays against you, you lose this game." : ""}`;
 }
 
-function Controls({ table, seat, person: { playerId, isBot } }) {
+function Controls({ table, seat, person }) {
+  const { playerId, isBot } = person;
   const { view, call } = table;
   const waiting = view.table.status === "waiting";
   const seated = seat !== undefined;
@@ -43,7 +44,7 @@ function Controls({ table, seat, person: { playerId, isBot } }) {
     <${ConfirmButton}
       class="small danger"
       text="Remove"
-      warning=${!isBot && removalWarning(view, seat)}
+      warning=${!isServersBot(person) && removalWarning(view, seat)}
       onConfirm=${() => call("kick", { playerId, ban: true })}
     />
   </div>`;
@@ -59,11 +60,11 @@ function Member({ table, seat, person }) {
     isHost && "host",
     (seat === undefined ? isHost && view.table.hostAway : view.table.away.includes(seat)) && "away",
   ];
-  const fixed = person.isBot && view.table.status === "playing";
+  const fixed = isServersBot(person) && view.table.status === "playing";
   const manageable = view.isHost && person.playerId !== me.playerId && !fixed;
   return html`<li>
     <p class="grow clip">
-      ${person.isBot ? name : html`<a class="name" href=${href(`/profile/${person.playerId}`)} target="_blank">${name}</a>`}
+      ${isServersBot(person) ? name : html`<a class="name" href=${href(`/profile/${person.playerId}`)} target="_blank">${name}</a>`}
     </p>
     <span class="hint">${role.filter(Boolean).join(" · ")}</span>
     ${

@@ -4,6 +4,7 @@ import { gameOf } from "../games/index.js";
 import { client, connection, post, whenOpen } from "../net/api.js";
 import { useEffect, useMemo, useReducer } from "../ui/html.js";
 import { toast } from "../ui/toasts.js";
+import { isServersBot } from "../ui/words.js";
 import { noteTimeBanks } from "./clock.js";
 import { farewell } from "./farewell.js";
 import { pacer } from "./pacer.js";
@@ -168,7 +169,7 @@ function follow(tableId, changed) {
 function botMoved(before, events) {
   const due = before.table.toAct;
   const byServer = ({ seat }) =>
-    occupantsOf(before)[seat]?.isBot || before.table.standIns.includes(seat);
+    isServersBot(occupantsOf(before)[seat]) || before.table.standIns.includes(seat);
   return due.length > 0 && due.every(byServer) && events[0]?.type !== "CHAT";
 }
 

@@ -3,7 +3,7 @@
 import { addBot } from "../net/tables.js";
 import { classes, html } from "../ui/html.js";
 import { attempt } from "../ui/toasts.js";
-import { seatLabel } from "../ui/words.js";
+import { isServersBot, seatLabel } from "../ui/words.js";
 import { Clock } from "./clock.js";
 
 // Grid areas in felt.css, by number of seats.
@@ -28,13 +28,13 @@ export function spotOf({ seats, view }, seat) {
 export function Plate({ table, seat, marker, dim, winner, children }) {
   const { toAct, away, standIns } = table.view.table;
   const due = toAct.find((entry) => entry.seat === seat);
-  const isBot = table.seats.find((place) => place.seat === seat).occupant?.isBot;
+  const isTimed = !isServersBot(table.seats.find((place) => place.seat === seat).occupant);
   return html`<div class=${classes("plate", due && "due", dim && "dim", winner && "winner")}>
     <p class="clip" title=${table.name(seat)}><b>${table.name(seat)}</b></p>
     <div class="plate-line">${children}</div>
     ${away.includes(seat) && html`<p class="away">${standIns.includes(seat) && !table.chips ? "away, bot plays" : "away"}</p>`}
     ${marker && html`<span class="marker" role="img" aria-label=${marker} title=${marker}>${marker[0]}</span>`}
-    ${due?.deadline && !isBot && html`<${Clock} view=${table.view} due=${due} />`}
+    ${due?.deadline && isTimed && html`<${Clock} view=${table.view} due=${due} />`}
   </div>`;
 }
 

@@ -2,15 +2,16 @@
 
 import { session } from "../net/api.js";
 import { seatList } from "../net/tables.js";
+import { isServersBot } from "../ui/words.js";
 
 export const occupantsOf = (view) => view.playerNames ?? view.seats;
 
 export const isMe = ({ playerId }) => playerId === session.get()?.playerId;
 
-/** Those who are seated and are not bots, each as `{seat, playerId, username}`. */
+/** Those who are seated and are not the server's bots, each as `{seat, playerId, username}`. */
 export const playersOf = (view) =>
   seatList(occupantsOf(view)).flatMap(({ seat, occupant }) =>
-    occupant && !occupant.isBot ? [{ seat, ...occupant }] : [],
+    occupant && !isServersBot(occupant) ? [{ seat, ...occupant }] : [],
   );
 
 export const otherPlayers = (view) => playersOf(view).filter((player) => !isMe(player));

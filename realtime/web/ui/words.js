@@ -19,9 +19,12 @@ export function label(name) {
 
 export const seatLabel = (seat) => (typeof seat === "number" ? `Seat ${seat + 1}` : label(seat));
 
-/** Every bot has the same username, so its seat, or the number in its id, tells it apart. */
+/** Any other bot is somebody's program, and has a name, a profile and a clock as a person does. */
+export const isServersBot = (occupant) => Boolean(occupant?.playerId.startsWith("bot:"));
+
+/** The server's bots share a username, so a seat, or the number in an id, tells them apart. */
 export function playerLabel(seat, occupant) {
-  if (!occupant?.isBot) return occupant?.username ?? seatLabel(seat);
+  if (!isServersBot(occupant)) return occupant?.username ?? seatLabel(seat);
   if (typeof seat !== "number") return `${label(seat)} bot`;
   return `Bot ${Number(occupant.playerId.split(":")[1]) + 1}`;
 }

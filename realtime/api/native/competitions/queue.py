@@ -1,20 +1,20 @@
 """Asking for a game against people, and the ratings that come of it."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from realtime.api.native.competitions.running import partner_of
 from realtime.api.routing import Routes, Shape
 from realtime.competitions.games import named_game
-from realtime.competitions.queue import Queue, QueueStatus
-from realtime.competitions.ratings import PROVISIONAL_GAMES, Ratings
+from realtime.competitions.queue import MOST_TABLES_OF_A_BOT, Queue, QueueStatus
+from realtime.competitions.ratings import Ratings, game_of, own_ladder
 from realtime.directory.people import People
 from realtime.players.player import Player
 from realtime.players.registry import Players
 from realtime.runtime.instants import iso
 from realtime.runtime.wire import Request
-from realtime.table.view import Instant, Person
+from realtime.table.view import Instant, Seated
 
 routes = Routes("Queue")
 
@@ -22,18 +22,25 @@ MOST_LEADERS = 100
 
 
 class QueueRequest(Shape):
-    """A pair both ask, each naming the other as `partnerId`."""
+    """A pair both ask, each naming the other as `partnerId`.
+
+    A person meets other people's bots only with `meetBots`. A bot gets another game for as long as
+    it is in fewer than `tables`.
+    """
 
     game_type: str
     partner_id: str | None = None
+    meet_bots: bool = False
+    tables: Annotated[int, Meta(ge=1, le=MOST_TABLES_OF_A_BOT)] = 1
 
 
 class QueueGame(Shape):
-    """`waiting` counts a pair as one."""
+    """`waiting` counts people. Both counts take a pair as one."""
 
     game_type: str
     teams: bool
     waiting: int
+    bots_waiting: int
 
 
 class QueueGames(Shape):
@@ -41,11 +48,14 @@ class QueueGames(Shape):
 
 
 class LeaderboardQuery(Shape):
+    """`mine` ranks the caller's own bots by their games with each other."""
+
     game_type: str
+    board: Literal["people", "bots", "mine"] = "people"
     limit: Annotated[int, Meta(ge=1, le=MOST_LEADERS)] = MOST_LEADERS
 
 
-class Leader(Person):
+class Leader(Seated):
     rating: int
     games: int
 
@@ -60,7 +70,10 @@ class RatingPoint(Shape):
 
 
 class GameRating(Shape):
+    """With `amongOwn`, it is from a bot's games with its owner's other bots."""
+
     game_type: str
+    among_own: bool
     rating: int
     games: int
     provisional: bool
@@ -74,8 +87,11 @@ class PlayerRatings(Shape):
 @routes.get("/api/queue/games")
 def games_in_queue(queue: Queue) -> QueueGames:
     """The games that the queue, round-robins and leagues offer."""
-    lines = queue.lines.items()
-    return QueueGames([QueueGame(name, len(line.sides[0]) > 1, len(line)) for name, line in lines])
+    games = [
+        QueueGame(name, len(lines.sides[0]) > 1, len(lines.people), lines.bots_waiting)
+        for name, lines in queue.lines.items()
+    ]
+    return QueueGames(games)
 
 
 @routes.post("/api/queue", refusals=(400, 404))
@@ -84,7 +100,8 @@ def join_queue(
 ) -> QueueStatus:
     """Ask for a game. The match comes on the socket as SEATED, and shows in GET /api/queue."""
     game_type = named_game(body.game_type, queue.lines)
-    queue.join(player.id, request.address, game_type, partner_of(player, players, body.partner_id))
+    asked = player.id, request.address, game_type, partner_of(player, players, body.partner_id)
+    queue.join(*asked, meets_bots=body.meet_bots, most_tables=body.tables)
     return queue.status(player.id)
 
 
@@ -112,11 +129,16 @@ def take_bots(player: Player, queue: Queue) -> QueueStatus:
 def leaderboard(
     player: Player, queue: Queue, ratings: Ratings, people: People, query: LeaderboardQuery
 ) -> Leaderboard:
-    """The highest ratings at one game."""
-    game_type = named_game(query.game_type, queue.lines)
-    ids = ratings.leaders(game_type, query.limit)
-    names, rated = people.names(ids), ((id, ratings.of(id, game_type)) for id in ids)
-    return Leaderboard([Leader(id, names[id], round(r.mean), r.games) for id, r in rated])
+    """The highest ratings at one game. Provisional ones show only on the board `mine`."""
+    ladder = game_type = named_game(query.game_type, queue.lines)
+    of_bots = query.board != "people"
+    if query.board == "mine":
+        ladder = own_ladder(game_type)
+        ids = ratings.own_leaders(game_type, player.person_id)[: query.limit]
+    else:
+        ids = ratings.leaders(game_type, query.limit, bots=of_bots)
+    names, rated = people.names(ids), ((id, ratings.of(id, ladder)) for id in ids)
+    return Leaderboard([Leader(id, names[id], of_bots, round(r.mean), r.games) for id, r in rated])
 
 
 @routes.get("/api/profile/<player_id>/ratings", refusals=(400, 404))
@@ -125,9 +147,9 @@ def ratings_of_player(
 ) -> PlayerRatings:
     """A player's rating at each game, and how it got there."""
     theirs, shown = players.roster.require(player_id).id, []
-    for game_type in ratings.games_of(theirs):
-        rating = ratings.of(theirs, game_type)
-        history = [RatingPoint(iso(at), value) for at, value in ratings.history(theirs, game_type)]
-        is_new = rating.games < PROVISIONAL_GAMES
-        shown.append(GameRating(game_type, round(rating.mean), rating.games, is_new, history))
+    for ladder in ratings.ladders_of(theirs):
+        rating, game_type = ratings.of(theirs, ladder), game_of(ladder)
+        history = [RatingPoint(iso(at), value) for at, value in ratings.history(theirs, ladder)]
+        figures = round(rating.mean), rating.games, rating.is_provisional
+        shown.append(GameRating(game_type, ladder != game_type, *figures, history))
     return PlayerRatings(shown)

@@ -90,6 +90,8 @@ def enter_competition(
         if player.id != competition.organiser_id:
             director.entries.check_room_for(player.id)
         director.entries.room.check(request.address)
+        if competition.buy_in:
+            players.keys.check_no_own_rival(player, competition.entrants)
     partner_id = partner_of(player, players, body.partner_id)
     entry = player.id, request.address, players.wallets.balance(player.id), partner_id
     director.change(competition, lambda step: competition.enter(step, *entry))

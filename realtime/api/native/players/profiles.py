@@ -74,13 +74,17 @@ class ShownSession(Shape):
     chips: str
 
 
-class Profile(NamedPlayer):
+class Profile(NamedPlayer, omit_defaults=True):
+    """A bot that signs in with a key has `isBot` and an `owner`."""
+
     avatar: Avatar
     cosmetics: Cosmetics
     career: CareerTotals
     recent_games: list[RecentGame]
     unscored_games: list[UnscoredGame]
     sessions: list[ShownSession]
+    is_bot: bool = False
+    owner: NamedPlayer | None = None
 
 
 @routes.get("/api/players/search", refusals=(400, 401, 429))
@@ -106,9 +110,13 @@ def profile(player_id: str, players: Players) -> Profile:
         ShownSession(s.game_type, iso(s.played_at), s.hands, s.net, s.chips)
         for s in career.sessions
     ]
-    return Profile(
+    shown = Profile(
         player.id, player.username, Avatar(), Cosmetics(), totals, recent, unscored, sessions
     )
+    shown.is_bot = player.is_bot
+    if player.owner_id and (owner := players.find(player.owner_id)):
+        shown.owner = NamedPlayer(owner.id, owner.username)
+    return shown
 
 
 def _recent_game(result: Result) -> RecentGame:

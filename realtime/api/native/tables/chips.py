@@ -146,6 +146,8 @@ def bring_chips(
     link = invitations.join_link_to(table, chips.token)
     if chips.token is not None and link is None and table.seat_of(player.id) is None:
         raise Refusal(403, "FORBIDDEN", "That link has been used or has expired.")
+    if table.bank == "wallets":
+        players.keys.check_no_own_rival(player, table.seat_ids())
     visitor, balance = newcomer(engine, table, player, link), _balance_for(table, players, player)
     engine.execute(table, BuyIn(player.id, visitor, chips.amount, wanted, balance))
     seat = table.require_seat(player.id)

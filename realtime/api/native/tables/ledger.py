@@ -44,7 +44,7 @@ class TimelinePoint(Shape):
 
 
 class ShownLedger(Shape):
-    """The nets sum to minus `rake`. In `payments`, the bots and the rake are the house."""
+    """The nets sum to minus `rake`. In `payments`, the server's bots and rake are the house."""
 
     rows: list[LedgerRow]
     rake: int
@@ -58,7 +58,7 @@ def show_ledger(player: Player, engine: Engine, table_id: str) -> ShownLedger:
     """Each player's buy-ins and winnings, and the fewest payments that settle them."""
     table, ledger = _readable_ledger(engine, table_id, player.id)
     rows = _rows(engine, table, ledger)
-    nets = {row.player_id: row.net for row in rows if not row.is_bot}
+    nets = {row.player_id: row.net for row in rows if not row.player_id.startswith(BOT_PREFIX)}
     # Taken as the rest, so that the nets can be settled even if a plug-in has lost a chip.
     nets[HOUSE.player_id] = -sum(nets.values())
     parties = {who.player_id: Person(who.player_id, who.username) for who in (*rows, HOUSE)}
@@ -90,11 +90,13 @@ def _readable_ledger(
 
 def _rows(engine: Engine, table: Table | EndedTable, ledger: Ledger) -> list[LedgerRow]:
     stacks = table.format.chips_by_player(table) if isinstance(table, Table) else {}
-    names = {**engine.people.names([*table.people, *ledger.accounts]), OTHERS: "Earlier players"}
+    names = engine.people.names([*table.people, *ledger.accounts])
+    names[OTHERS] = "Earlier players"
     rows = []
     for id, account in ledger.accounts.items():
-        is_bot, stack = id.startswith(BOT_PREFIX), stacks.get(id, 0)
-        name = f"Bot {int(id.removeprefix(BOT_PREFIX)) + 1}" if is_bot else names[id]
+        is_ours, stack = id.startswith(BOT_PREFIX), stacks.get(id, 0)
+        name = f"Bot {int(id.removeprefix(BOT_PREFIX)) + 1}" if is_ours else names[id]
+        is_bot = is_ours or id in names.keyed_bots
         amounts = account.bought_in, account.cashed_out, stack, account.net(stack)
         rows.append(LedgerRow(id, name, is_bot, *amounts, account.hands))
     return sorted(rows, key=lambda row: -row.net)
