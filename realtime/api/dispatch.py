@@ -4,10 +4,11 @@ import inspect
 import logging
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from typing import Any, get_origin, get_type_hints
 
 from werkzeug.exceptions import MethodNotAllowed, NotFound
-from werkzeug.routing import Map, Rule
+from werkzeug.routing import Map, MapAdapter, Rule
 
 from realtime.api.decoding import decode_body, decode_query
 from realtime.api.downloads import paced_chunks
@@ -43,8 +44,7 @@ class Api:
         self._services = {type(service): service for service in (self, runtime, *services)}
         functions = [*providers.values(), *(route.handler for route in self.routes)]
         self.parameters = {function: _parameters(function) for function in functions}
-        rules = [Rule(route.path, methods=[route.method], endpoint=route) for route in self.routes]
-        self._paths = Map(rules, merge_slashes=False, strict_slashes=False).bind("")
+        self._paths = _paths_of(tuple(self.routes))
 
     def find(self, method: str, path: str) -> "Endpoint":
         """Match a request, once. Whatever then happens to it goes through the result."""
@@ -159,6 +159,14 @@ class Endpoint:
         return Json.of(self.errors(error), error.status, error.headers)
 
 
+# Routes never change, and a simulation starts thousands of servers in one process.
+@lru_cache(maxsize=1)
+def _paths_of(routes: tuple[Route, ...]) -> MapAdapter:
+    rules = [Rule(route.path, methods=[route.method], endpoint=route) for route in routes]
+    return Map(rules, merge_slashes=False, strict_slashes=False).bind("")
+
+
+@cache
 def _parameters(function: Provider) -> dict[str, Any]:
     hints = get_type_hints(function, include_extras=True)
     return {name: hints[name] for name in inspect.signature(function).parameters}
