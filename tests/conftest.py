@@ -1,6 +1,7 @@
 import itertools
 import logging
 from contextlib import asynccontextmanager
+from random import Random
 
 import pytest
 import trio
@@ -29,8 +30,10 @@ async def server(start_server):
 
 
 @pytest.fixture
-def live_server(tmp_path):
-    """Opens servers in this process, on real sockets, threads and time."""
+def live_server(tmp_path, monkeypatch):
+    """Opens servers in this process, on real sockets, threads and time, but with seeded deals."""
+    seeds = itertools.count()
+    monkeypatch.setattr("realtime.server.SystemRandom", lambda: Random(next(seeds)))
 
     @asynccontextmanager
     async def open_live(**settings):

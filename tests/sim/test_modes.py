@@ -52,7 +52,7 @@ def test_load_does_not_hide_a_stall():
             log = server.data_dir / "tableside.db-wal"
             eventually(lambda: log.stat().st_size > 1_000_000)
             os.kill(server.pid, signal.SIGSTOP)
-            time.sleep(1)
+            time.sleep(1.5)
             os.kill(server.pid, signal.SIGCONT)
             load.send_signal(signal.SIGINT)
             result = json.loads(load.communicate()[0])

@@ -159,8 +159,6 @@ async def test_a_closed_connection_is_let_go_at_once(live_server):
 
 
 async def test_no_mix_of_pipelined_requests_holds_a_connection_for_ever(live_server, monkeypatch):
-    monkeypatch.setattr(http_stream, "KEEP_ALIVE_SECONDS", 0.2)
-    monkeypatch.setattr(http_stream, "HEAD_SECONDS", 0.2)
     async with live_server() as live:
         remote = Remote(live.url)
         parts = [
@@ -171,6 +169,8 @@ async def test_no_mix_of_pipelined_requests_holds_a_connection_for_ever(live_ser
             encode_request("GET", "/healthz", {"Upgrade": "h2c", "HTTP2-Settings": ""}),
             b"junk\r\n\r\n",
         ]
+        monkeypatch.setattr(http_stream, "KEEP_ALIVE_SECONDS", 0.2)
+        monkeypatch.setattr(http_stream, "HEAD_SECONDS", 0.2)
         for first, second in product(parts, repeat=2):
             wire = await remote.dial()
             await wire.send(first + second)

@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from playwright.sync_api import expect
 
+WAIT_SECONDS = 60
 UNREACHABLE = r"WebSocket connection to .* failed|net::ERR_"
 POKER = {
     "smallBlind": 1,
@@ -93,13 +94,27 @@ def buy_in(site, table, player, amount=200):
     site.call("POST", "/api/deposit", {"tableId": table, "amount": amount}, player)
 
 
+def await_state(site, table, player, is_reached):
+    """Bots and deals follow a request in their own time, so its reply says nothing of them."""
+    deadline = time.monotonic() + WAIT_SECONDS
+    while not is_reached(view := state(site, table, player)):
+        assert time.monotonic() < deadline, f"The table stayed as {view}"
+        time.sleep(0.02)
+    return view
+
+
+def await_prompt(site, table, player):
+    return await_state(site, table, player, lambda view: "prompt" in view)
+
+
 def move(site, table, player, action):
     """Over HTTP, once the player is due."""
-    for _ in range(3000):
-        if prompt := state(site, table, player).get("prompt"):
-            return act_on(site, table, player, "act", turn=prompt["turn"], action=action)
-        time.sleep(0.01)
-    raise AssertionError(f"{player['username']} is never due")
+    turn = await_prompt(site, table, player)["prompt"]["turn"]
+    return act_on(site, table, player, "act", turn=turn, action=action)
+
+
+def bid(site, table, player, tricks):
+    return move(site, table, player, {"type": "bid", "bid": tricks})
 
 
 def own_tables(site, player):
@@ -113,6 +128,12 @@ def main(page):
 def chat_log(page):
     """What was said and announced, whichever tab is open."""
     return page.locator(".chat-log")
+
+
+def await_echo(page):
+    """Say something and hear it back. The page then has all that the server sent before."""
+    page.get_by_label("Message").evaluate("box => { box.value = 'Hm'; box.form.requestSubmit() }")
+    expect(chat_log(page).locator("b")).to_have_count(1)
 
 
 def group_link(host):

@@ -6,6 +6,7 @@ from tests.web.checks import assert_accessible, assert_laid_out
 from tests.web.steps import (
     POKER,
     act_on,
+    bid,
     button,
     buy_in,
     dialog,
@@ -91,7 +92,7 @@ def test_a_spectator_sees_the_real_table_and_no_hand(site, visit):
     page = visit(site, link(site, table, host, "spectator"))
     button(page, "Watch").click()
     expect(page.locator(".score-strip")).to_contain_text("South 0")
-    site.call("POST", f"/api/tables/{table}/bid", {"bid": 7}, host)
+    bid(site, table, host, 7)
     expect(page.locator(".score-strip")).to_contain_text("0 of 7 tricks")
     expect(page.locator(".trick .card")).to_have_count(3)
     expect(page.locator(".card")).to_have_count(3)

@@ -10,10 +10,10 @@ from tests.web.steps import (
     POKER,
     UNREACHABLE,
     act_on,
+    await_echo,
     await_turn,
     button,
     buy_in,
-    chat_log,
     dialog,
     main,
     move,
@@ -58,9 +58,8 @@ def test_a_double_tap_makes_one_move(site, visit):
     expect(page.get_by_role("definition").first).to_have_text("50")
     # The same button is under the finger again.
     tap(start + 0.3)
-    page.get_by_label("Message").evaluate("box => { box.value = 'Hm'; box.form.requestSubmit() }")
     # A socket's messages are answered in order, so any move has been made by now.
-    expect(chat_log(page).locator("b")).to_have_count(1)
+    await_echo(page)
     assert state(site, table, guest)["pile"] == 50
     tap(start + 0.9)
     expect(page.get_by_role("definition").first).to_have_text("49")

@@ -8,7 +8,18 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.checks import assert_accessible, assert_laid_out
-from tests.web.steps import await_turn, button, cards, move, new_table, press, state
+from tests.web.steps import (
+    await_echo,
+    await_prompt,
+    await_state,
+    await_turn,
+    button,
+    cards,
+    move,
+    new_table,
+    press,
+    state,
+)
 
 ROOT = Path(__file__).parents[2]
 BOTS = ("east", "south", "west")
@@ -42,14 +53,15 @@ def test_hearts_is_played_on_its_own_board(site, visit):
     assert_laid_out(page)
     assert_accessible(page)
 
-    while len((view := state(site, table, guest))["hand"]) > 1 or "prompt" not in view:
-        if "prompt" in view:
-            move(site, table, guest, view["prompt"]["legal"][0])
+    while len((view := await_prompt(site, table, guest))["hand"]) > 1:
+        move(site, table, guest, view["prompt"]["legal"][0])
     page = visit(site, f"/#/table/{table}", guest, pace="normal")
     await_turn(page)
     page.clock.install(time=0)
     page.clock.pause_at(60)
     press(page, 0)
+    final = await_state(site, table, guest, lambda view: view["table"]["finished"])
+    await_echo(page)
 
     def run_until(locator):
         for _ in range(200):
@@ -61,7 +73,6 @@ def test_hearts_is_played_on_its_own_board(site, visit):
     run_until(page.locator(".hearts-trick .best"))
     expect(page.locator(".hearts-trick .card")).to_have_count(4)
     run_until(page.locator(".hearts-result"))
-    final = state(site, table, guest)
     taken = [f"+{points}" for points in final["pointsThisHand"].values()]
     expect(page.locator(".hearts-result b")).to_have_text(taken)
     run_until(button(page, "Play again"))

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.checks import assert_laid_out
-from tests.web.steps import POKER, act_on, await_turn, button, buy_in, new_table
+from tests.web.steps import POKER, await_turn, bid, button, buy_in, new_table
 
 SIDEWAYS = [{"width": 844, "height": 390}, {"width": 667, "height": 375}]
 BOTS = ("east", "south", "west")
@@ -19,7 +19,7 @@ def boxes(page, parts):
 def test_on_its_side_a_phone_shows_every_seat_the_trick_and_the_hand(site, visit):
     guest = site.guest()
     spades = new_table(site, guest, bots=BOTS)
-    act_on(site, spades, guest, "bid", bid=5)
+    bid(site, spades, guest, 5)
     poker = new_table(site, guest, "poker", POKER | {"maxPlayers": 9}, bots=range(1, 9))
     buy_in(site, poker, guest)
     page = visit(site, "/#/sign-in", guest, phone=True)

@@ -18,12 +18,12 @@ from tests.web.play_steps import (
     ready_table,
 )
 
-# For a long run: TABLESIDE_PLAY_SECONDS=60 pytest tests/web/test_play_delays.py
-SECONDS_OF_PLAY = float(os.environ.get("TABLESIDE_PLAY_SECONDS", "3"))
+# For a long run: TABLESIDE_PLAY_STEPS=1000 pytest tests/web/test_play_delays.py
+STEPS_OF_PLAY = int(os.environ.get("TABLESIDE_PLAY_STEPS", "45"))
 STOCK, DISCARDS = "deck:seat0:stock", "deck:seat0:discards"
 
 # Runs in the page, so that both players are busy at once. It has only a mouse and a keyboard.
-PLAY_WILDLY = """([seed, seconds]) => {
+PLAY_WILDLY = """([seed, count]) => {
     const chance = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
     const pile = (name) => document.querySelector(`.window [aria-label^=${name}]`);
     const point = (type, element) => {
@@ -54,7 +54,7 @@ PLAY_WILDLY = """([seed, seconds]) => {
         () => drag(pile("Discards"), pile("Stock")),
     ];
     window.played = (async () => {
-        for (const end = Date.now() + 1000 * seconds; Date.now() < end; ) {
+        for (let made = 0; made < count; made++) {
             steps[Math.floor(chance() * steps.length)]();
             await new Promise((resolve) => setTimeout(resolve, 30 + 70 * chance()));
         }
@@ -75,7 +75,7 @@ def test_two_pages_that_play_at_once_end_with_52_cards_and_the_same_table(site, 
             expect(company(ann).nth(1)).to_have_text("Seat 2")
             proxy.delay = 0.1
             for seed, page in enumerate((ann, bob), 7_000):
-                page.evaluate(PLAY_WILDLY, [seed, SECONDS_OF_PLAY])
+                page.evaluate(PLAY_WILDLY, [seed, STEPS_OF_PLAY])
             # A roll is answered after all earlier moves, and tells the other page that it was.
             for index, page in enumerate((ann, bob)):
                 page.evaluate("window.played")

@@ -2,10 +2,12 @@ from playwright.sync_api import expect
 
 from tests.web.checks import assert_accessible, assert_laid_out
 from tests.web.steps import (
+    await_echo,
+    await_prompt,
+    await_state,
     await_turn,
     button,
     cards,
-    chat_log,
     dialog,
     move,
     new_table,
@@ -81,21 +83,16 @@ def test_a_game_without_cards_gets_its_settings_and_an_amount(site, visit):
 def test_a_hands_last_trick_and_score_stay_on_show(site, visit):
     guest = site.guest()
     table = new_table(site, guest, "hearts", bots=("east", "south", "west"))
-    while len((view := state(site, table, guest))["hand"]) > 1 or "prompt" not in view:
-        for action in view.get("prompt", {}).get("legal", [])[:1]:
-            passing = {"type": "pass", "cards": view["hand"][:3]}
-            move(site, table, guest, passing if "choose" in action else action)
+    while len((view := await_prompt(site, table, guest))["hand"]) > 1:
+        action, passing = view["prompt"]["legal"][0], {"type": "pass", "cards": view["hand"][:3]}
+        move(site, table, guest, passing if "choose" in action else action)
     page = on_plain_page(visit, site, table, guest, pace="normal")
     await_turn(page)
     page.clock.install(time=0)
     page.clock.pause_at(60)
     press(page, 0)
-    # The echo comes after the next deal, so the page has that by then.
-    while state(site, table, guest)["handNumber"] == 1:
-        pass
-    page.get_by_label("Message").fill("Well played")
-    page.keyboard.press("Enter")
-    expect(chat_log(page).locator("b")).to_have_count(1)
+    await_state(site, table, guest, lambda view: view["handNumber"] > 1)
+    await_echo(page)
     page.clock.run_for(3500)
     expect(page.locator(".played")).to_have_count(4)
     expect(page.locator(".hand .card")).to_have_count(0)

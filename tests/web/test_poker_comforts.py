@@ -1,12 +1,13 @@
 """Moves in advance, shown cards, the all-in board and the time bank."""
 
+import re
 from itertools import groupby
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.web.checks import assert_accessible, assert_laid_out
-from tests.web.steps import POKER, act_on, button, buy_in, move, new_table, state
+from tests.web.steps import POKER, act_on, await_state, button, buy_in, move, new_table, state
 
 WATCH_BOARD = """() => {
   window.seen = [];
@@ -15,6 +16,10 @@ WATCH_BOARD = """() => {
   const count = (parts) => document.querySelectorAll(parts).length;
   new MutationObserver(() => seen.push([count(".board svg"), count(".plate.winner") > 0]))
     .observe(document.body, { childList: true, subtree: true });
+}"""
+WATCH_CLOCK = """() => {
+  const note = () => (window.firstShown ??= document.querySelector(".at-b .clock")?.textContent);
+  new MutationObserver(note).observe(document.body, { childList: true, subtree: true });
 }"""
 
 
@@ -27,6 +32,7 @@ def heads_up(site, visit):
         table = new_table(site, players[0], "poker", POKER)
         for player in players:
             buy_in(site, table, player)
+        await_state(site, table, players[0], lambda view: view["toAct"])
         first, second = sorted(players, key=lambda one: "prompt" not in state(site, table, one))
         page = visit(site, f"/#/table/{table}", second, phone=True, **options)
         expect(page.locator(".hand-name")).to_have_text(state(site, table, second)["myHandName"])
@@ -79,6 +85,7 @@ def test_the_time_bank_runs_when_the_turn_is_up(site, visit):
     table = new_table(site, guest, "poker", POKER | {"turnTimeSec": 5}, timeBankSec=80)
     buy_in(site, table, guest)
     page = visit(site, f"/#/table/{table}", guest, phone=True)
+    page.evaluate(WATCH_CLOCK)
     button(page, "Fill with bots").click()
-    expect(page.locator(".at-b .clock")).to_contain_text("+80")
-    expect(page.locator(".at-b .clock")).to_contain_text("+7")
+    expect(page.locator(".at-b .clock")).to_have_text(re.compile(r"^\+[1-7]\ds"))
+    assert re.fullmatch(r"\ds \+80", page.evaluate("firstShown"))

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 from tests.web.steps import (
     UNREACHABLE,
     await_turn,
+    bid,
     button,
     cards,
     expect_my_turn,
@@ -15,7 +16,7 @@ from tests.web.steps import (
 def in_mid_hand(site):
     guest = site.guest()
     table = new_table(site, guest, bots=("east", "south", "west"))
-    site.call("POST", f"/api/tables/{table}/bid", {"bid": 5}, guest)
+    bid(site, table, guest, 5)
     return guest, table
 
 

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.web.checks import assert_accessible, assert_laid_out
 from tests.web.steps import (
     await_turn,
+    bid,
     button,
     cards,
     dialog,
@@ -78,7 +79,7 @@ def test_a_guest_finishes_a_game_by_keyboard_and_steps_through_a_hand(site, visi
 def test_legal_cards_are_marked_and_a_finished_trick_is_held(site, visit):
     guest = site.guest()
     table = new_table(site, guest, bots=BOTS)
-    site.call("POST", f"/api/tables/{table}/bid", {"bid": 5}, guest)
+    bid(site, table, guest, 5)
     page = visit(site, f"/#/table/{table}", guest, pace="normal")
     assert len(await_turn(page)) == len(state(site, table, guest)["validCards"])
     assert_laid_out(page)

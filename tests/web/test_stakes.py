@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from tests.web.checks import assert_accessible, assert_laid_out
 from tests.web.steps import (
     POKER,
+    await_prompt,
+    await_state,
     await_turn,
     button,
     buy_in,
@@ -28,6 +30,7 @@ def heads_up(site, **settings):
     table = new_table(site, ann, "poker", NO_CLOCK | settings)
     for player in (ann, ben):
         buy_in(site, table, player)
+    await_prompt(site, table, ann)
     return table, ann, ben
 
 
@@ -103,16 +106,15 @@ def test_the_next_match_waits_while_its_result_is_on_show(impatient_site, visit)
     await_turn(page)
     page.clock.install(time=0)
     page.clock.pause_at(60)
-    result = page.get_by_role("heading", name="wins 100 chips")
-    while not result.count():
-        page.locator(".hand button:enabled").last.click()
-        expect(page.locator(".pot")).to_contain_text(re.compile("scores|tied"))
-        page.clock.run_for(2000)
-    shown = int(page.locator(".at-b .note").inner_text().split()[0])
-    assert shown in (150, 250)
+    # The bot bids high for a prize that ends the match, so the lowest card never ties.
+    page.locator(".hand button:enabled").first.click()
+    expect(page.locator(".pot")).to_contain_text("scores")
+    page.clock.run_for(2000)
+    expect(page.get_by_role("heading", name="wins 100 chips")).to_be_visible()
+    expect(page.locator(".at-b .note")).to_have_text("150 chips")
     button(page, "Leave table").click()
     expect(page).not_to_have_url(re.compile(table))
-    assert balance(site, guest) == 9_800 + shown
+    assert balance(site, guest) == 9_950
 
 
 def test_a_newcomer_posts_a_blind_and_calls_the_clock_on_a_closed_tab(site, visit):
@@ -152,7 +154,10 @@ def test_a_top_up_follows_the_stack_and_a_result_names_each_pot_and_the_rake(imp
     button(page, "Add chips").click()
     expect(dialog(page)).to_have_count(0)
 
-    while (view := state(site, table, ann))["table"]["hands"] < 2:
+    def is_due_or_done(view):
+        return view["toAct"] or view["table"]["hands"] >= 2
+
+    while (view := await_state(site, table, ann, is_due_or_done))["table"]["hands"] < 2:
         for due in view["toAct"]:
             player = (ann, ben, cy)[due]
             last = state(site, table, player)["prompt"]["legal"][-1]
