@@ -16,14 +16,14 @@ _KEY = "running"
 class Uptime:
     def __init__(self, runtime: Runtime) -> None:
         self._stored = Records(runtime.journal, "clock", float)
-        self._read_clock = trio.lowlevel.current_clock().current_time
-        self._offset = runtime.clock.now() - trio.current_time()
+        self._read_clock = runtime.journal.running_time
+        self._offset = runtime.clock.now() - self._read_clock()
         self._needed = trio.Event()
 
     def resume(self, latest_known: float | None) -> None:
         """Go on from where the last run stopped. `latest_known` is the last change to any table."""
         if known := [at for at in (self._stored.get(_KEY), latest_known) if at is not None]:
-            self._offset = max(known) - trio.current_time()
+            self._offset = max(known) - self._read_clock()
 
     def now(self) -> float:
         return self._offset + self._read_clock()

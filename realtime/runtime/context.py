@@ -18,6 +18,8 @@ from realtime.runtime.journal import Journal
 from realtime.runtime.metrics import Metrics
 from realtime.runtime.pool import MIB, Pool
 from realtime.runtime.rate_limit import RateLimit
+from realtime.runtime.shared.fenced_journal import FencedJournal
+from realtime.runtime.shared.local_copy import LocalCopy
 from realtime.runtime.store import Store
 from realtime.runtime.time_shares import TimeShares
 from realtime.runtime.workers import Workers
@@ -51,7 +53,8 @@ class Runtime:
         self.rng = rng
         self.tracer = tracer or NoOpTracer()
         self.metrics = Metrics()
-        self.journal = Journal(store, workers, clock, self.metrics, config.history_bytes)
+        journal = FencedJournal if isinstance(store, LocalCopy) else Journal
+        self.journal = journal(store, workers, clock, self.metrics, config.history_bytes)
         self.hub = Hub(self.journal)
         self.time = TimeShares(self.journal, enabled=self.shares("time"))
         # What is on its way in or out: bodies, answers and messages.

@@ -58,6 +58,7 @@ class Journal:
         self._workers = workers
         self._clock = clock
         self._metrics = metrics
+        self._trio_time = trio.lowlevel.current_clock().current_time
         self._open = _Batch(store.last_batch() + 1)
         self._committing: _Batch | None = None
         self._writer = trio.lowlevel.ParkingLot()
@@ -67,6 +68,10 @@ class Journal:
     @property
     def batch_number(self) -> int:
         return self._open.changes.batch
+
+    def running_time(self) -> float:
+        """Seconds on a clock that never jumps, and stops while commits cannot go through."""
+        return self._trio_time()
 
     def put(
         self,
@@ -146,18 +151,21 @@ class Journal:
         changes = batch.changes
         for name, entries in batch.entries.items():
             changes.log_rows[name] = msgspec.msgpack.encode(entries)
-        if not changes:
-            return
-        started = trio.current_time()
+        has_writes, started = bool(changes), trio.current_time()
         try:
-            await self._workers.in_thread(self.store.write, changes)
+            await self._write(changes)
         except (sqlite3.Error, OSError) as error:
             raise OperatorError(f"Stopping, because a commit failed: {error}.") from error
-        self._metrics.commit_seconds.observe(trio.current_time() - started)
+        if has_writes:
+            self._metrics.commit_seconds.observe(trio.current_time() - started)
         for name, batch_number in changes.trims.items():
             self._batch().changes.trims.setdefault(name, batch_number)
         if changes.sweep_until or any(row and row.expires for row in changes.records.values()):
             self._plan_sweep()
+
+    async def _write(self, changes: Changes) -> None:
+        if changes:
+            await self._workers.in_thread(self.store.write, changes)
 
     async def _release(self, batch: _Batch) -> None:
         sent, pacer = 0, None

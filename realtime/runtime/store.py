@@ -36,13 +36,18 @@ INSERT INTO records (kind, key, body, expires, owner) VALUES (?, ?, ?, ?, ?)
 ON CONFLICT (kind, key) DO UPDATE
 SET body = excluded.body, expires = excluded.expires, owner = excluded.owner
 """
+_DELETE = "DELETE FROM records WHERE kind = ? AND key = ?"
 _SIZE_IN_USE = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
 # "0" is the character after "/".
-_DELETE_UNDER_KEY = """
-DELETE FROM records WHERE rowid IN (
-    SELECT rowid FROM records WHERE kind = ?1 AND key > ?2 || '/' AND key < ?2 || '0' LIMIT ?3
-)
+_FILED_UNDER = """
+SELECT kind, key FROM records WHERE kind = ?1 AND key > ?2 || '/' AND key < ?2 || '0' LIMIT ?3
 """
+
+# Kind, key, body, expiry and owner.
+StoredRecord = tuple[str, str, bytes | None, float | None, str | None]
+# Batch, the log's name, and entries.
+LogRow = tuple[int, str, bytes]
+Deleted = dict[tuple[str, str], None]
 
 
 class Row(NamedTuple):
@@ -72,7 +77,7 @@ class Store:
     """
 
     def __init__(self, path: Path | None) -> None:
-        self._path = path
+        self.path = path
         self.owned_bytes_limit: float = math.inf
         self._owned_unchecked = 0
         try:
@@ -84,6 +89,8 @@ class Store:
             # On macOS, a plain fsync leaves the data in the drive's cache.
             self._writer.execute("PRAGMA fullfsync = ON")
             self._writer.execute("PRAGMA journal_size_limit = 8388608")
+            # What a player has deleted must not linger in a page's free space.
+            self._writer.execute("PRAGMA secure_delete = FAST")
             version = self._writer.execute("PRAGMA user_version").fetchone()[0]
             if version == 0:
                 self._writer.executescript(_SCHEMA)
@@ -109,30 +116,42 @@ class Store:
 
     def write(self, changes: Changes) -> None:
         """Make all of `changes` durable, or none. A trim that is not finished stays in it."""
-        db = self._writer
-        with db:
-            db.execute("BEGIN IMMEDIATE")
-            # Before the writes, which may renew a record that was about to expire.
-            if changes.sweep_until is not None:
-                self._sweep(changes.sweep_until)
-            for name, entries in changes.log_rows.items():
-                db.execute("INSERT INTO log VALUES (?, ?, ?)", (changes.batch, name, entries))
-            for name, batch in list(changes.trims.items()):
-                if self._trim(name, batch, TRIM_BYTES + len(changes.log_rows.get(name, b""))):
-                    del changes.trims[name]
-            for key, row in changes.records.items():
-                if row is None:
-                    db.execute("DELETE FROM records WHERE kind = ? AND key = ?", key)
-                else:
-                    db.execute(_UPSERT, key + row)
-                    self._owned_unchecked += row.owner is not None
-            if self._owned_unchecked >= OWNED_ROWS_PER_CHECK:
-                self._make_room()
-        if changes.sweep_until is not None or None in changes.records.values():
-            self._shrink_file()
+        with self._writer:
+            self._writer.execute("BEGIN IMMEDIATE")
+            self._apply(changes)
+        self._give_room_back(changes)
 
-    def _trim(self, name: str, batch: int, budget: int) -> bool:
-        """Delete a log's rows up to a batch, or `budget` bytes of them. Says if that was all."""
+    def _apply(self, changes: Changes) -> Changes:
+        """Returns what that came to: every record that was written or went, and no sweep."""
+        done = Changes(changes.batch, log_rows=changes.log_rows)
+        # Before the writes, which may renew a record that was about to expire.
+        if changes.sweep_until is not None:
+            done.records |= self._sweep(changes.sweep_until)
+        for name, batch in list(changes.trims.items()):
+            budget = TRIM_BYTES + len(changes.log_rows.get(name, b""))
+            done.trims[name] = self._trim(name, batch, budget)
+            if done.trims[name] == batch:
+                del changes.trims[name]
+        for name, entries in changes.log_rows.items():
+            self._writer.execute("INSERT INTO log VALUES (?, ?, ?)", (changes.batch, name, entries))
+        for key, row in changes.records.items():
+            self._put(*key, *(row or (None, None, None)))
+            self._owned_unchecked += row is not None and row.owner is not None
+        done.records |= changes.records
+        if self._owned_unchecked >= OWNED_ROWS_PER_CHECK:
+            done.records |= self._make_room()
+        return done
+
+    def _put(
+        self, kind: str, key: str, body: bytes | None, expires: float | None, owner: str | None
+    ) -> None:
+        if body is None:
+            self._writer.execute(_DELETE, (kind, key))
+        else:
+            self._writer.execute(_UPSERT, (kind, key, body, expires, owner))
+
+    def _trim(self, name: str, batch: int, budget: int) -> int:
+        """Delete a log's rows up to a batch, or `budget` bytes of them. Returns how far it got."""
         sql = "SELECT batch, length(entries) FROM log WHERE name = ? AND batch <= ? ORDER BY rowid"
         until = batch
         with closing(self._writer.execute(sql, (name, batch))) as rows:
@@ -141,33 +160,39 @@ class Store:
                     until = number
                     break
         self._writer.execute("DELETE FROM log WHERE name = ? AND batch <= ?", (name, until))
-        return until == batch
+        return until
 
-    def _make_room(self) -> None:
+    def _make_room(self) -> Deleted:
         # More rows than came, so that it catches up even where the new ones are the larger.
         most, self._owned_unchecked = SWEEP_ROWS + 2 * self._owned_unchecked, 0
-        if (excess := owned_bytes(self._writer) - self.owned_bytes_limit) > 0:
-            self._delete(oldest_of_largest_owner(self._writer, int(excess), most), most)
+        if (excess := owned_bytes(self._writer) - self.owned_bytes_limit) <= 0:
+            return {}
+        return self._delete(oldest_of_largest_owner(self._writer, int(excess), most), most)
 
-    def _shrink_file(self) -> None:
+    def _give_room_back(self, changes: Changes) -> None:
         """Only a checkpoint shortens the file, and a quiet server might never make one."""
-        if self._path is not None:
+        has_deleted = changes.sweep_until is not None or None in changes.records.values()
+        if has_deleted and self.path is not None:
             [(size,)] = self._writer.execute(_SIZE_IN_USE).fetchall()
-            if self._path.stat().st_size > size + SLACK_BYTES:
+            if self.path.stat().st_size > size + SLACK_BYTES:
                 self._writer.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
-    def _sweep(self, now: float) -> None:
+    def _sweep(self, now: float) -> Deleted:
         expired = "SELECT kind, key FROM records WHERE expires <= ? LIMIT ?"
-        self._delete(self._writer.execute(expired, (now, SWEEP_ROWS)).fetchall(), SWEEP_ROWS)
+        return self._delete(self._writer.execute(expired, (now, SWEEP_ROWS)).fetchall(), SWEEP_ROWS)
 
-    def _delete(self, records: list[tuple[str, str]], budget: int) -> None:
+    def _delete(self, records: list[tuple[str, str]], budget: int) -> Deleted:
         """Each goes once all that is filed under it has gone, of which `budget` rows may now."""
-        db = self._writer
-        for kind, key in records:
-            budget -= db.execute(_DELETE_UNDER_KEY, (kind, key, budget)).rowcount
+        deleted: Deleted = {}
+        for record in records:
+            keys = self._writer.execute(_FILED_UNDER, (*record, budget)).fetchall()
+            if (budget := budget - len(keys)) > 0:
+                keys.append(record)
+            self._writer.executemany(_DELETE, keys)
+            deleted |= dict.fromkeys(keys)
             if budget <= 0:
-                return
-            db.execute("DELETE FROM records WHERE kind = ? AND key = ?", (kind, key))
+                break
+        return deleted
 
     def get(self, kind: str, key: str) -> bytes | None:
         sql = "SELECT body FROM records WHERE kind = ? AND key = ?"
@@ -180,6 +205,13 @@ class Store:
     def log_rows(self, name: str) -> list[bytes]:
         sql = "SELECT entries FROM log WHERE name = ? ORDER BY rowid"
         return [entries for (entries,) in self._read(sql, name)]
+
+    def all_records(self) -> Iterator[StoredRecord]:
+        """Oldest first, which is the order in which owned records make way."""
+        return self._read("SELECT kind, key, body, expires, owner FROM records ORDER BY rowid")
+
+    def whole_log(self) -> Iterator[LogRow]:
+        return self._read("SELECT batch, name, entries FROM log ORDER BY rowid")
 
     def last_batch(self) -> int:
         [(batch,)] = self._read("SELECT max(batch) FROM log")
@@ -199,10 +231,10 @@ class Store:
         """What to tell the operator of data that cannot be read or decoded."""
         # SQLite's name for trouble with the file's surroundings: a lock, the disk, permissions.
         if isinstance(error, sqlite3.OperationalError):
-            return OperatorError(f"Cannot use {self._path}: {error}.")
+            return OperatorError(f"Cannot use {self.path}: {error}.")
         cause = error if isinstance(error, sqlite3.Error) else "a record cannot be read"
         return OperatorError(
-            f"{self._path} is damaged ({cause}). Put a backup in its place with tableside restore."
+            f"{self.path} is damaged ({cause}). Put a backup in its place with tableside restore."
         )
 
     def _read(self, sql: str, *values: object) -> Iterator[Any]:

@@ -1,0 +1,57 @@
+"""Waiting for the lease, keeping it while the tables load, and learning that it is wanted."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import trio
+
+from realtime.runtime.shared.database import RENEW_SECONDS, Deposed, Unreachable
+from realtime.runtime.shared.local_copy import LocalCopy
+from realtime.runtime.store import Changes
+from realtime.runtime.workers import Workers
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.2
+
+
+async def stand_by(copy: LocalCopy, workers: Workers, *, ask: bool) -> None:
+    """Keep the copy up to date, and return once this process holds the lease."""
+    is_in_touch = True
+    while True:
+        try:
+            if await workers.in_thread(copy.try_to_serve, ask):
+                return
+            is_in_touch = True
+        except Unreachable as error:
+            if is_in_touch:
+                log.warning("Cannot reach the database: %s", error)
+            is_in_touch = False
+        await trio.sleep(POLL_SECONDS)
+
+
+async def until_asked_to_hand_over(copy: LocalCopy) -> None:
+    while not copy.is_asked_to_hand_over:
+        await trio.sleep(POLL_SECONDS / 4)
+
+
+@contextmanager
+def renewing(copy: LocalCopy) -> Iterator[None]:
+    """For a block that holds up the loop and commits nothing. Many tables outlast a lease."""
+    done = threading.Event()
+
+    def renew() -> None:
+        while not done.wait(RENEW_SECONDS):
+            # The journal's first commit meets the same trouble, and deals with it.
+            with suppress(Unreachable, Deposed):
+                copy.write(Changes(0))
+
+    thread = threading.Thread(target=renew, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
