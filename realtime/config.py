@@ -4,12 +4,20 @@ from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 
+from realtime.runtime.place import DatabaseUrl
+
 
 @dataclass(frozen=True, kw_only=True)
 class Config:
     host: str = "127.0.0.1"
     port: int = 3000
     data_dir: Path = Path("data")
+    # With this, the data folder is not used.
+    database_url: DatabaseUrl | None = None
+    take_over: bool = False
+    backup_dir: Path | None = None
+    backup_hours: float = 24.0
+    backups_kept: int = 7
     public_url: str | None = None
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
     rate_limits: bool = True

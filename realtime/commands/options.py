@@ -1,11 +1,16 @@
 """Options and value types that several subcommands share."""
 
 import math
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import click
+from click.core import ParameterSource
+
+from realtime.runtime.place import DatabaseUrl
 
 
 class HttpUrl(click.ParamType[str]):
@@ -50,7 +55,7 @@ class Amount(click.FloatRange):
         return number
 
 
-data_dir_option = click.option(
+_data_dir_option = click.option(
     "--data-dir",
     envvar="DATA_DIR",
     type=click.Path(path_type=Path),
@@ -59,6 +64,32 @@ data_dir_option = click.option(
     show_envvar=True,
     help="The folder that holds the server's data.",
 )
+_database_url_option = click.option(
+    "--database-url",
+    envvar="DATABASE_URL",
+    show_envvar=True,
+    metavar="URL",
+    help="The PostgreSQL database that holds it, in place of a folder.",
+)
+
+
+def place_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command `place`, which says where the data is. A flag wins over a variable."""
+
+    @_data_dir_option
+    @_database_url_option
+    @wraps(command)
+    def with_place(*args: Any, data_dir: Path, database_url: str | None, **others: Any) -> None:
+        source = click.get_current_context().get_parameter_source
+        url = (database_url or "").strip()
+        if source("data_dir") is ParameterSource.COMMANDLINE:
+            if url and source("database_url") is ParameterSource.COMMANDLINE:
+                raise click.UsageError("Give --data-dir or --database-url, not both.")
+            url = ""
+        command(*args, place=DatabaseUrl(url, data_dir) if url else data_dir, **others)
+
+    return with_place
+
 
 server_url_option = click.option(
     "--url",

@@ -10,7 +10,7 @@ import click
 import httpx
 import msgspec
 
-from realtime.commands.options import SiteUrl, data_dir_option
+from realtime.commands.options import SiteUrl, place_options
 from realtime.players.digest import token_digest
 from realtime.players.emails import normal_email
 from realtime.players.mail import reset_link
@@ -20,13 +20,14 @@ from realtime.players.resets import RESET_RECORDS, Reset
 from realtime.players.roster import PLAYER_RECORDS
 from realtime.runtime.data_folder import database_path
 from realtime.runtime.operator_token import last_start
+from realtime.runtime.place import Place
 from realtime.runtime.refusal import OperatorError
 from realtime.runtime.store import Changes, Row, Store
 
 
 @click.command("reset-password")
 @click.argument("player")
-@data_dir_option
+@place_options
 @click.option(
     "--url",
     envvar="APP_URL",
@@ -40,11 +41,13 @@ from realtime.runtime.store import Changes, Row, Store
     is_flag=True,
     help="Ask for the new password and set it, in place of a link. The server must be running.",
 )
-def reset_password(player: str, data_dir: Path, url: str | None, set_now: bool) -> None:
+def reset_password(player: str, place: Place, url: str | None, set_now: bool) -> None:
     """Print a link that sets a new password for PLAYER, an email address or a username.
 
     The link works once, for an hour. The server may be running or not.
     """
+    if not isinstance(data_dir := place, Path):
+        raise OperatorError("This command needs a data folder.")
     database = database_path(data_dir)
     try:
         database.stat()

@@ -7,10 +7,11 @@ from typing import Any
 
 import click
 
-from realtime import server
-from realtime.commands.options import Amount, HttpUrl, SiteUrl, data_dir_option
+from realtime import process
+from realtime.commands.options import Amount, HttpUrl, SiteUrl, place_options
 from realtime.config import Config
 from realtime.runtime.logs import configure_logs
+from realtime.runtime.place import Place
 from realtime.runtime.pool import MIB
 
 option = partial(click.option, show_default=True, show_envvar=True)
@@ -33,7 +34,30 @@ def _networks(ctx: object, param: object, text: str) -> tuple[IPv4Network | IPv6
     default=Config.port,
     help="0 takes any free port.",
 )
-@data_dir_option
+@place_options
+@click.option(
+    "--take-over", is_flag=True, help="Ask the process that serves this database to hand over."
+)
+@option(
+    "--backup-dir",
+    envvar="BACKUP_DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Make backups in this folder while serving.",
+)
+@option(
+    "--backup-hours",
+    envvar="BACKUP_HOURS",
+    type=Amount(0.1, 24 * 366),
+    default=Config.backup_hours,
+    help="The time between those backups.",
+)
+@option(
+    "--backups-kept",
+    envvar="BACKUPS_KEPT",
+    type=click.IntRange(1, 1000),
+    default=Config.backups_kept,
+    help="How many of them to keep.",
+)
 @option("--public-url", envvar="APP_URL", type=SiteUrl(), help="The address to put in links.")
 @option(
     "--trusted-proxies",
@@ -113,9 +137,15 @@ def _networks(ctx: object, param: object, text: str) -> tuple[IPv4Network | IPv6
     help="Accept deckSeed. Never for real play.",
 )
 def serve(
-    no_rate_limits: bool, tick_ms: float, history_mib: int, log_format: str, **settings: Any
+    place: Place,
+    no_rate_limits: bool,
+    tick_ms: float,
+    history_mib: int,
+    log_format: str,
+    **settings: Any,
 ) -> None:
     """Run the server."""
+    settings["data_dir" if isinstance(place, Path) else "database_url"] = place
     config = Config(
         rate_limits=not no_rate_limits,
         tick_seconds=tick_ms / 1000,
@@ -124,8 +154,8 @@ def serve(
     )
     configure_logs(as_json=log_format == "json", quote_errors=config.dev)
 
-    def announce(url: str) -> None:
+    def announce(state: str, url: str) -> None:
         public = f" (links use {config.public_url})" if config.public_url else ""
-        click.echo(f"Tableside is ready at {url}{public}")
+        click.echo(f"Tableside is {state} at {url}{public}")
 
-    server.serve(config, announce)
+    process.serve(config, announce)

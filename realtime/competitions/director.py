@@ -10,8 +10,6 @@ import logging
 from collections.abc import Callable, Iterator
 from functools import partial
 
-import trio
-
 from realtime.competitions.entries import Entries
 from realtime.competitions.games import new_game
 from realtime.competitions.rules.freezeout import Freezeout
@@ -65,8 +63,9 @@ class Director:
         self._room = runtime.pool(
             "competitions", share=COMPETITIONS_PER_ADDRESS, total=MAX_COMPETITIONS
         )
+        self._now = runtime.journal.running_time
         self._clock_read_at: dict[str, float] = {}
-        self.timers: Deadlines[str] = Deadlines(trio.current_time, self._wake)
+        self.timers: Deadlines[str] = Deadlines(self._now, self._wake)
         self.entries = Entries(runtime, engine.index, KEPT_SECONDS)
         # Those that are not over, oldest first.
         self.live: dict[str, AnyCompetition] = {}
@@ -79,7 +78,7 @@ class Director:
         """With its clock read just now. One that is over comes from the disk."""
         competition_id = as_uuid(typed_id) or ""
         if competition := self.live.get(competition_id):
-            now = trio.current_time()
+            now = self._now()
             competition.pass_time(now - self._clock_read_at[competition_id])
             self._clock_read_at[competition_id] = now
             return competition
@@ -176,7 +175,7 @@ class Director:
         wait = 0 if competition.orders else competition.seconds_until_due(wall_time)
         # The wall clock can jump, and a table can be set aside without a word.
         wait = min(max(wait, _SHORTEST_WAIT_SECONDS), MINUTE if competition.tables else HOUR)
-        self.timers.set(competition_id, trio.current_time() + wait)
+        self.timers.set(competition_id, self._now() + wait)
 
     def _wake(self, competition_id: str) -> None:
         if competition := self.live.get(competition_id):
@@ -193,7 +192,7 @@ class Director:
                     competition.hear(step, table_id, TableLost())
 
         # After a fault, this is the next try.
-        self.timers.set(competition_id, trio.current_time() + MINUTE)
+        self.timers.set(competition_id, self._now() + MINUTE)
         with contextlib.suppress(Refusal):
             self.change(competition, give_up_lost_tables)
 
@@ -246,7 +245,7 @@ class Director:
     def _serve(self, competition: AnyCompetition) -> None:
         self.live[competition.id] = competition
         self._room.add(competition.address)
-        self._clock_read_at[competition.id] = trio.current_time()
+        self._clock_read_at[competition.id] = self._now()
 
     def _load(self) -> None:
         wanted: set[str] = set()
@@ -257,7 +256,7 @@ class Director:
                 continue
             self._serve(competition)
             self.entries.update(competition)
-            self.timers.set(competition.id, trio.current_time())
+            self.timers.set(competition.id, self._now())
             wanted.update(competition.tables, (order.table_id for order in competition.orders))
         # Such a table was set aside, and its competition has gone on without it.
         for table in list(self._engine.index.by_id.values()):

@@ -13,6 +13,11 @@ def database_path(folder: Path) -> Path:
     return folder / "tableside.db"
 
 
+def holds_data(folder: Path) -> bool:
+    database = database_path(folder)
+    return database.is_file() and database.stat().st_size > 0
+
+
 @contextmanager
 def own_data_folder(folder: Path) -> Iterator[Path]:
     """Create and lock the folder, and yield its database's path. A kill frees the lock."""

@@ -8,8 +8,6 @@ from pathlib import Path
 import msgspec
 import psutil
 
-from realtime.runtime.data_folder import database_path
-
 
 class Resources(msgspec.Struct, rename="camel"):
     """Of the server's own process: the bots' search runs in others."""
@@ -23,14 +21,14 @@ class Resources(msgspec.Struct, rename="camel"):
     disk_free_bytes: int
 
 
-def read_resources(data_dir: Path) -> Resources:
+def read_resources(store: Path | None) -> Resources:
+    """The simulator's store is in memory, and has no file."""
     process = psutil.Process()
     data_bytes = free_bytes = 0
-    # The simulator's data is in memory, and has no folder.
-    with contextlib.suppress(FileNotFoundError):
-        free_bytes = psutil.disk_usage(str(data_dir)).free
-        files = data_dir.glob(f"{database_path(data_dir).name}*")
-        data_bytes = sum(file.stat().st_size for file in files)
+    if store is not None:
+        with contextlib.suppress(FileNotFoundError):
+            free_bytes = psutil.disk_usage(str(store.parent)).free
+            data_bytes = sum(file.stat().st_size for file in store.parent.glob(f"{store.name}*"))
     return Resources(
         pid=process.pid,
         rss_bytes=process.memory_info().rss,

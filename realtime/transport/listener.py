@@ -1,46 +1,30 @@
 """Accepting connections, within the descriptors that we have."""
 
 import contextlib
-import logging
 import resource
 import socket
-from typing import NoReturn
+from functools import partial
 
 import trio
 from websockets.frames import CloseCode
 
-from realtime.config import Config
 from realtime.runtime.context import Runtime
-from realtime.runtime.refusal import OperatorError, Refusal
+from realtime.runtime.refusal import Refusal
 from realtime.transport.gateway import Gateway
 from realtime.transport.handover import Handover
 from realtime.transport.http_stream import HttpStream, bare_answer
+from realtime.transport.ports import Ports
 from realtime.transport.requests import is_trusted, limit_key, parse_address
 
-log = logging.getLogger(__name__)
-
-BACKLOG = 4096
 CONNECTIONS_PER_ADDRESS = 1000
 # Kept back for SQLite, the bots' processes, mail and static files.
 RESERVED_DESCRIPTORS = 48
-CLOSE_SECONDS = 2.0
-
-
-async def open_port(config: Config) -> list[trio.SocketListener]:
-    try:
-        return await trio.open_tcp_listeners(config.port, host=config.host, backlog=BACKLOG)
-    except (OSError, UnicodeError) as error:
-        reason = getattr(error, "strerror", error)
-        raise OperatorError(
-            f"Cannot listen on {config.host} port {config.port}: {reason}. "
-            "Choose another with --host or --port."
-        ) from error
+# A successor waits for this too.
+CLOSE_SECONDS = 1.0
 
 
 class Listener:
-    def __init__(
-        self, ports: list[trio.SocketListener], gateway: Gateway, runtime: Runtime
-    ) -> None:
+    def __init__(self, ports: Ports, gateway: Gateway, runtime: Runtime) -> None:
         self._ports = ports
         self._runtime = runtime
         self._handover = Handover(gateway, runtime)
@@ -54,11 +38,8 @@ class Listener:
             connections.start_soon(self.sockets.run)
             try:
                 with self._accepting:
-                    async with trio.open_nursery() as accepting:
-                        for port in self._ports:
-                            accepting.start_soon(self._accept_forever, port, connections)
-                for port in self._ports:
-                    port.socket.close()
+                    await self._ports.accept_forever(partial(self._accept, connections))
+                self._ports.close()
                 await trio.sleep_forever()
             finally:
                 # Hypercorn's sends ignore cancellation, but not a closed socket.
@@ -74,22 +55,15 @@ class Listener:
             while self._streams or len(self.sockets):
                 await trio.sleep(0.01)
 
-    async def _accept_forever(self, port: trio.SocketListener, nursery: trio.Nursery) -> NoReturn:
-        while True:
-            try:
-                stream = await port.accept()
-            except OSError as error:
-                log.warning("Cannot accept a connection: %s", error.strerror)
-                await trio.sleep(0.5)
-                continue
-            try:
-                admitted = self._admit(stream)
-            except Refusal as refusal:
-                _turn_away(stream, refusal)
-            except OSError:
-                stream.socket.close()
-            else:
-                nursery.start_soon(self._serve, admitted, admitted.address)
+    def _accept(self, nursery: trio.Nursery, stream: trio.SocketStream) -> None:
+        try:
+            admitted = self._admit(stream)
+        except Refusal as refusal:
+            _turn_away(stream, refusal)
+        except OSError:
+            stream.socket.close()
+        else:
+            nursery.start_soon(self._serve, admitted, admitted.address)
 
     def _admit(self, stream: trio.SocketStream) -> HttpStream:
         # The system hands out the lowest free descriptor, so a high one means that few are left.

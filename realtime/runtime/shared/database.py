@@ -79,5 +79,5 @@ class SharedDatabase(Protocol):
     def renew(self, position: Position) -> Lease | None:
         """Extend the lease, if the database is at exactly that position."""
 
-    def release(self, position: Position) -> None:
-        """Let another process serve at once."""
+    def release(self) -> None:
+        """If this process holds the lease, let another take it at once."""

@@ -70,5 +70,4 @@ class LocalCopy(Store):
             self._give_room_back(changes)
 
     def release(self) -> None:
-        assert self._position is not None
-        self._database.release(self._position)
+        self._database.release()

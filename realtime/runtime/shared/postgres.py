@@ -1,7 +1,7 @@
 """The shared database, in PostgreSQL."""
 
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -75,21 +75,23 @@ class Postgres:
             row = db.execute(sql.RENEW, position._asdict()).fetchone()
         return _lease(*row) if row else None
 
-    def release(self, position: Position) -> None:
+    def release(self) -> None:
         with self._link.connected() as db:
-            db.execute(sql.RELEASE, position._asdict())
+            db.execute(sql.RELEASE, self._me)
 
-    def replace_all(
-        self, records: Iterable[StoredRecord], log: Iterable[LogRow], first: Callable[[], object]
-    ) -> None:
-        """All or nothing. `first` is called once nobody can begin to serve, and may raise."""
+    @contextmanager
+    def locked_for_restore(self) -> Iterator[bool]:
+        """One transaction, in which nobody can begin to serve. Yields whether there is data."""
         with self._link.connected() as db, db.transaction():
-            db.answer_seconds = None
             db.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
-            _read_lease(db)
             if not db.execute(sql.LOCK_IF_LAPSED).rowcount:
                 raise OperatorError("A server is using that database. Stop it and its standbys.")
-            first()
+            yield _read_lease(db).position.number > 0
+
+    def replace_all(self, records: Iterable[StoredRecord], log: Iterable[LogRow]) -> None:
+        """Call it inside `locked_for_restore`."""
+        with self._link.connected() as db:
+            db.answer_seconds = None
             db.execute(sql.START_AFRESH)
             with db.cursor().copy(sql.COPY_RECORDS) as copy:
                 for kind, key, *rest in records:

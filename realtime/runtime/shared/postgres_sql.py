@@ -82,7 +82,7 @@ WHERE format <= {FORMAT_VERSION} AND (holder = %(me)s OR {_HAS_LAPSED}) AND (
 ASK_FOR_LEASE = f"""
 UPDATE tableside_lease SET successor = %(me)s WHERE successor IS NULL AND format <= {FORMAT_VERSION}
 """
-RELEASE = "UPDATE tableside_lease SET holder = NULL, renewed = now() WHERE term = %(term)s"
+RELEASE = "UPDATE tableside_lease SET holder = NULL, renewed = now() WHERE holder = %(me)s"
 
 _FENCE = f"""
 UPDATE tableside_lease SET number = %(number)s, renewed = now()

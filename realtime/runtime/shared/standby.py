@@ -2,11 +2,12 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 import trio
 
+from realtime.runtime.refusal import OperatorError
 from realtime.runtime.shared.database import RENEW_SECONDS, Deposed, Unreachable
 from realtime.runtime.shared.local_copy import LocalCopy
 from realtime.runtime.store import Changes
@@ -15,6 +16,20 @@ from realtime.runtime.workers import Workers
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.2
+FIRST_CONTACT_SECONDS = 5.0
+
+
+async def once_reachable(job: Callable[[], object]) -> None:
+    """For the first contact. It rides out a restart, but a wrong address ends the process."""
+    gives_up_at = trio.current_time() + FIRST_CONTACT_SECONDS
+    while True:
+        try:
+            await trio.to_thread.run_sync(job)
+            return
+        except Unreachable as error:
+            if trio.current_time() > gives_up_at:
+                raise OperatorError(f"Cannot reach the database: {error}") from None
+        await trio.sleep(1)
 
 
 async def stand_by(copy: LocalCopy, workers: Workers, *, ask: bool) -> None:

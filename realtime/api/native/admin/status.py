@@ -94,7 +94,7 @@ class Monitor:
             latency=Timed.of(metrics.latency_seconds, query.window),
             commit=Timed.of(metrics.commit_seconds, query.window),
             loop_lag=Timed.of(metrics.loop_lag_seconds, query.window),
-            process=read_resources(self._runtime.config.data_dir),
+            process=read_resources(self._runtime.journal.store.path),
             chips=count_chips(self._wallets, self._index) if query.chips else None,
         )
 
