@@ -20,7 +20,7 @@ START_SECONDS = 120
 STOP_SECONDS = 30
 LOOK_SECONDS = 0.01
 
-_READY = re.compile(r"Tableside is ready at (http://\S+:(\d+))\s")
+_READY = re.compile(r"Tableside is (?:ready|standing by) at (http://\S+:(\d+))\s")
 _LOGGED_ERROR = re.compile(r"^.*\b(?:ERROR|CRITICAL)\b.*$|^Error: .*$", re.MULTILINE)
 
 
@@ -75,9 +75,11 @@ class ServerProcess:
         return self._process.pid
 
     def start(self) -> None:
-        """Return once it is ready. After the first time it takes the same port and data."""
+        """Return once it is ready or stands by. A later start takes the same port and data."""
         assert self._process is None
-        where = ["--port", str(self.port), "--data-dir", str(self.data_dir)]
+        where = ["--port", str(self.port)]
+        if "DATABASE_URL" not in self._environment:
+            where += ["--data-dir", str(self.data_dir)]
         with self._log.open("a") as log, self._output.open("w") as output:
             process = self._process = subprocess.Popen(
                 python_command(

@@ -1,5 +1,6 @@
 import itertools
 import logging
+import math
 from contextlib import asynccontextmanager
 from random import Random
 
@@ -7,17 +8,42 @@ import pytest
 import trio
 
 from realtime.config import Config
+from realtime.runtime.place import DatabaseUrl
 from realtime.server import open_server
 from tests.support.inline import InlineServer
 
+pytest_plugins = ["tests.support.databases"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--both-stores", action="store_true", help="Mark every test `both_stores`.")
+
+
+def pytest_generate_tests(metafunc):
+    is_marked = metafunc.definition.get_closest_marker("both_stores")
+    if "store" in metafunc.fixturenames and (is_marked or metafunc.config.option.both_stores):
+        metafunc.parametrize("store", ["sqlite", "postgres"], indirect=True)
+
 
 @pytest.fixture
-def start_server(nursery, tmp_path):
+def store(request, monkeypatch):
+    """Gives the settings that put a new server's data in this test's kind of store."""
+    if getattr(request, "param", "sqlite") == "sqlite":
+        return dict
+    # Or a mock clock's every day would take 172,800 renewals.
+    for name in ("RENEW_SECONDS", "STALL_SECONDS"):
+        monkeypatch.setattr(f"realtime.runtime.shared.fenced_journal.{name}", math.inf)
+    new_database = request.getfixturevalue("new_database")
+    return lambda: {"database_url": DatabaseUrl(new_database())}
+
+
+@pytest.fixture
+def start_server(nursery, tmp_path, store):
     """Starts cores with no network, for a test that may also ask for `autojump_clock`."""
     numbers = itertools.count()
 
     async def start(**settings):
-        server = InlineServer(nursery, tmp_path / f"data{next(numbers)}", **settings)
+        server = InlineServer(nursery, tmp_path / f"data{next(numbers)}", **store() | settings)
         await server.start()
         return server
 

@@ -10,7 +10,7 @@ from realtime.runtime.store import SWEEP_ROWS, Changes, Row, Store
 
 def test_a_batch_is_written_whole_or_not_at_all():
     store = Store(None)
-    records = {("kind", "a"): Row(b"1", None), ("kind", "b"): Row(None, None)}
+    records = {("kind", "a"): Row(b"1", None), ("kind", None): Row(b"2", None)}
     with pytest.raises(sqlite3.IntegrityError):
         store.write(Changes(1, records, {"moves": b"x"}))
     assert store.counts() == {"log": 0}

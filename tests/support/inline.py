@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+from contextlib import ExitStack, closing
 from random import Random
 from typing import Any, NamedTuple
 
@@ -12,6 +13,8 @@ from realtime.config import Config
 from realtime.core import Core
 from realtime.runtime.clock import SimulatedClock
 from realtime.runtime.context import Runtime
+from realtime.runtime.place import open_postgres
+from realtime.runtime.shared.local_copy import LocalCopy
 from realtime.runtime.store import Store
 from realtime.runtime.wire import Reply
 from realtime.runtime.workers import InlineWorkers
@@ -134,7 +137,8 @@ class InlineServer(Caller):
 
     async def start(self, **settings):
         self.config = dataclasses.replace(self.config, **settings)
-        self.store = Store(self.config.data_dir / "tableside.db")
+        self._open_files = ExitStack()
+        self.store = self._open_files.enter_context(closing(self._open_store()))
         # Only the process is ever killed here, so the tests need not wait for the disk.
         self.store._writer.execute("PRAGMA synchronous = OFF")
         self.core = Core(Runtime(self.config, self.store, InlineWorkers(), self.clock, self.rng))
@@ -142,12 +146,25 @@ class InlineServer(Caller):
         self._nursery.start_soon(self._run)
         await trio.testing.wait_all_tasks_blocked()
 
+    def _open_store(self):
+        file = self.config.data_dir / "tableside.db"
+        if self.config.database_url is None:
+            return Store(file)
+        database = self._open_files.enter_context(open_postgres(self.config.database_url))
+        database.create_tables()
+        # As if it had died long ago. The new copy starts afresh from the database.
+        with database._link.connected() as db:
+            db.execute("UPDATE tableside_lease SET holder = NULL")
+        copy = LocalCopy(file, database)
+        assert copy.try_to_serve(False)
+        return copy
+
     async def _run(self):
         try:
             with self._running:
                 await self.core.run()
         finally:
-            self.store.close()
+            self._open_files.close()
             self._ended.set()
 
     async def crash(self):

@@ -25,6 +25,7 @@ async def views(table):
 
 
 @pytest.mark.parametrize("game", ["spades", "poker", "arena"])
+@pytest.mark.both_stores
 async def test_a_crash_after_any_move_loses_nothing(server, autojump_clock, game):
     table = await (spades_table(server) if game == "spades" else chip_table(server, game, 3))
     for move in range(60):
@@ -37,6 +38,7 @@ async def test_a_crash_after_any_move_loses_nothing(server, autojump_clock, game
     assert before[0]["table"]["hands"] >= 1
 
 
+@pytest.mark.both_stores
 async def test_the_log_is_folded_into_snapshots(server, autojump_clock):
     table = await spades_table(server)
     await table.play(5)
@@ -113,6 +115,7 @@ async def test_a_table_that_keeps_failing_is_set_aside_alone(server, monkeypatch
 
 
 @pytest.mark.logs_errors
+@pytest.mark.both_stores
 async def test_a_damaged_snapshot_does_not_stop_the_start(server):
     table, other = await spades_table(server), await spades_table(server)
     server.core.runtime.journal.put("table", table.id, b"\xc1 not a table")
