@@ -10,7 +10,7 @@ from realtime.games.events import SPECTATORS, Event, EventType
 from realtime.games.game import Bot, Exporter, shuffled
 from realtime.games.poker import shapes
 from realtime.games.poker.blinds import Debt, Lineup, next_lineup, passed_over
-from realtime.games.poker.bot import weigh_pot_odds
+from realtime.games.poker.bots import basic, strong
 from realtime.games.poker.hand import STREET_BY_BOARD_SIZE, Hand
 from realtime.games.poker.phh import export_phh
 from realtime.games.poker.player import Player
@@ -22,7 +22,10 @@ from realtime.games.poker.settings import PokerSettings
 
 class Poker(CashGame, kw_only=True):
     name: ClassVar[str] = "poker"
-    bots: ClassVar[Mapping[str, Bot]] = {"basic": Bot(weigh_pot_odds)}
+    bots: ClassVar[Mapping[str, Bot]] = {
+        "basic": Bot(basic.weigh_pot_odds),
+        "strong": Bot(strong.choose),
+    }
     exporters: ClassVar[Mapping[str, Exporter]] = {"phh": export_phh}
     event_types: ClassVar[Sequence[EventType[Any]]] = shapes.EVENTS
     changeable_settings: ClassVar[Sequence[str]] = ("smallBlind", "bigBlind", "ante")

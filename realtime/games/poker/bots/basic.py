@@ -1,4 +1,4 @@
-"""The hosted poker agent: it sets its chance of winning against the price of staying in."""
+"""The basic bot: it sets its chance of winning against the price of staying in."""
 
 from collections.abc import Sequence
 from random import Random

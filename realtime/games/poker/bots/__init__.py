@@ -1,0 +1,1 @@
+"""The poker bots that the server can seat."""
