@@ -1,15 +1,17 @@
 """`tableside sim phh`: replays recorded no-limit hold'em hands."""
 
-import json
 import sys
 import tomllib
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, Final
 
 import click
+import msgspec
 
 from sim.phh_record import BadHand, read_record
-from sim.phh_replay import check_stacks, replay
+from sim.phh_replay import replay
+from sim.phh_results import result_of, spelled
 
 MAX_FILE_MEGABYTES: Final = 64
 _OTHER_VARIANTS: Final = ("FT", "NS", "PO", "FO/8", "F7S", "F7S/8", "FR", "N2L1D", "F2L3D", "FB")
@@ -32,10 +34,12 @@ def phh(file: Path, as_json: bool) -> None:
     if not results:
         raise click.ClickException(f"{file} holds no no-limit hold'em hand.")
     if as_json or not sys.stdout.isatty():
-        click.echo(json.dumps({"hands": list(results.values())}))
+        encode = msgspec.json.Encoder(decimal_format="number").encode
+        click.echo(msgspec.json.format(encode({"hands": list(results.values())}), indent=0))
     else:
         for name, result in results.items():
-            click.echo(f"hand {name}: {result['finishingStacks'] or 'not finished'}")
+            stacks = result["finishingStacks"]
+            click.echo(f"hand {name}: {spelled(stacks) if stacks else 'not finished'}")
     faults = [f"hand {name}: {r['error']}" for name, r in results.items() if "error" in r]
     if faults:
         raise click.ClickException("\n".join(faults))
@@ -46,8 +50,8 @@ def _read_hands(file: Path) -> dict[str, dict[str, Any]]:
     if file.stat().st_size > MAX_FILE_MEGABYTES << 20:
         raise click.ClickException(f"{file} is over {MAX_FILE_MEGABYTES} MB. Split it first.")
     try:
-        document = tomllib.loads(file.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError, RecursionError) as fault:
+        document = tomllib.loads(file.read_text(encoding="utf-8-sig"), parse_float=Decimal)
+    except (OSError, ValueError, ArithmeticError, RecursionError) as fault:
         raise click.ClickException(f"{file} cannot be read as TOML in UTF-8: {fault}") from None
     if not all(isinstance(value, dict) for value in document.values()):
         if any(isinstance(value, dict) and "actions" in value for value in document.values()):
@@ -57,13 +61,10 @@ def _read_hands(file: Path) -> dict[str, dict[str, Any]]:
 
 
 def replay_hand(fields: dict[str, Any]) -> dict[str, Any]:
-    stacks = None
     try:
         if fields.get("variant") != "NT":
             raise BadHand(f"variant must be 'NT' (no-limit hold'em), not {fields.get('variant')!r}")
         record = read_record(fields)
-        stacks = replay(record)
-        check_stacks(record, stacks)
+        return result_of(record, replay(record))
     except BadHand as fault:
-        return {"finishingStacks": stacks, "error": str(fault)}
-    return {"finishingStacks": stacks}
+        return {"finishingStacks": None, "error": str(fault)}
