@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar
 import msgspec
 
 from realtime.games.actions import Action, IllegalAction
+from realtime.games.encoding import Encoding, marks, squashed
 from realtime.games.events import Event, event
 from realtime.games.game import Bot, Game, Outcome, View, play_at_random, shuffled
 from realtime.games.settings import Settings
@@ -44,6 +45,24 @@ def duck(view: View, legal: Sequence[Action], rng: Random) -> Action:
     return {"type": "play", "card": under[-1] if under else cards[0]}
 
 
+def observe(view: View, picked: Sequence[str]) -> list[float]:
+    """For training: four sets of cards, two flags, and each seat's points, starting with mine."""
+    tricks = [[play["card"] for play in view[key]] for key in ("trick", "lastTrick")]
+    values = []
+    for cards in (view["hand"], picked, *tricks):
+        values += marks(len(DECK), map(DECK.index, cards))
+    values += [view["phase"] == "passing", view["heartsBroken"]]
+    me = SEATS.index(view["mySeat"])
+    for seat in SEATS[me:] + SEATS[:me]:
+        values += [view["pointsThisHand"][seat] / ALL_POINTS, squashed(view["scores"][seat], 50)]
+    return values
+
+
+def number(view: View, legal: Sequence[Action]) -> dict[int, Action]:
+    """For training: to pass a card or to play it is that card's place in the deck."""
+    return {DECK.index(action["card"]): action for action in legal}
+
+
 class HeartsSettings(Settings, kw_only=True, frozen=True):
     losing_score: Annotated[int, msgspec.Meta(ge=1, le=500)] = 100
     turn_time_sec: Annotated[int, msgspec.Meta(ge=1, le=86400)] | None = None
@@ -58,6 +77,7 @@ class Hearts(Game, kw_only=True):
     name: ClassVar[str] = "hearts"
     bots: ClassVar[Mapping[str, Bot]] = {"basic": Bot(play_at_random), "strong": Bot(duck)}
     stand_in: ClassVar[str] = "strong"
+    encoding: ClassVar[Encoding] = Encoding(4 * len(DECK) + 10, observe, len(DECK), number)
 
     # These fields are the whole state. The server stores them and restores them.
     settings: HeartsSettings

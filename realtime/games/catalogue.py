@@ -52,6 +52,18 @@ def load_games(files: Sequence[Path] = ()) -> dict[str, type[Game]]:
     return games
 
 
+def find_game(name_or_file: str) -> type[Game]:
+    if name_or_file.lower().endswith(".py"):
+        first, *others = load_game_file(Path(name_or_file))
+        if others:
+            raise BadPlugin(f"{name_or_file} defines several games. Give a file with one.")
+        return first
+    games, name = load_games(), name_or_file.strip().lower()
+    if name not in games:
+        raise BadPlugin(f"No game is named {name_or_file!r}. Give {', '.join(games)} or FILE.py.")
+    return games[name]
+
+
 def reload_games(files: Sequence[Path]) -> None:
     """Run the files again, for the next `load_games`. If that raises, nothing has changed."""
     loaded = {name: sys.modules.pop(name) for name in set(map(_module_name, files))}

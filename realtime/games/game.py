@@ -12,6 +12,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 import msgspec
 
 from realtime.games.actions import Action, IllegalAction, random_action
+from realtime.games.encoding import Encoding
 from realtime.games.events import Event, EventType
 from realtime.games.settings import Settings
 from realtime.games.shorthand import Shorthand
@@ -72,6 +73,8 @@ class Game(msgspec.Struct, kw_only=True):
     event_types: ClassVar[Sequence[EventType[Any]]] = ()
     # Optional, with the `retell` methods. Without it the table compares views after each change.
     shorthand: ClassVar[Shorthand | None] = None
+    # Optional. With it, `realtime.env` makes the game an environment to train in.
+    encoding: ClassVar[Encoding | None] = None
 
     settings: Settings
 

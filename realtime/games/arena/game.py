@@ -7,11 +7,13 @@ from typing import Any, ClassVar, Final
 from realtime.games.actions import Action, IllegalAction
 from realtime.games.arena import shapes
 from realtime.games.arena.bot import bid_by_rank
+from realtime.games.arena.encoding import ENCODING
 from realtime.games.arena.match import CARDS, Bidder, Match
 from realtime.games.arena.settings import ArenaSettings
 from realtime.games.cash_game import CashGame
 from realtime.games.cash_shapes import CASHED_OUT, FinalStack
 from realtime.games.chip_game import Payout
+from realtime.games.encoding import Encoding
 from realtime.games.events import Event, EventType
 from realtime.games.game import Bot, Outcome, shuffled
 from realtime.games.rake import rake_on
@@ -23,6 +25,7 @@ class Arena(CashGame, kw_only=True):
     name: ClassVar[str] = "arena"
     bots: ClassVar[Mapping[str, Bot]] = {"basic": Bot(bid_by_rank)}
     event_types: ClassVar[Sequence[EventType[Any]]] = shapes.EVENTS
+    encoding: ClassVar[Encoding | None] = ENCODING
 
     settings: ArenaSettings
     match: Match | None = None  # Kept after it ends, for the pause.

@@ -6,11 +6,13 @@ from typing import Any, ClassVar
 
 from realtime.games.actions import Action, IllegalAction
 from realtime.games.cash_game import CashGame
+from realtime.games.encoding import Encoding
 from realtime.games.events import SPECTATORS, Event, EventType
 from realtime.games.game import Bot, Exporter, shuffled
 from realtime.games.poker import shapes
 from realtime.games.poker.blinds import Debt, Lineup, next_lineup, passed_over
 from realtime.games.poker.bots import basic, strong
+from realtime.games.poker.encoding import ENCODING
 from realtime.games.poker.hand import STREET_BY_BOARD_SIZE, Hand
 from realtime.games.poker.phh import export_phh
 from realtime.games.poker.player import Player
@@ -29,6 +31,7 @@ class Poker(CashGame, kw_only=True):
     exporters: ClassVar[Mapping[str, Exporter]] = {"phh": export_phh}
     event_types: ClassVar[Sequence[EventType[Any]]] = shapes.EVENTS
     changeable_settings: ClassVar[Sequence[str]] = ("smallBlind", "bigBlind", "ante")
+    encoding: ClassVar[Encoding | None] = ENCODING
 
     settings: PokerSettings
     hand: Hand | None = None  # Kept after it ends, for the pause and for the next blinds.
@@ -140,14 +143,10 @@ class Poker(CashGame, kw_only=True):
         return self._dealt.result(self.hand_number)
 
     def view(self, seat: int | None) -> shapes.PokerView:
-        places: list[shapes.Place | None] = [None] * self.settings.max_players
-        waiting = self._waiting_for_blind()
-        for taken in self.occupants:
-            places[taken] = self._place(taken, seat, taken in waiting)
         hand = self.hand
         view: shapes.PokerView = {
             **self._cash_view(seat),
-            "places": places,
+            "places": self._places(seat),
             **self._buttons(),
             "phase": "waiting",
             "board": list(hand.board) if hand else [],
@@ -261,18 +260,30 @@ class Poker(CashGame, kw_only=True):
             return None
         return category(strength(bits_of(self._dealt.player_at(seat).cards + self._dealt.board)))
 
-    def _place(self, seat: int, viewer: int | None, waiting: bool) -> shapes.Place:
-        dealt_in = self.occupants[seat].dealt_in
-        player = self._dealt.player_at(seat) if dealt_in else Player(seat, 0, ())
-        visible = player.shown or viewer == seat or (viewer is None and self.settings.show_hands)
-        return {
-            **self._cash_place(seat),
-            "cards": list(player.cards) if dealt_in and visible else None,
-            "showing": list(self.showing.get(seat, ())) if dealt_in else [],
-            "bet": player.bet,
-            "folded": player.folded,
-            "allIn": dealt_in and not player.stack and self._pot_is_open(),
-            "lastAction": player.last_action,
-            "waitingForBlind": waiting,
-            "postingBlind": seat in self.debts and self.debts[seat].posting,
-        }
+    def _places(self, viewer: int | None) -> list[shapes.Place | None]:
+        """In one pass with no calls, since this is most of the cost of a view."""
+        places: list[shapes.Place | None] = [None] * self.settings.max_players
+        players = {player.seat: player for player in self.hand.players} if self.hand else {}
+        is_open, waiting = self._pot_is_open(), self._waiting_for_blind()
+        sees_all = viewer is None and self.settings.show_hands
+        for seat, occupant in self.occupants.items():
+            dealt_in = occupant.dealt_in
+            player = players[seat] if dealt_in else Player(seat, 0, ())
+            visible = dealt_in and (player.shown or viewer == seat or sees_all)
+            places[seat] = {
+                "seat": seat,
+                "stack": occupant.chips - player.put_in if is_open else occupant.chips,
+                "topUp": occupant.top_up,
+                "sittingOut": occupant.sitting_out,
+                "leaving": occupant.leaving,
+                "dealtIn": dealt_in,
+                "cards": list(player.cards) if visible else None,
+                "showing": list(self.showing[seat]) if dealt_in and seat in self.showing else [],
+                "bet": player.bet,
+                "folded": player.folded,
+                "allIn": dealt_in and is_open and not player.stack,
+                "lastAction": player.last_action,
+                "waitingForBlind": seat in waiting,
+                "postingBlind": seat in self.debts and self.debts[seat].posting,
+            }
+        return places

@@ -56,7 +56,10 @@ class Hand(msgspec.Struct, kw_only=True):
         return self.players[self.turn]
 
     def player_at(self, seat: int) -> Player:
-        return next(player for player in self.players if player.seat == seat)
+        for player in self.players:
+            if player.seat == seat:
+                return player
+        raise KeyError(seat)
 
     def live(self) -> list[Player]:
         return [player for player in self.players if not player.folded]

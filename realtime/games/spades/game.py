@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import msgspec
 
 from realtime.games.actions import Action, IllegalAction
+from realtime.games.encoding import Encoding
 from realtime.games.events import VIEW_CHANGED, Event, EventType
 from realtime.games.game import Bot, Game, Outcome, shuffled
 from realtime.games.shorthand import Shorthand
@@ -16,6 +17,7 @@ from realtime.games.spades.bidding import as_recorded
 from realtime.games.spades.bots import basic, search, strong
 from realtime.games.spades.cards import DECKS, SEATS, card_number, team_of, wire_cards
 from realtime.games.spades.deal import Deal
+from realtime.games.spades.encoding import ENCODING
 from realtime.games.spades.migration import from_version_1
 from realtime.games.spades.moves import legal_moves
 from realtime.games.spades.objections import objection_to
@@ -35,6 +37,7 @@ class Spades(Game, kw_only=True):
     stand_in: ClassVar[str] = "strong"
     event_types: ClassVar[Sequence[EventType[Any]]] = shapes.EVENTS
     shorthand: ClassVar[Shorthand | None] = phrases.SHORTHAND
+    encoding: ClassVar[Encoding | None] = ENCODING
 
     settings: SpadesSettings
     current: Deal = msgspec.field(default_factory=Deal)
