@@ -2,45 +2,47 @@
 
 import logging
 import secrets
+from functools import partial
 from typing import Any
 
-import msgspec
-import trio
-from trio_websocket import ConnectionClosed, WebSocketConnection
+from trio_websocket import ConnectionClosed
 from websockets.frames import CloseCode
 
 from realtime.client.botfile import Act, BadBot
+from realtime.client.deciding import Decide, View, decide_strictly
 from realtime.client.errors import ClientError, Refused, Unreachable
+from realtime.client.messages import message, receive, send
 from realtime.client.retrying import Backoff
 from realtime.client.seating import Place, table_path
 from realtime.client.session import Session
-from realtime.client.transport import Server
+from realtime.client.transport import Socket, Sockets
 from realtime.games.shorthand.reading import Reader
 
 log = logging.getLogger(__name__)
 
-# After this long with no message we ask for one, and after as long again we reconnect.
-QUIET_SECONDS = 15.0
-
-View = dict[str, Any]
-
 
 async def play(
-    server: Server, session: Session, place: Place, act: Act, hands: int | None = None
+    server: Sockets, session: Session, place: Place, act: Act, hands: int | None = None
 ) -> View:
     """Answer prompts with `act` until the game ends, and return the last view.
 
     It also returns once `hands` more hands are over, the wallet cannot pay for another, or the
     seat or the table is gone. It does not leave the table. `act` runs in a thread.
     """
-    return await _Player(session, place, act, hands).run(server)
+    return await play_with(server, session, place, partial(decide_strictly, act), hands)
+
+
+async def play_with(
+    server: Sockets, session: Session, place: Place, decide: Decide, hands: int | None = None
+) -> View:
+    return await _Player(session, place, decide, hands).run(server)
 
 
 class _Player:
-    def __init__(self, session: Session, place: Place, act: Act, hands: int | None) -> None:
+    def __init__(self, session: Session, place: Place, decide: Decide, hands: int | None) -> None:
         self._session = session
         self._place = place
-        self._act = act
+        self._decide = decide
         self._hands = hands
         self._backoff = Backoff(session.patience)
         self._view: View = {}
@@ -52,20 +54,17 @@ class _Player:
         self._handle = 0
         self._answered: int | None = None
 
-    async def run(self, server: Server) -> View:
+    async def run(self, server: Sockets) -> View:
         while True:
             try:
                 async with server.open_socket(self._session.headers) as socket:
                     await self._follow(socket)
                     return self._view
             except (Unreachable, Refused) as error:
-                is_news = self._backoff.is_fresh
-                await self._backoff.wait_or_raise(error)
-                if is_news:
-                    log.info("%s. Trying again.", str(error).removesuffix("."))
+                await self._backoff.wait_or_raise(error, aloud=True)
 
-    async def _follow(self, socket: WebSocketConnection) -> None:
-        await _send(socket, _message("JOIN", tableId=self._place.table_id, lean=True))
+    async def _follow(self, socket: Socket) -> None:
+        await send(socket, message("JOIN", tableId=self._place.table_id, lean=True))
         while True:
             match await _receive(socket):
                 case {"type": "SNAPSHOT", "payload": snapshot}:
@@ -87,7 +86,7 @@ class _Player:
                     log.info("The seat or the table is gone.")
                     return
 
-    async def _react(self, socket: WebSocketConnection, view: View) -> bool:
+    async def _react(self, socket: Socket, view: View) -> bool:
         """Returns whether to play on."""
         self._view = view
         if self._is_done() or not await self._stay_in_play():
@@ -116,31 +115,24 @@ class _Player:
         enough = self._hands is not None and table["hands"] - self._first_hand >= self._hands
         return enough or table["finished"] or self._view["mySeat"] is None
 
-    async def _answer(self, socket: WebSocketConnection, turn: int) -> None:
+    async def _answer(self, socket: Socket, turn: int) -> None:
         if self._move.get("turn") != turn:
-            # The view is the bot's to change.
-            view = msgspec.json.decode(msgspec.json.encode(self._view))
-            action = await trio.to_thread.run_sync(
-                self._act, view, view["prompt"], abandon_on_cancel=True
-            )
-            if not isinstance(action, dict):
-                raise BadBot(f"act must return an action, which is a dict, and not {action!r}.")
-            self._move = {"turn": turn, "action": action}
+            self._move = {"turn": turn, "action": await self._decide(self._view)}
         self._answered = turn
         try:
-            await _send(socket, [self._handle, turn, self._move["action"]])
+            await send(socket, [self._handle, turn, self._move["action"]])
         except (TypeError, UnicodeEncodeError, RecursionError) as error:
             raise BadBot(f"act returned something that is not JSON: {error}") from None
 
     async def _stay_in_play(self) -> bool:
         """At a table with chips, come back after time-outs and top a short stack up."""
-        if self._place.buy_in is None or "places" not in self._view:
+        if self._view["table"]["status"] != "active" or "places" not in self._view:
             return True
         mine = self._view["places"][self._view["mySeat"]]
         try:
             if mine["sittingOut"]:
                 await self._session.post(f"{table_path(self._place.table_id)}/sit-in")
-            if not (self._view["pot"] and mine["dealtIn"]):
+            if self._place.buy_in and not (self._view["pot"] and mine["dealtIn"]):
                 await self._top_up(mine["stack"] + mine["topUp"], self._place.buy_in)
         except Refused as error:
             if error.code == "INSUFFICIENT_FUNDS":
@@ -160,23 +152,10 @@ class _Player:
             await self._session.post(path, {"amount": buy_in - chips}, once_as=secrets.token_hex())
 
 
-def _message(type: str, **payload: object) -> object:
-    return {"type": type, "payload": payload}
-
-
-async def _send(socket: WebSocketConnection, message: object) -> None:
-    await socket.send_message(msgspec.json.encode(message).decode())
-
-
-async def _receive(socket: WebSocketConnection) -> Any:
+async def _receive(socket: Socket) -> Any:
     try:
-        for asked in (False, True):
-            if asked:
-                await _send(socket, _message("PING"))
-            with trio.move_on_after(QUIET_SECONDS):
-                return msgspec.json.decode(await socket.get_message())
+        return await receive(socket)
     except ConnectionClosed as closed:
         if closed.reason and closed.reason.code == CloseCode.MESSAGE_TOO_BIG:
             raise BadBot("act returned an action that is too large for the server.") from None
         raise
-    raise Unreachable("The server has gone quiet.")

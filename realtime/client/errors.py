@@ -28,3 +28,8 @@ class Refused(ClientError):
         self.code = parsed.code
         self.reason = parsed.error
         super().__init__(f"{self.reason} ({status})")
+
+    @property
+    def is_final(self) -> bool:
+        """Whether the server itself refuses, and will however long one waits."""
+        return bool(self.code) and self.status < 500 and self.status not in (408, 429)

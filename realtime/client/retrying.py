@@ -1,8 +1,12 @@
 """Trying again while a server restarts."""
 
+import logging
+
 import trio
 
 from realtime.client.errors import ClientError, Refused, Unreachable
+
+log = logging.getLogger(__name__)
 
 FIRST_WAIT_SECONDS = 0.1
 # Short, since it adds to what players wait when a standby takes over.
@@ -22,17 +26,17 @@ class Backoff:
         self._wait = FIRST_WAIT_SECONDS
         self._give_up_at: float | None = None
 
-    @property
-    def is_fresh(self) -> bool:
-        return self._give_up_at is None
-
-    async def wait_or_raise(self, error: ClientError) -> None:
+    async def wait_or_raise(self, error: ClientError, *, aloud: bool = False) -> None:
+        """With `aloud`, the first failure in a row is logged."""
         is_temporary = isinstance(error, Unreachable) or (
             isinstance(error, Refused) and error.status in _TEMPORARY_STATUSES
         )
+        is_first = self._give_up_at is None
         if self._give_up_at is None:
             self._give_up_at = trio.current_time() + self._patience
         if not is_temporary or trio.current_time() >= self._give_up_at:
             raise error
+        if aloud and is_first:
+            log.info("%s. Trying again.", str(error).removesuffix("."))
         await trio.sleep(self._wait)
         self._wait = min(2 * self._wait, LONGEST_WAIT_SECONDS)

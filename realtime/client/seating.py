@@ -1,13 +1,13 @@
-"""From a join link or a table's id to a seat, and away again."""
+"""From a table's address to a seat, and away again."""
 
 import logging
-import re
 import secrets
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import trio
 
+from realtime.client.addresses import Address
 from realtime.client.errors import ClientError, Refused
 from realtime.client.session import Session
 
@@ -19,30 +19,12 @@ SeatName = str | int
 USUAL_BUY_IN = 1000
 LEAVING_SECONDS = 3.0
 
-_LINK = re.compile(r"(?:(?P<url>https?://.+?))?/join/(?P<token>[^/?#]+)/?(?:[?#].*)?", re.I)
-
 
 class Place(NamedTuple):
     table_id: str
     seat: SeatName
     # The chips that it brought, at a table that has them.
     buy_in: int | None = None
-
-
-class Invitation(NamedTuple):
-    """What `--join` was given: a link, with its server if it names one, or a table's id."""
-
-    url: str | None
-    token: str | None
-    table_id: str | None
-
-    @classmethod
-    def parse(cls, text: str) -> "Invitation":
-        text = text.strip()
-        link = _LINK.fullmatch(text)
-        if not text or not text.isprintable() or ("/" in text and not link):
-            raise ClientError("That is neither a join link (…/join/TOKEN) nor a table's id.")
-        return cls(link["url"], link["token"], None) if link else cls(None, None, text)
 
 
 def table_path(table_id: str) -> str:
@@ -52,12 +34,8 @@ def table_path(table_id: str) -> str:
 async def take_seat(
     session: Session, where: str, seat: SeatName | None = None, buy_in: int | None = None
 ) -> Place:
-    """Sit by a join link or a table's id, in `seat` or the first that is free."""
-    _, token, table_id = Invitation.parse(where)
-    if token:
-        table = await session.get(f"/api/tables/join-link/{quote(token, safe='')}")
-    else:
-        table = await _look_at(session, table_id or "")
+    """Sit by any address of a table, in `seat` or the first that is free."""
+    table, token = await _find(session, Address.of_table(where))
     table_id = table["tableId"]
     buy_in = _buy_in(table["settings"], buy_in) if table["status"] == "active" else None
     if (held := await seat_held(session, table_id)) is not None:
@@ -112,6 +90,28 @@ async def seat_held(session: Session, table_id: str) -> SeatName | None:
             raise
         return None
     return seat
+
+
+async def _find(session: Session, address: Address) -> tuple[dict[str, Any], str | None]:
+    """What is known of the table, and the token that seats somebody there, if any."""
+    by_link = f"/api/tables/join-link/{address.id}"
+    if address.kind == "join":
+        return await session.get(by_link), address.id
+    if address.kind == "spectate":
+        return await session.get(f"/api/tables/spectator-link/{address.id}"), None
+    try:
+        return await _look_at(session, address.id), None
+    except Refused as error:
+        if error.status != 404 or address.kind != "bare":
+            raise
+        # A table's id, an invite's id and a token all look alike.
+        for invite in (await session.get("/api/invites"))["invites"]:
+            if invite["inviteId"] == address.id.lower():
+                return await _look_at(session, invite["tableId"]), None
+        try:
+            return await session.get(by_link), address.id
+        except Refused:
+            raise error from None
 
 
 async def _look_at(session: Session, table_id: str) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import ssl
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Protocol, Self
 
 import httpx
@@ -22,6 +22,17 @@ class Transport(Protocol):
         self, method: str, path: str, headers: Mapping[str, str], body: bytes
     ) -> tuple[int, bytes]:
         """Try once. Return the status and the body, or raise `Unreachable`."""
+
+
+class Socket(Protocol):
+    async def send_message(self, message: str) -> None: ...
+
+    async def get_message(self) -> str | bytes: ...
+
+
+class Sockets(Protocol):
+    def open_socket(self, headers: Mapping[str, str]) -> AbstractAsyncContextManager[Socket]:
+        """A socket for the length of the block. Losing it raises `Unreachable`."""
 
 
 class Server:

@@ -20,7 +20,6 @@ from realtime.client import (
     play,
     take_seat,
 )
-from realtime.client.seating import Invitation
 from realtime.commands.bot import bot
 from realtime.games.spades.game import Spades
 from sim.duel import duel
@@ -297,17 +296,6 @@ async def test_a_stopped_bot_takes_its_chips_off_the_table(server):
     assert await host.get("/api/wallet") == {"balance": 10_000, "atTables": 0}
 
 
-def test_links_are_read_as_people_paste_them():
-    assert Invitation.parse(" https://a.example/cards/join/abc/?x=1 ") == (
-        "https://a.example/cards",
-        "abc",
-        None,
-    )
-    assert Invitation.parse("my-table") == (None, None, "my-table")
-    with pytest.raises(ClientError, match="neither a join link"):
-        Invitation.parse("https://a.example/spectate/abc")
-
-
 def test_the_command_explains_what_is_wrong():
     file = str(EXAMPLES / "random_bot.py")
     with socket.socket() as deaf:
@@ -315,6 +303,11 @@ def test_the_command_explains_what_is_wrong():
         url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
         for arguments, complaint in [
             ([file, "--join", "T"], "--url"),
+            ([file, "--url", url], "Say where to play"),
+            ([file, "--queue", "arena", "--url", url], "needs --key"),
+            ([file, "--queue", "arena", "--key", "k", "--name", "Ada"], "Leave --name out"),
+            ([file, "--queue", "arena", "--key", "k", "--token", "t"], "not both"),
+            ([file, "--key", "k", "--join", f"{url}/join/a", "--join", f"{url}/b/join/c"], "differ"),
             (["missing.py", "--join", "T", "--url", url], "no file"),
             ([file, "--join", "T", "--url", url, "--patience", "0"], "Cannot reach"),
             ([file, "--join", "T", "--url", url, "--token", "abc…"], "not a Bearer token"),
