@@ -2,6 +2,7 @@
 
 import click
 
+from sim.classroom.command import classroom
 from sim.competing.command import tournament
 from sim.duel import duel
 from sim.load.command import load
@@ -12,6 +13,6 @@ from sim.replay.command import replay
 from sim.soak.command import soak
 
 
-@click.group(commands=[load, race, soak, tournament, replay, neighbours, duel, phh])
+@click.group(commands=[load, race, soak, tournament, classroom, replay, neighbours, duel, phh])
 def sim() -> None:
     """Test a server with crowds of bots, or bots against each other."""

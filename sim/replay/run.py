@@ -67,7 +67,7 @@ class Run:
 def run_seed(plan: Plan, seed: int, on_progress: Callable[[Run], object] = lambda run: None) -> Run:
     clock = trio.testing.MockClock(autojump_threshold=0)
     run = Run(seed, Trace(clock.current_time))
-    with _seeded_scheduler(seed), _logged_errors_into(run.findings):
+    with seeded_scheduler(seed), logged_errors_into(run.findings):
         try:
             trio.run(lambda: _World(plan, run, on_progress).live(), clock=clock)
         except* Exception as group:
@@ -180,7 +180,7 @@ class _World:
 
 
 @contextmanager
-def _seeded_scheduler(seed: int) -> Iterator[None]:
+def seeded_scheduler(seed: int) -> Iterator[None]:
     """Trio shuffles the tasks that are ready. These private names make it do so from our seed."""
     names = vars(scheduler)
     before = names["_ALLOW_DETERMINISTIC_SCHEDULING"], names["_r"]
@@ -192,7 +192,7 @@ def _seeded_scheduler(seed: int) -> Iterator[None]:
 
 
 @contextmanager
-def _logged_errors_into(findings: Findings) -> Iterator[None]:
+def logged_errors_into(findings: Findings) -> Iterator[None]:
     """The server contains a fault by logging it."""
 
     class Handler(logging.Handler):

@@ -307,7 +307,10 @@ def test_the_command_explains_what_is_wrong():
             ([file, "--queue", "arena", "--url", url], "needs --key"),
             ([file, "--queue", "arena", "--key", "k", "--name", "Ada"], "Leave --name out"),
             ([file, "--queue", "arena", "--key", "k", "--token", "t"], "not both"),
-            ([file, "--key", "k", "--join", f"{url}/join/a", "--join", f"{url}/b/join/c"], "differ"),
+            (
+                [file, "--key", "k", "--join", f"{url}/join/a", "--join", f"{url}/b/join/c"],
+                "differ",
+            ),
             (["missing.py", "--join", "T", "--url", url], "no file"),
             ([file, "--join", "T", "--url", url, "--patience", "0"], "Cannot reach"),
             ([file, "--join", "T", "--url", url, "--token", "abc…"], "not a Bearer token"),

@@ -36,14 +36,14 @@ class KeyList(Shape):
     keys: list[ListedKey]
 
 
-@routes.post("/api/auth/keys", status=201, refusals=(400, 403, 409, 429, 503))
+@routes.post("/api/auth/keys", status=201, refusals=(400, 401, 403, 409, 429, 503))
 def make_key(owner: Human, body: BotName, request: Request, players: Players) -> NewKey:
     """Make a bot of the caller's. The name of one whose key was withdrawn brings that bot back."""
     bot, key = players.keys.make(owner, body.name, request.address)
     return NewKey(key, bot.id, bot.username)
 
 
-@routes.get("/api/auth/keys", refusals=(403,))
+@routes.get("/api/auth/keys", refusals=(401, 403))
 def list_keys(owner: Human, players: Players, runtime: Runtime) -> KeyList:
     """The caller's bots that have a key, in order of name."""
     sockets_of = runtime.hub.clients_of
@@ -55,7 +55,7 @@ def list_keys(owner: Human, players: Players, runtime: Runtime) -> KeyList:
     return KeyList(keys)
 
 
-@routes.delete("/api/auth/keys/<player_id>", refusals=(400, 403, 404))
+@routes.delete("/api/auth/keys/<player_id>", refusals=(400, 401, 403, 404))
 def withdraw_key(owner: Human, players: Players, player_id: str) -> Message:
     """End a bot's key, and close its sockets. The bot keeps its rating, results and chips."""
     bot = players.roster.require(player_id)

@@ -1,0 +1,1 @@
+"""A class of keyed bots, left to play for a simulated day."""
