@@ -85,7 +85,7 @@ class _OtherTable:
         ids = [core.players.guests.admit(None, "")[0].id for _ in range(2)]
         options = TableOptions(visibility="private", chips="table")
         game = sample_game(Poker)
-        self._table = Opening(core.runtime, engine).create(ids[0], "", game, options)
+        self._table = Opening(core.runtime, engine, core.players).create(ids[0], "", game, options)
         self._ids = ids
 
     async def slowest_move_ms(self, is_busy: Callable[[], bool] = lambda: False) -> float:

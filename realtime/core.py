@@ -7,6 +7,7 @@ import trio
 from realtime.api import table_place, two_dialects
 from realtime.api.dispatch import Api
 from realtime.api.native import admin, connection, health
+from realtime.api.native import community as community_api
 from realtime.api.native import competitions as competitions_api
 from realtime.api.native import players as players_api
 from realtime.api.native import tables as tables_api
@@ -19,6 +20,7 @@ from realtime.api.spades_server import listing, moves
 from realtime.api.spades_server.quirks import DEFAULT_GAME
 from realtime.api.table_creation import deposit
 from realtime.api.table_place.shapes import lobby_error
+from realtime.community.service import Community
 from realtime.competitions.service import Competitions
 from realtime.engine.service import Tables
 from realtime.games.catalogue import load_games
@@ -45,10 +47,19 @@ class Core:
         self.players = Players(runtime)
         games = load_games(runtime.config.game_files)
         self.tables = Tables(runtime, self.players, games, DEFAULT_GAME)
-        self.lobbies = Lobbies(runtime)
+        self.lobbies = Lobbies(runtime, self.players.sanctions)
         engine = self.tables.engine
         self.competitions = Competitions(runtime, self.players, engine)
-        self._parts: list[Part] = [self.players, self.tables, self.competitions, self.lobbies]
+        self.community = Community(
+            runtime, self.players, self.competitions.queue, self.lobbies.relay
+        )
+        self._parts: list[Part] = [
+            self.players,
+            self.tables,
+            self.competitions,
+            self.lobbies,
+            self.community,
+        ]
         self.api = Api(
             runtime,
             groups=[
@@ -60,6 +71,7 @@ class Core:
                 *competitions_api.GROUPS,
                 *table_place.GROUPS,
                 *admin.GROUPS,
+                *community_api.GROUPS,
                 moves.routes,
                 listing.routes,
                 two_dialects.routes,
@@ -69,7 +81,10 @@ class Core:
                 *self._parts,
                 *self.tables.services,
                 *self.competitions.services,
-                TableSockets(runtime, self.players, engine, self.competitions.followers),
+                *self.community.services,
+                TableSockets(
+                    runtime, self.players, engine, self.competitions.followers, self.community
+                ),
                 OperatorGate(runtime),
                 document.Document(engine.games),
                 Monitor(runtime, self.players, engine.index, self.statistics),
@@ -77,6 +92,7 @@ class Core:
             providers=players_api.PROVIDERS
             | lookups.PROVIDERS
             | admin.PROVIDERS
+            | table_place.PROVIDERS
             | competitions_api.PROVIDERS,
             unrouted_errors=lobby_error,
         )

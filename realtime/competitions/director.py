@@ -148,13 +148,12 @@ class Director:
             self.change(competition, lambda step: competition.hear(step, table_id, report))
 
     def let_go(self, player_id: str) -> None:
-        """Go on without a player who has been deleted."""
+        """Go on without a player who has been deleted or banned."""
         for competition_id in self.entries.competitions_of(player_id):
             if competition_id in self.live:
                 competition = self.get(competition_id)
                 with contextlib.suppress(Refusal):
                     self.change(competition, partial(competition.let_go, player_id=player_id))
-        self.entries.forget(player_id)
 
     def checkpoint(self) -> None:
         for competition_id, competition in self.live.items():

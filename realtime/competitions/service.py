@@ -7,7 +7,14 @@ from realtime.competitions.followers import Followers
 from realtime.competitions.queue import Queue
 from realtime.competitions.view import CompetitionViews
 from realtime.engine.engine import Engine
-from realtime.players.notices import Blocked, LastSessionEnded, Notice, Removed, SignedOutOfTables
+from realtime.players.notices import (
+    Banned,
+    Blocked,
+    LastSessionEnded,
+    Notice,
+    Removed,
+    SignedOutOfTables,
+)
 from realtime.players.registry import Players
 from realtime.runtime.context import Runtime
 from realtime.table.reports import GameDecided
@@ -31,6 +38,7 @@ class Competitions:
         for player_id in self.director.entries.players():
             if player_id not in players.roster:
                 self.director.let_go(player_id)
+                self.director.entries.forget(player_id)
 
     async def run(self) -> None:
         async with trio.open_nursery() as nursery:
@@ -63,10 +71,12 @@ class Competitions:
             self._is_delivering = False
 
     def _hear(self, notice: Notice) -> None:
-        if isinstance(notice, LastSessionEnded | SignedOutOfTables | Removed):
+        if isinstance(notice, LastSessionEnded | SignedOutOfTables | Banned | Removed):
             self.queue.leave(notice.player_id)
         if isinstance(notice, Blocked):
             self.queue.part(*notice)
-        if isinstance(notice, Removed):
+        if isinstance(notice, Banned | Removed):
             self.director.let_go(notice.player_id)
+        if isinstance(notice, Removed):
+            self.director.entries.forget(notice.player_id)
             self.queue.ratings.forget(notice.player_id)

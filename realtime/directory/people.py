@@ -17,6 +17,7 @@ class People:
     def __init__(self, players: Players, links: Links) -> None:
         self._roster = players.roster
         self._friends = players.friends
+        self._sanctions = players.sanctions
         self._links = links
 
     def visitor(self, rules: AccessRules, player_id: str, join_link: Link | None = None) -> Visitor:
@@ -30,8 +31,10 @@ class People:
         )
 
     def is_gone(self, player_id: str) -> bool:
-        """Whether this was a person who has been deleted."""
-        return player_id not in self._roster and not player_id.startswith(BOT_PREFIX)
+        """Whether this is a person who has been deleted or banned."""
+        if player := self._roster.find(player_id):
+            return self._sanctions.is_banned(player)
+        return not player_id.startswith(BOT_PREFIX)
 
     def person(self, player_id: str) -> Person:
         return Person(player_id, self.names([player_id])[player_id])

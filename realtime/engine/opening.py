@@ -9,6 +9,7 @@ from realtime.engine.engine import Engine
 from realtime.games.chip_game import ChipGame
 from realtime.games.game import Game
 from realtime.players.names import tidy
+from realtime.players.registry import Players
 from realtime.runtime.context import Runtime
 from realtime.runtime.refusal import Refusal
 from realtime.table import access
@@ -42,7 +43,8 @@ def option_faults(options: TableOptions) -> Iterator[tuple[str, str]]:
 
 
 class Opening:
-    def __init__(self, runtime: Runtime, engine: Engine) -> None:
+    def __init__(self, runtime: Runtime, engine: Engine, players: Players) -> None:
+        self._players = players
         self._runtime = runtime
         self._engine = engine
 
@@ -71,7 +73,7 @@ class Opening:
             visibility=visibility,
             spectating=options.spectating is not False,
             chosen_id=table_id is not None,
-            name=tidy(options.name or "") or None,
+            name=self._players.title_from(host_id, options.name),
             join_policy=options.join_policy or access.policies_for(visibility)[0],
             auto_start=options.auto_start is not False,
             bank="own" if options.chips == "table" else "wallets",

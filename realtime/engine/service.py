@@ -9,6 +9,7 @@ from realtime.engine.invitations import Invitations
 from realtime.engine.opening import Opening
 from realtime.games.game import Game
 from realtime.players.notices import (
+    Banned,
     Blocked,
     FriendshipChanged,
     LastSessionEnded,
@@ -33,9 +34,9 @@ class Tables:
         self._invitations = Invitations(runtime, players, engine)
         players.notices.listeners.append(self._hear)
         players.keep_if.append(engine.index.has_player)
-        # A table that was set aside has missed any deletion since.
+        # A table that was set aside has missed any deletion or ban since.
         for player_id in engine.index.players():
-            if player_id not in players.roster:
+            if engine.people.is_gone(player_id):
                 self._let_go(player_id)
         # What a handler may ask for by its type.
         self.services = [
@@ -45,7 +46,7 @@ class Tables:
             engine.listing,
             engine.people,
             self._invitations,
-            Opening(runtime, engine),
+            Opening(runtime, engine, players),
         ]
 
     async def run(self) -> None:
@@ -70,7 +71,7 @@ class Tables:
                 for table in engine.index.of(player_id):
                     if table.status == "waiting" and table.holds(player_id):
                         engine.attempt(table.id, Remove(player_id, None))
-            case Removed(player_id):
+            case Banned(player_id) | Removed(player_id):
                 self._let_go(player_id)
             case FriendshipChanged(one, other, are_friends):
                 engine.listing.friendship_changed(one, other, are_friends)

@@ -37,11 +37,14 @@ class Keys:
     def __len__(self) -> int:
         return len(self._holders)
 
+    def bot_named(self, owner: Player, typed_name: str) -> Player | None:
+        name = fold(_bot_name(typed_name))
+        return next((bot for bot in self._roster.bots_of(owner.id) if fold(bot.name) == name), None)
+
     def make(self, owner: Player, typed_name: str, address: str) -> tuple[Player, str]:
         """The owner's bot of this name, which may be new, and its new key."""
-        name = clean_name(clean_name(typed_name).removesuffix(BOT_MARK))
-        bots = self._roster.bots_of(owner.id)
-        bot = next((bot for bot in bots if fold(bot.name) == fold(name)), None)
+        name, bots = _bot_name(typed_name), self._roster.bots_of(owner.id)
+        bot = self.bot_named(owner, name)
         if bot and bot.key:
             message = f"Your bot {bot.name} has a key. Withdraw that first, or choose another name."
             raise Refusal(409, "NAME_TAKEN", message)
@@ -89,3 +92,7 @@ class Keys:
                 "Use a private table with chips of its own, or a competition with no buy-in."
             )
             raise Refusal(403, "OWN_BOT", message)
+
+
+def _bot_name(typed: str) -> str:
+    return clean_name(clean_name(typed).removesuffix(BOT_MARK))

@@ -31,6 +31,12 @@ class Blocked(NamedTuple):
     blocked_id: str
 
 
+class Banned(NamedTuple):
+    """The player is shut out, so nothing must wait for them."""
+
+    player_id: str
+
+
 class Removed(NamedTuple):
     """The player has deleted their account, or was a guest whose session is over."""
 
@@ -39,7 +45,9 @@ class Removed(NamedTuple):
     player: Player
 
 
-Notice = Renamed | LastSessionEnded | SignedOutOfTables | FriendshipChanged | Blocked | Removed
+Notice = (
+    Renamed | LastSessionEnded | SignedOutOfTables | FriendshipChanged | Blocked | Banned | Removed
+)
 
 
 class Notices:

@@ -7,6 +7,7 @@ from contextlib import suppress
 import msgspec
 import trio
 
+from realtime.players.admission import Admission
 from realtime.players.claims import Claims, bad_token
 from realtime.players.digest import digest
 from realtime.players.jose import verify
@@ -15,11 +16,13 @@ from realtime.players.notices import Notice, Removed
 from realtime.players.outside_keys import OutsideKeys
 from realtime.players.player import Player
 from realtime.players.roster import Roster
+from realtime.players.sanctions import identity
 from realtime.players.sessions import SESSION_SECONDS
 from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
 from realtime.runtime.records import Records
 from realtime.runtime.refusal import OperatorError, Refusal
+from realtime.runtime.wire import Request
 
 # Microsoft Entra and Auth0 put an email address or a phone number where a name belongs.
 _CONTACT_DETAIL = re.compile(r"\S@\S|^\+?(\d[ ().-]*){7,}$")
@@ -33,7 +36,7 @@ class _FreshStart(msgspec.Struct):
 
 
 class OutsideIssuer:
-    def __init__(self, runtime: Runtime, roster: Roster) -> None:
+    def __init__(self, runtime: Runtime, roster: Roster, admission: Admission) -> None:
         config = runtime.config
         if not (config.jwks_url and config.jwt_issuer and config.jwt_audience):
             raise OperatorError("Give all of --jwks-url, --jwt-issuer and --jwt-audience, or none.")
@@ -42,6 +45,7 @@ class OutsideIssuer:
         self._now = runtime.clock.now
         self._new_id = runtime.new_id
         self._roster = roster
+        self._admission = admission
         self._stored_starts = Records(runtime.journal, "fresh_start", _FreshStart)
         # By the user's first id.
         self._fresh_starts = dict(self._stored_starts.items())
@@ -60,7 +64,9 @@ class OutsideIssuer:
             nursery.start_soon(self._keys.run)
             nursery.start_soon(self._sockets.run)
 
-    async def check(self, token: str, key_id: str | None, *, socket: bool) -> tuple[Player, str]:
+    async def check(
+        self, token: str, key_id: str | None, request: Request, *, socket: bool
+    ) -> tuple[Player, str]:
         """The token's player, made if new, and a credential that ends when the token does."""
         key = await self._keys.find(key_id)
         claims = verify(token, key, self.name, self._audience, self._now())
@@ -71,11 +77,17 @@ class OutsideIssuer:
                 raise bad_token("its player has been deleted since it was issued")
             player_id = fresh.player_id
         player = self._roster.find(player_id)
+        admission = self._admission
         if player is None:
+            admission.check_sign_up(request, identity(subject=claims.sub))
             name = _claimed_name(claims) or _stand_in_name(player_id)
             player = self._roster.add(player_id, name, claims.sub)
+            admission.take_invitation(request, player_id)
+            admission.sanctions.pass_on(identity(subject=claims.sub), player_id)
         elif player.name == _stand_in_name(player_id) and (claimed := _claimed_name(claims)):
-            self._roster.rename(player, claimed)
+            with suppress(Refusal):
+                admission.sanctions.check_may_rename(player)
+                self._roster.rename(player, claimed)
         credential = digest(token)
         if socket:
             closes = min(claims.exp, self._now() + SESSION_SECONDS)

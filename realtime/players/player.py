@@ -26,6 +26,12 @@ class Key(msgspec.Struct, frozen=True, gc=False):
     made_at: float
 
 
+class Origin(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    address: str
+    # The request said that it came from further away, so the address may be a proxy's.
+    relayed: bool
+
+
 class Player(msgspec.Struct, omit_defaults=True, eq=False, gc=False):
     """A guest, or else one with an `account`, the outside issuer's `subject`, or an `owner_id`."""
 
@@ -40,6 +46,8 @@ class Player(msgspec.Struct, omit_defaults=True, eq=False, gc=False):
     # For a bot that signs in with a key: who made it. The key is None once withdrawn.
     owner_id: str | None = None
     key: Key | None = None
+    # Where a guest last called from, so that a ban can cover the address.
+    origin: Origin | None = None
 
     def __repr__(self) -> str:
         return f"<Player {self.id}>"

@@ -2,17 +2,20 @@
 
 from typing import Literal
 
+from realtime.players.admission import Admission
 from realtime.players.emails import clean_email
 from realtime.players.mail import Mailer
 from realtime.players.names import clean_name, fold, invalid_name
 from realtime.players.passwords import Passwords, check_new_password
 from realtime.players.player import GUEST_MARK, Account, Player
 from realtime.players.roster import Roster
+from realtime.players.sanctions import identity
 from realtime.players.sessions import Sessions
 from realtime.players.signups import Signup, Signups
 from realtime.runtime.context import Runtime
 from realtime.runtime.instants import HOUR
 from realtime.runtime.refusal import Refusal
+from realtime.runtime.wire import Request
 
 ATTEMPTS_PER_ADDRESS = (300, 4 * HOUR)
 
@@ -25,7 +28,9 @@ class Registration:
         sessions: Sessions,
         passwords: Passwords,
         mailer: Mailer,
+        admission: Admission,
     ) -> None:
+        self._admission = admission
         self._runtime = runtime
         self._roster = roster
         self._sessions = sessions
@@ -35,14 +40,23 @@ class Registration:
         self.signups = Signups(runtime)
 
     async def register(
-        self, typed_email: str, typed_name: str, password: str, guest: Player | None, address: str
+        self,
+        typed_email: str,
+        typed_name: str,
+        password: str,
+        guest: Player | None,
+        request: Request,
     ) -> str:
         """Return the player's id, which is the guest's if there is one."""
         email, name = clean_email(typed_email), clean_name(typed_name)
         if fold(name).endswith(GUEST_MARK.strip()):
             raise invalid_name(f"A registered username cannot end in {GUEST_MARK.strip()}.")
         check_new_password(password)
+        address, admission = request.address, self._admission
         self._rate.spend(address)
+        admission.check_sign_up(request, identity(email=email), guest)
+        if guest and name != guest.name:
+            admission.sanctions.check_may_rename(guest)
         player_id = guest.id if guest else self._runtime.new_id()
         self._check_free(player_id, email, name)
 
@@ -51,11 +65,19 @@ class Registration:
         if guest and not (guest.is_guest and guest.sessions):
             raise Refusal(409, "NO_LONGER_A_GUEST", "This guest has just registered or signed out.")
         self._check_free(player_id, email, name)
+        admission.check_sign_up(request, identity(email=email), guest)
         if self._mailer.enabled:
             self._mailer.allow(email, address)
-            await self._mail_first_link(player_id, name, account)
-        else:
-            self._complete(player_id, name, account)
+        admission.take_invitation(request, player_id)
+        try:
+            if self._mailer.enabled:
+                await self._mail_first_link(player_id, name, account)
+            else:
+                self._complete(player_id, name, account)
+        except BaseException:
+            if guest is None:
+                admission.invitations.give_back(player_id)
+            raise
         return player_id
 
     def resend(self, email: str) -> None:
@@ -84,8 +106,15 @@ class Registration:
 
     def check_email(self, player_id: str, email: str) -> None:
         """Refuse unless this player may take the address."""
+        self._admission.sanctions.check_identity(identity(email=email))
         if self._roster.with_email(email) or _is_rival(self.signups.with_email(email), player_id):
             raise Refusal(409, "EMAIL_TAKEN", "That email address has an account already.")
+
+    def check_name(self, player_id: str, name: str) -> None:
+        """Refuse unless this player's account may take the name."""
+        is_taken = self._roster.is_name_taken(name, but_for=player_id)
+        if is_taken or _is_rival(self.signups.with_name(name), player_id):
+            raise Refusal(409, "USERNAME_TAKEN", "That username is taken.")
 
     async def _mail_first_link(self, player_id: str, name: str, account: Account) -> None:
         token = self.signups.put(player_id, name, account)
@@ -99,11 +128,11 @@ class Registration:
 
     def _check_free(self, player_id: str, email: str, name: str) -> None:
         self.check_email(player_id, email)
-        if self._roster.is_name_taken(name) or _is_rival(self.signups.with_name(name), player_id):
-            raise Refusal(409, "USERNAME_TAKEN", "That username is taken.")
+        self.check_name(player_id, name)
 
     def _complete(self, player_id: str, name: str, account: Account) -> Player:
         player = self._roster.register(player_id, name, account)
+        self._admission.sanctions.pass_on(identity(email=account.email), player_id)
         self.signups.discard(player_id)
         self._sessions.carry_over(player)
         return player

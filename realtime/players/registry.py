@@ -5,6 +5,7 @@ from collections.abc import Callable
 import trio
 
 from realtime.players.account_changes import AccountChanges
+from realtime.players.admission import Admission
 from realtime.players.bearers import Bearers
 from realtime.players.device_links import DeviceLinks
 from realtime.players.emails import clean_email
@@ -13,6 +14,7 @@ from realtime.players.guests import Guests
 from realtime.players.keys import Keys
 from realtime.players.logins import Logins
 from realtime.players.mail import Mailer
+from realtime.players.names import tidy
 from realtime.players.notices import Notices, Removed, SignedOutOfTables
 from realtime.players.passwords import Passwords
 from realtime.players.player import Player
@@ -20,6 +22,7 @@ from realtime.players.registration import Registration
 from realtime.players.resets import Resets
 from realtime.players.results import Results
 from realtime.players.roster import Roster
+from realtime.players.sanctions import Sanctions
 from realtime.players.sessions import Sessions
 from realtime.players.wallets import Wallets
 from realtime.runtime.context import Runtime
@@ -35,14 +38,18 @@ class Players:
         self.notices = Notices()
         self.roster = Roster(runtime, self.notices)
         self.sessions = Sessions(runtime, self.roster, self.notices)
+        self.sanctions = Sanctions(runtime)
+        self.admission = Admission(runtime, self.roster, self.sanctions)
         self.guests = Guests(runtime, self.roster, self.sessions, self._remove_if_idle)
         self.keys = Keys(runtime, self.roster, self.notices, self._remove_if_idle)
-        self.bearers = Bearers(runtime, self.roster, self.sessions, self.keys, self.notices)
+        self.bearers = Bearers(
+            runtime, self.roster, self.sessions, self.keys, self.notices, self.admission
+        )
         self.device_links = DeviceLinks(runtime, self.roster, self.sessions)
         self.mailer = Mailer(runtime)
         passwords = self._passwords = Passwords(runtime)
         self.registration = Registration(
-            runtime, self.roster, self.sessions, passwords, self.mailer
+            runtime, self.roster, self.sessions, passwords, self.mailer, self.admission
         )
         self.logins = Logins(runtime, self.roster, self.registration, passwords)
         self.resets = Resets(runtime, self.roster, self.sessions, passwords)
@@ -65,6 +72,11 @@ class Players:
 
     def find(self, player_id: str) -> Player | None:
         return self.roster.find(player_id)
+
+    def title_from(self, player_id: str, typed: str | None) -> str | None:
+        """The name that a player gives a table or a competition. A muted player's is dropped."""
+        player = self.find(player_id)
+        return None if player and self.sanctions.is_muted(player) else tidy(typed or "") or None
 
     def log_out(self, player: Player, credential: str, *, keep_seats: bool) -> None:
         if player.sessions:
@@ -91,6 +103,8 @@ class Players:
         self.registration.signups.discard(player.id)
         for part in (self.friends, self.results, self.account_changes, self.device_links):
             part.forget(player.id)
+        self.sanctions.forget(player)
+        self.admission.invitations.forget(player.id)
         self.wallets.close(player.id)
         self.roster.remove(player)
         self.notices.tell(Removed(player.id, player))

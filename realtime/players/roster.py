@@ -63,9 +63,9 @@ class Roster:
         found = self._names.starting_with(name)
         return list(islice((player for player in found if player is not searcher), SEARCH_RESULTS))
 
-    def is_name_taken(self, name: str) -> bool:
+    def is_name_taken(self, name: str, but_for: str | None = None) -> bool:
         """Whether an account, or the bots, have this name or one that folds to the same."""
-        namesake = next(self._names.alike(name), None)
+        namesake = next((one for one in self._names.alike(name) if one.id != but_for), None)
         return fold(name) == _BOT_NAME or bool(namesake and namesake.account)
 
     def add(
@@ -83,24 +83,17 @@ class Roster:
         return player
 
     def rename(self, player: Player, name: str) -> None:
-        """Rename a player with no account."""
+        """An account's new name must be free. Others who have it are then marked."""
         self._names.remove(player)
-        player.name, player.marked = name, self.is_name_taken(name)
-        self._names.add(player)
-        self._save_name(player)
+        self._give_name(player, name)
 
     def register(self, player_id: str, name: str, account: Account) -> Player:
         """Give an account and a name of its own to a guest, or to a new player."""
         player = self.find(player_id) or self.add(player_id, name)
         self._names.remove(player)
-        player.name, player.account, player.marked = name, account, False
-        self._names.add(player)
+        player.account, player.origin = account, None
         self._by_email[account.email] = player
-        self._save_name(player)
-        for namesake in self._names.alike(name):
-            if not (namesake.account or namesake.marked):
-                namesake.marked = True
-                self._save_name(namesake)
+        self._give_name(player, name)
         return player
 
     def save(self, player: Player) -> None:
@@ -127,6 +120,15 @@ class Roster:
     def _note_owner(self, player: Player) -> None:
         if player.owner_id:
             self._bots.setdefault(player.owner_id, []).append(player)
+
+    def _give_name(self, player: Player, name: str) -> None:
+        player.name, player.marked = name, not player.account and self.is_name_taken(name)
+        self._names.add(player)
+        self._save_name(player)
+        for namesake in self._names.alike(name) if player.account else ():
+            if not (namesake.account or namesake.marked):
+                namesake.marked = True
+                self._save_name(namesake)
 
     def _save_name(self, player: Player) -> None:
         self.save(player)

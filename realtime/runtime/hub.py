@@ -1,11 +1,13 @@
 """Who is connected, and how to reach them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from realtime.runtime.journal import Journal
 from realtime.runtime.wire import Connection, ServerMessage, encode_message
 
 SIGNED_OUT = 4001
+# Banned, or not invited to a server that has been closed.
+SHUT_OUT = 4003
 
 
 class Client:
@@ -44,6 +46,15 @@ class Hub:
     def clients_of(self, player_id: str) -> Sequence[Client]:
         return self._clients.get(player_id, ())
 
+    def player_ids(self) -> Iterable[str]:
+        """Those who are online, in the order in which they came."""
+        return self._clients.keys()
+
+    def tell_everybody(self, message: ServerMessage) -> None:
+        if self._clients:
+            connections = [one.connection for some in self._clients.values() for one in some]
+            self._journal.send(connections, encode_message(message))
+
     def tell(self, player_id: str, message: ServerMessage) -> None:
         """Send an event to every socket of one player."""
         if clients := self.clients_of(player_id):
@@ -59,3 +70,10 @@ class Hub:
             if client.credential == credential:
                 client.revoked = True
                 self._journal.close(client.connection, SIGNED_OUT, "signed out")
+
+    def shut_out(self, player_id: str) -> None:
+        """Close all of a player's sockets. Their sessions go on, in case they are let back in."""
+        for client in self.clients_of(player_id):
+            if not client.revoked:
+                client.revoked = True
+                self._journal.close(client.connection, SHUT_OUT, "shut out")

@@ -40,6 +40,8 @@ class Request:
     address: str = "127.0.0.1"
     # Where links should point, with no trailing slash.
     base_url: str = "http://localhost"
+    # X-Forwarded-For names a caller beyond `address`, which is not a trusted proxy.
+    relayed: bool = False
 
 
 @dataclass(slots=True)

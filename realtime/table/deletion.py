@@ -1,4 +1,4 @@
-"""What a table does when one of its people has been deleted."""
+"""What a table does when one of its people has been deleted or banned."""
 
 from realtime.table.change import Change, Command
 from realtime.table.events import PlayerRenamed

@@ -54,6 +54,8 @@ CATALOGUE = {
     "invalid_player": Kind(400, "At `/ws`: `player` is absent, malformed or reserved."),
     "bad_handshake": Kind(400, "At `/ws`: the WebSocket handshake is absent or malformed."),
     "invalid_host": Kind(400, "The `Host` header is malformed."),
+    "banned": Kind(403, "The server's operator has banned you, or your address."),
+    "not_invited": Kind(403, "The server is closed to all but the players whom it has invited."),
     "not_found": Kind(404, "No such route, method or lobby."),
     "timeout": Kind(408, "The body was too slow to arrive."),
     "expired": Kind(410, "The lobby's time is up."),

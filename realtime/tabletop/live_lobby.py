@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import trio
 
+from realtime.players.player import Player
 from realtime.runtime.wire import Connection
 from realtime.tabletop import limits
 from realtime.tabletop.messages import Incoming
@@ -18,6 +19,7 @@ from realtime.tabletop.rules.turn import Turn, seat_of
 from realtime.tabletop.stock.outlet import StockOutlet
 
 MOVED_TO_ANOTHER_DEVICE = 4001
+ENDED = 4002
 
 
 class Caller(NamedTuple):
@@ -26,6 +28,7 @@ class Caller(NamedTuple):
     secret: str
     protocol: str
     link: str
+    member: Player | None = None
 
     @property
     def outlet_type(self) -> type[Outlet]:
@@ -88,7 +91,7 @@ class LiveLobby:
         presence = self._present.setdefault(player, _Presence(player, self._lapse))
         presence.sockets += 1
         self._shared.timers.cancel(presence.lapse)
-        visit = Visit(self._name, table, connection, player, caller.secret, address)
+        visit = Visit(self._name, table, connection, player, caller.secret, address, caller.member)
         outlet = caller.outlet_type(self._shared, visit)
         self.outlets.append(outlet)
         self._shared.registry.count_copies(self._name, outlet.copies)
@@ -107,6 +110,18 @@ class LiveLobby:
         presence.sockets -= 1
         if not presence.sockets:
             self._shared.timers.set(presence.lapse, trio.current_time() + limits.PRESENCE_SECONDS)
+
+    def send_away(self, outlet: Outlet, code: int, reason: str) -> None:
+        self.leave(outlet)
+        self._shared.runtime.journal.close(outlet.connection, code, reason)
+
+    def end(self) -> None:
+        for outlet in list(self.outlets):
+            self.send_away(outlet, ENDED, "the operator has ended this table")
+        for presence in self._present.values():
+            self._shared.timers.cancel(presence.lapse)
+        self._shared.registry.vacate(self._name, self._shared.runtime.clock.now())
+        self._on_empty(self._name)
 
     def hear(self, sender: Outlet, message: Incoming) -> None:
         if sender not in self.outlets:
@@ -150,9 +165,8 @@ class LiveLobby:
         if before == player:
             return
         for outlet in [one for one in self.outlets if one.player in (player, before)]:
-            self.leave(outlet)
             reason = "this player has moved to another device"
-            self._shared.runtime.journal.close(outlet.connection, MOVED_TO_ANOTHER_DEVICE, reason)
+            self.send_away(outlet, MOVED_TO_ANOTHER_DEVICE, reason)
         with self._turn(player) as turn:
             seats.change_device(turn, caller.secret)
 

@@ -5,9 +5,11 @@ from typing import NamedTuple, TypeVar, TypeVarTuple
 
 import trio
 
+from realtime.players.sanctions import Sanctions
 from realtime.runtime.context import Runtime
 from realtime.runtime.instants import HOUR, MINUTE
 from realtime.runtime.rate_limit import Quota
+from realtime.runtime.refusal import Refusal
 from realtime.tabletop import limits
 from realtime.tabletop.errors import Fault
 from realtime.tabletop.files import draft_upload
@@ -33,11 +35,11 @@ class LobbySummary(NamedTuple):
 
 
 class Lobbies:
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, sanctions: Sanctions) -> None:
         self._runtime = runtime
         self._registry = Registry(runtime)
         self._lobby_store = self._registry.lobby_store
-        self.relay = Relay(runtime, self._registry)
+        self.relay = Relay(runtime, self._registry, sanctions)
         self.requests = runtime.rate_limit(limits.REQUESTS_PER_MINUTE, MINUTE, "requests")
         self._provisions = runtime.rate_limit(limits.LOBBIES_PER_HOUR, HOUR, "new lobbies")
         self._share_of_provisions = Quota(
@@ -73,6 +75,14 @@ class Lobbies:
             )
             for name, table in self._registry.tables.items()
         ]
+
+    def end(self, name: str) -> None:
+        """Close a lobby's sockets, and delete its table."""
+        if not self._lobby_store.open_table(name):
+            raise Refusal(404, "LOBBY_NOT_FOUND", "There is no such tabletop.")
+        if live := self.relay.live_lobbies.get(name):
+            live.end()
+        self._lobby_store.expire(name)
 
     async def draft(self, body: bytes, address: str) -> bytes:
         return await self._read(address, draft_upload, body)

@@ -129,6 +129,14 @@ class LobbyStore:
         self._stored.put(name, entry)
         self._plan_reaping(name, entry)
 
+    def expire(self, name: str) -> None:
+        """Close a lobby now. Its entry stays, so that a client that comes back makes no new one."""
+        entry = self.entries[name]
+        self._close(name)
+        entry.expires_at = entry.open_until = self._now()
+        self._stored.put(name, entry)
+        self._plan_reaping(name, entry)
+
     def _plan_reaping(self, name: str, entry: Entry) -> None:
         self.reaper.set(name, entry.open_until + (0 if entry.table else limits.EXPIRED_SECONDS))
 

@@ -4,9 +4,10 @@ from typing import Any
 
 import msgspec
 
+from realtime.runtime.refusal import Refusal
 from realtime.tabletop.messages import Incoming
 from realtime.tabletop.outlet import Outlet, Shared, Visit
-from realtime.tabletop.rules.moves import AnyMove, Refused
+from realtime.tabletop.rules.moves import AnyMove, Name, Refused
 from realtime.tabletop.rules.play import play
 from realtime.tabletop.rules.tabletop import Key
 from realtime.tabletop.rules.turn import Turn
@@ -29,16 +30,28 @@ class MoveOutlet(Outlet):
         if message.type != "move":
             return False
         try:
-            results = play(turn, _decode_move(message.move))
+            move = _decode_move(message.move)
+            if isinstance(move, Name):
+                self._check_name(move.name)
+            results = play(turn, move)
         except msgspec.ValidationError as error:
             results = {"refused": f"That is not a move: {str(error)[:200]}."}
-        except Refused as refusal:
+        except (Refused, Refusal) as refusal:
             results = {"refused": str(refusal)}
         self._answers.append({"n": message.number, **results})
         return True
 
     def complain(self, sentence: str) -> None:
         self._send({"type": "error", "value": sentence})
+
+    def announce(self, notice: str | None) -> None:
+        self._send({"type": "notice", "value": notice})
+
+    def _check_name(self, name: str) -> None:
+        """Anybody may go by the name that they have on the server, cut short if need be."""
+        member = self.visit.member
+        if member and not member.username.startswith(name):
+            self._shared.sanctions.check_may_rename(member)
 
     def _send_update(self, owed: dict[Key, None]) -> None:
         value: dict[str, dict[str, Any]] = {}
@@ -56,7 +69,7 @@ class MoveOutlet(Outlet):
             name: {id: view(table, (name, id), player) for id in table.maps[name]}
             for name in SHOWN_MAPS
         }
-        expires_at = self._shared.registry.lobby_store.entries[self._visit.lobby].expires_at
+        expires_at = self._shared.registry.lobby_store.entries[self.visit.lobby].expires_at
         now, expires = self._shared.timestamp(), round(expires_at * 1000) if expires_at else None
         self._send(
             {"type": "sync", "you": player, "now": now, "expiresAt": expires, "value": state}

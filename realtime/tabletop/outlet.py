@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import trio
 
+from realtime.players.player import Player
+from realtime.players.sanctions import Sanctions
 from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
 from realtime.runtime.wire import Connection, encode_json
@@ -26,6 +28,7 @@ class Shared(NamedTuple):
 
     runtime: Runtime
     registry: Registry
+    sanctions: Sanctions
     # Each key is a bound method, to call at its time on Trio's clock.
     timers: Deadlines[Callable[[], object]]
 
@@ -47,6 +50,8 @@ class Visit(NamedTuple):
     player: str
     secret: str
     address: str
+    # Who they are to the rest of the server, if they have signed in.
+    member: Player | None
 
 
 class Outlet(ABC):
@@ -60,7 +65,7 @@ class Outlet(ABC):
 
     def __init__(self, shared: Shared, visit: Visit) -> None:
         self._shared = shared
-        self._visit = visit
+        self.visit = visit
         self._table = visit.table
         self.connection = visit.connection
         self.player = visit.player
@@ -80,6 +85,10 @@ class Outlet(ABC):
     def complain(self, sentence: str) -> None: ...
 
     @abstractmethod
+    def announce(self, notice: str | None) -> None:
+        """Pass on the operator's notice, or that it has been taken down."""
+
+    @abstractmethod
     def _send_update(self, owed: dict[Key, None]) -> None:
         """Send nothing if there is nothing to say."""
 
@@ -96,7 +105,7 @@ class Outlet(ABC):
         """Send what is owed, as soon as its address has the time and the room."""
         if not self._is_in_line:
             self._is_in_line = True
-            self._shared.runtime.time.do(self._visit.address, self._take_turn)
+            self._shared.runtime.time.do(self.visit.address, self._take_turn)
 
     def answer(self) -> None:
         """Send what is owed for a message of its own: at once, or answers would heap up."""
@@ -113,7 +122,7 @@ class Outlet(ABC):
         self._is_in_line = False
         if self._is_stopped:
             return
-        if not self._shared.has_room_for(self._table, self._visit.address):
+        if not self._shared.has_room_for(self._table, self.visit.address):
             self._shared.timers.set(self.send_owed, trio.current_time() + RETRY_SECONDS)
             return
         owes_sync, self._owes_sync = self._owes_sync, False

@@ -9,15 +9,17 @@ from collections.abc import Callable
 
 import trio
 
+from realtime.players.sanctions import Sanctions
 from realtime.runtime.context import Runtime
 from realtime.runtime.expiry import Deadlines
+from realtime.runtime.hub import SHUT_OUT
 from realtime.runtime.wire import Connection
 from realtime.runtime.workers import Busy
 from realtime.tabletop import limits
 from realtime.tabletop.errors import Fault
 from realtime.tabletop.live_lobby import Caller, LiveLobby
 from realtime.tabletop.messages import CLIENT_TYPES, BadMessage, read_message
-from realtime.tabletop.outlet import RETRY_SECONDS, Outlet, Shared
+from realtime.tabletop.outlet import RETRY_SECONDS, Outlet, Shared, Visit
 from realtime.tabletop.registry import Registry
 from realtime.tabletop.rules.seats import player_with
 from realtime.tabletop.rules.tabletop import SEATS, Tabletop
@@ -33,9 +35,10 @@ _PLAYER = re.compile(rf"[^\s:]{{1,{limits.NAME_LENGTH}}}")
 
 
 class Relay:
-    def __init__(self, runtime: Runtime, registry: Registry) -> None:
+    def __init__(self, runtime: Runtime, registry: Registry, sanctions: Sanctions) -> None:
         timers = Deadlines[Callable[[], object]](trio.current_time, operator.call)
-        self.shared = Shared(runtime, registry, timers)
+        self.shared = Shared(runtime, registry, sanctions, timers)
+        self.notice: str | None = None
         self.live_lobbies: dict[str, LiveLobby] = {}
         self.behind, self._catching_up = trio.open_memory_channel["RelaySocket"](math.inf)
 
@@ -75,6 +78,18 @@ class Relay:
             self.live_lobbies[name] = LiveLobby(self.shared, name, table, self.live_lobbies.pop)
         return self.live_lobbies[name]
 
+    def announce(self, notice: str | None) -> None:
+        """Pass the operator's notice to every socket, and to those that open later."""
+        self.notice = notice
+        for live in self.live_lobbies.values():
+            for outlet in live.outlets:
+                outlet.announce(notice)
+
+    def keep_only(self, may_stay: Callable[[Visit], bool]) -> None:
+        for live in self.live_lobbies.values():
+            for outlet in [one for one in live.outlets if not may_stay(one.visit)]:
+                live.send_away(outlet, SHUT_OUT, "shut out")
+
     async def _load_in_turn(self, name: str, address: str) -> Tabletop | None:
         """A new socket is sent the whole table, so a large one waits for time and for room."""
         shared, has_waited = self.shared, False
@@ -112,6 +127,8 @@ class RelaySocket:
     def opened(self, connection: Connection) -> None:
         self._live = self._relay.live(self._name, self.address, self._table)
         self._outlet = self._live.join(connection, self._caller, self.address)
+        if self._relay.notice:
+            self._outlet.announce(self._relay.notice)
 
     def received(self, message: bytes) -> None:
         if not self._listening or self._runtime.stopping:

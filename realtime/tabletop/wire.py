@@ -37,9 +37,9 @@ class MoveRequest(TypedDict):
 class MoveMessage(TypedDict):
     """With `protocol=moves`. In an `update`, `value` has the whole of each thing that changed."""
 
-    type: Literal["sync", "update", "error", "pong"]
+    type: Literal["sync", "update", "error", "pong", "notice"]
     you: NotRequired[str]
     now: NotRequired[int]
     expiresAt: NotRequired[int | None]
-    value: NotRequired[dict[str, Any] | str]
+    value: NotRequired[dict[str, Any] | str | None]
     answers: NotRequired[list[dict[str, Any]]]

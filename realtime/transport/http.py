@@ -34,7 +34,7 @@ _PREFLIGHT = Reply(
         "Access-Control-Allow-Methods": "GET, POST, DELETE, OPTIONS",
         "Access-Control-Allow-Headers": (
             "Content-Type, Authorization, Idempotency-Key, x-session-id, x-player-id, x-table-id, "
-            "traceparent, tracestate"
+            "x-invitation, traceparent, tracestate"
         ),
         "Access-Control-Max-Age": "86400",
     },

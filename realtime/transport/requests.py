@@ -77,8 +77,9 @@ def request_from(scope: Mapping[str, Any], config: Config) -> Request:
         headers[name] = f"{headers[name]}, {value}" if name in headers else value
     address = parse_address(scope["client"][0])
     scheme, host = "http", headers.get("host", "localhost")
+    chain = headers.get("x-forwarded-for", "")
     if is_trusted(address, config):
-        address = _forwarded_address(headers.get("x-forwarded-for", ""), address, config)
+        address = _forwarded_address(chain, address, config)
         if headers.get("x-forwarded-proto", "").split(",")[0].strip().lower() == "https":
             scheme = "https"
     method, path = scope.get("method", "GET"), scope["raw_path"].decode()
@@ -97,6 +98,7 @@ def request_from(scope: Mapping[str, Any], config: Config) -> Request:
         headers,
         address=limit_key(address),
         base_url=config.public_url or f"{scheme}://{host}",
+        relayed=bool(chain) and not _starts_at(chain, address),
     )
 
 
@@ -130,3 +132,10 @@ def _forwarded_address(chain: str, proxy: Address, config: Config) -> Address:
         if not is_trusted(address, config):
             break
     return address
+
+
+def _starts_at(chain: str, address: Address) -> bool:
+    try:
+        return parse_hop(chain.partition(",")[0]) == address
+    except ValueError:
+        return False

@@ -164,6 +164,23 @@ async def operate(operator, table):
 DOWNLOADS = {"jsonl": "application/x-ndjson", "phhs": "text/plain"}
 
 
+async def run_a_community(server, operator):
+    reporter, pest = await server.guests(2)
+    filed = (await reporter.post("/api/reports", {"playerId": pest.id, "reason": "Rude"})).ok()
+    made = (await operator.post("/api/admin/invitations")).ok()
+    undone = {f"players/{pest.id}/{act}": {"username": "Pest"} for act in ("mute", "name", "ban")}
+    undone["notice"] = {"text": "Hello"}
+    for path, body in (undone | {f"players/{pest.id}/invite": {}}).items():
+        (await operator.post(f"/api/admin/{path}", body)).ok()
+    lists = ("players?sanctioned=true", "reports", "invitations", "log")
+    await read(operator, "/api/community", *(f"/api/admin/{path}" for path in lists))
+    for path in (*undone, f"invitations/{made['invitationId']}"):
+        (await operator.delete(f"/api/admin/{path}")).ok()
+    lobby = (await server.post("/v1/lobbies", duel())).ok()["lobby"]
+    for path in (f"reports/{filed['reportId']}/close", f"lobbies/{lobby}/terminate", "access"):
+        (await operator.post(f"/api/admin/{path}", {"closed": "nothing"})).ok()
+
+
 def record_successes(server):
     """Bodies from now on, by method, path, status and media type."""
     seen, exchange = defaultdict(list), server.exchange
@@ -231,6 +248,7 @@ async def test_every_route_succeeds_as_it_is_described(server, operator):
     await play_spades(server)
     await lay_out_a_tabletop(server)
     await compete(server, operator)
+    await run_a_community(server, operator)
     await read(server, "/api/games")
     await operate(operator, await play_for_chips(server))
     document = (await server.get("/openapi.json")).ok()

@@ -164,6 +164,7 @@ async def test_every_message_is_described_and_every_description_is_met(server, a
     await play_for_chips(server, "poker")
     await play_for_chips(server, "arena", scoreTarget=50)
     await compete(server)
+    server.core.community.board.put_up("Back soon", 60)
     document, messages = await check_traffic(server)
     unmet = []
     for name, schema in document["components"]["schemas"].items():

@@ -55,10 +55,10 @@ async def test_the_log_tells_of_faults_and_holds_no_secret(tmp_path, format):
 
     secrets = [host.session_id, link, jwt, process.admin_token, "a-wrong-token", "ace of spades"]
     assert [text for text in (*secrets, "password", account["email"]) if text in log] == []
-    assert "Table T1 failed" in log and "The operator ended table T1" in log
+    assert "Table T1 failed" in log and "end-table T1" in log
     if format == "json":
         fault, ending = map(json.loads, log.splitlines())
         assert (fault["level"], fault["message"]) == ("error", "Table T1 failed")
         assert "faulty.py" in fault["traceback"] and fault["traceback"].endswith("ValueError")
-        assert (ending["level"], ending["logger"]) == ("info", "realtime.api.native.admin.tables")
+        assert (ending["level"], ending["logger"]) == ("info", "realtime.community.acts")
         assert datetime.fromisoformat(fault["time"]) <= datetime.fromisoformat(ending["time"])

@@ -57,7 +57,11 @@ class Fuzzer:
         answer = case.call(self._server.url, self._session, self._credentials(case))
         self.statuses[case.operation.label, answer.status_code] += 1
         if answer.status_code < 300 and case.method != "GET":
-            ends_much = case.path.endswith(("logout", "auth/me", "terminate"))
+            ends_much = case.path.endswith(
+                ("logout", "auth/me", "terminate", "/ban", "/mute", "/name")
+            )
+            if case.path == "/api/admin/access":
+                self.call("POST", case.path, self._credentials(case), {"closed": "nothing"})
             self._changes += CHANGES_PER_FURNISHING if ends_much else 1
         try:
             case.validate_response(answer, checks=CHECKS)

@@ -35,7 +35,7 @@ async def test_it_counts_tables_moves_and_commits(server, operator):
 
 
 async def test_no_part_hides_the_count_of_another(server):
-    parts = (server.core.players, server.core.tables, server.core.competitions, server.core.lobbies)
+    parts = server.core._parts
     assert len(server.core.statistics()) == 1 + sum(len(part.statistics()) for part in parts)
 
 

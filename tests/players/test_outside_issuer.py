@@ -247,3 +247,19 @@ async def test_an_email_address_that_format_1_kept_as_a_name_is_replaced(server)
     await server.restart(clean=True)
     assert "@" not in (await server.get(f"/api/profile/{player_id}")).ok()["username"]
     assert (await me(holder(server, name="Ann Lee")))["username"] == "Ann Lee"
+
+
+async def test_outside_users_are_invited_and_banned_like_any_others(server, autojump_clock):
+    await server.restart(admin_token="right")
+    operator, user = bearer(server, "right"), holder(server)
+    (await operator.post("/api/admin/access", {"closed": "sign-ups"})).ok()
+    assert (await user.get("/api/auth/me")).json["code"] == "NOT_INVITED"
+    assert not server.core.players.roster
+    code = (await operator.post("/api/admin/invitations")).ok()["code"]
+    player_id = (await user.get("/api/auth/me", headers={"x-invitation": code})).ok()["playerId"]
+    (await operator.post("/api/admin/access", {"closed": "server"})).ok()
+    await me(user)
+    (await operator.post("/api/admin/access", {"closed": "nothing"})).ok()
+    (await operator.post(f"/api/admin/players/{player_id}/ban")).ok()
+    (await user.delete("/api/auth/me")).ok()
+    assert (await holder(server).get("/api/auth/me")).json["code"] == "BANNED"

@@ -199,7 +199,7 @@ FAULTS = {
 ELSEWHERE = {
     *("lobby_taken", "no_lobby_name", "rate_limited", "not_found", "expired", "server_full"),
     *("internal_error", "stopping", "timeout", "invalid_host"),
-    *("invalid_player", "limit_reached", "bad_handshake"),
+    *("invalid_player", "limit_reached", "bad_handshake", "banned", "not_invited"),
 }
 
 

@@ -38,7 +38,7 @@ def describe_operation(api: Api, route: Route, schemas: Schemas) -> dict[str, An
     path_names = _PATH_NAME.findall(route.path)
     refusals = {*_FROM_ANY_ROUTE, *route.refusals}
     if security and all(security):
-        refusals.add(401)
+        refusals |= {401, 403}
     if path_names:
         refusals.add(404)
     operation = {

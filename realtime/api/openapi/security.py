@@ -5,6 +5,7 @@ from typing import Any
 
 from realtime.api.native.admin.auth import Operator
 from realtime.api.native.players import accounts, identity
+from realtime.api.native.players.auth import DataOwner
 from realtime.api.routing import Route
 from realtime.players.player import Player
 
@@ -50,4 +51,6 @@ def requirements(route: Route, needs: Collection[Any]) -> list[Requirement]:
     """Any one of them will do. `needs` has the types that the handler and its providers take."""
     if Operator in needs:
         return [{"operator": []}]
-    return _PLAYER if Player in needs else _BY_HANDLER.get(route.handler, [])
+    if Player in needs or DataOwner in needs:
+        return _PLAYER
+    return _BY_HANDLER.get(route.handler, [])

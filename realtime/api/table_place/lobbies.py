@@ -12,6 +12,8 @@ from realtime.api.table_place.shapes import (
     SeatLink,
     lobby_error,
 )
+from realtime.api.table_place.users import TabletopUser
+from realtime.players.registry import Players
 from realtime.runtime.context import Runtime
 from realtime.runtime.instants import iso
 from realtime.runtime.wire import Request, SocketHandler
@@ -26,7 +28,7 @@ from realtime.tabletop.request import LobbyRequest
 
 routes = Routes("Tabletop", errors=lobby_error, max_body=limits.BODY_BYTES)
 
-_POST_REFUSALS = (400, 413, 429, 503)
+_POST_REFUSALS = (400, 403, 413, 429, 503)
 
 
 @routes.get("/v1/layouts", refusals=(429,))
@@ -38,7 +40,11 @@ def list_layouts(request: Request, lobbies: Lobbies) -> LayoutList:
 
 @routes.post("/v1/lobbies", status=201, refusals=_POST_REFUSALS)
 async def provision_lobby(
-    request: Request, lobbies: Lobbies, runtime: Runtime, body: RawBody[LobbyRequest]
+    user: TabletopUser,
+    request: Request,
+    lobbies: Lobbies,
+    runtime: Runtime,
+    body: RawBody[LobbyRequest],
 ) -> NewLobby:
     """Lay out a table from packs, and get a link for each seat."""
     lobbies.requests.spend(request.address)
@@ -50,15 +56,17 @@ async def provision_lobby(
 
 @routes.post("/v1/lobbies/validate", refusals=_POST_REFUSALS)
 async def validate_lobby(
-    request: Request, lobbies: Lobbies, body: RawBody[LobbyRequest]
+    user: TabletopUser, request: Request, lobbies: Lobbies, body: RawBody[LobbyRequest]
 ) -> Json[DryRun]:
     """The dry run: check and compose the same body, and create nothing."""
     lobbies.requests.spend(request.address)
     return Json(body=(await lobbies.dry_run(body.data, request.address)).report)
 
 
-@routes.get("/v1/lobbies/<lobby>/scenario", refusals=(404, 410, 429))
-def lobby_scenario(lobby: str, request: Request, lobbies: Lobbies) -> Json[Manifest]:
+@routes.get("/v1/lobbies/<lobby>/scenario", refusals=(403, 404, 410, 429))
+def lobby_scenario(
+    user: TabletopUser, lobby: str, request: Request, lobbies: Lobbies
+) -> Json[Manifest]:
     """All that is needed to provision the same table again."""
     lobbies.requests.spend(request.address)
     return Json(body=lobbies.manifest(lobby))
@@ -77,15 +85,23 @@ def pack_format() -> dict[str, Any]:
 
 
 @routes.socket("/ws")
-async def relay(request: Request, lobbies: Lobbies) -> SocketHandler:
+async def relay(
+    user: TabletopUser, request: Request, lobbies: Lobbies, players: Players
+) -> SocketHandler:
     given = request.query.get
-    caller = Caller(given("player", ""), given("protocol", "patches"), given("link", ""))
-    return await lobbies.relay.admit(given("lobby", ""), caller, request.address)
+    protocol = given("protocol", "patches")
+    caller = Caller(given("player", ""), protocol, given("link", ""), user.player)
+    socket = await lobbies.relay.admit(given("lobby", ""), caller, request.address)
+    # A large table takes a while to load, and a ban may have come meanwhile.
+    user.check(request, players)
+    return socket
 
 
 @routes.get("/ws", documented=False)
-async def _no_upgrade(request: Request, lobbies: Lobbies) -> NoReturn:
-    await relay(request, lobbies)
+async def _no_upgrade(
+    user: TabletopUser, request: Request, lobbies: Lobbies, players: Players
+) -> NoReturn:
+    await relay(user, request, lobbies, players)
     raise Fault("bad_handshake", "/ws is a WebSocket. Ask for an upgrade, with a ws:// client.")
 
 

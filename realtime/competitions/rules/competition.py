@@ -178,7 +178,7 @@ class Competition(msgspec.Struct, tag=True, kw_only=True, eq=False):
         step.payments.append((entrant_id, self.buy_in))
 
     def let_go(self, step: Step, player_id: str) -> None:
-        """A player has been deleted. They withdraw if they may, and nothing waits for them."""
+        """A deleted or banned player withdraws if they may, and nothing waits for them."""
         if self.is_over:
             return
         if player_id in self.entrants:

@@ -82,13 +82,18 @@ class StockOutlet(Outlet):
             self.complain(refusals[0])
         self._refused = refusals[0] if refusals else ""
         if refusals or self.names.renamed:
-            self._check(("players", self._visit.secret))
+            self._check(("players", self.visit.secret))
         while self.names.renamed:
             self._check(("cards", self.names.renamed.pop()))
         return True
 
     def complain(self, sentence: str) -> None:
         self.tell("error", sentence)
+
+    def announce(self, notice: str | None) -> None:
+        """An `error` is the only message with a sentence in it."""
+        if notice:
+            self.tell("error", f"From the server's operator: {notice}")
 
     def tell(
         self, type: PatchMessageType, value: Any, player: str = "", timestamp: int | None = None
@@ -116,7 +121,7 @@ class StockOutlet(Outlet):
         self._written[named] = _Write(trio.current_time(), unsure, size)
         self._written_bytes += size - last.size
         # A card that has only left its hand is about to arrive on the felt.
-        if named != ("players", self._visit.secret):
+        if named != ("players", self.visit.secret):
             self._check(named)
 
     def _remembers_too_much(self) -> bool:
@@ -129,7 +134,7 @@ class StockOutlet(Outlet):
             self._shared.timers.set(self._repeat_in_turn, oldest.at + wait)
 
     def _repeat_in_turn(self) -> None:
-        self._shared.runtime.time.do(self._visit.address, self._repeat)
+        self._shared.runtime.time.do(self.visit.address, self._repeat)
 
     def _repeat(self) -> None:
         if self._is_stopped:

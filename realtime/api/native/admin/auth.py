@@ -23,23 +23,25 @@ class OperatorGate:
         self._expected = _digest(runtime.config.admin_token or "")
         self._wrong = runtime.rate_limit(*WRONG_TOKENS_PER_ADDRESS, "wrong tokens")
 
-    def check(self, token: str | None, address: str) -> None:
-        if token:
-            # First, or a guesser past the limit could still tell the right token by its answer.
-            self._wrong.check(address)
-            if hmac.compare_digest(_digest(token), self._expected):
-                return
-            self._wrong.spend(address)
+    def takes(self, token: str | None, address: str) -> bool:
+        if not token:
+            return False
+        # First, or a guesser past the limit could still tell the right token by its answer.
+        self._wrong.check(address)
+        if hmac.compare_digest(_digest(token), self._expected):
+            return True
+        self._wrong.spend(address)
+        return False
+
+
+def operator(request: Request, gate: OperatorGate) -> Operator:
+    if not gate.takes(bearer_token(request), request.address):
         raise Refusal(
             401,
             "UNAUTHORIZED",
             "This takes the operator's token as a Bearer token. `tableside admin` prints it.",
             headers={"WWW-Authenticate": 'Bearer realm="operator"'},
         )
-
-
-def operator(request: Request, gate: OperatorGate) -> Operator:
-    gate.check(bearer_token(request), request.address)
     return Operator()
 
 

@@ -1,15 +1,15 @@
 """Every table, private ones too, and ending one."""
 
-import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import msgspec
 
 from realtime.api.native.admin.auth import Operator
 from realtime.api.routing import Message, Routes, Shape
 from realtime.api.table_place.links import play_link
+from realtime.community.acts import ActLog
 from realtime.engine.engine import Engine
 from realtime.players.names import fold
 from realtime.runtime.context import Runtime
@@ -20,16 +20,19 @@ from realtime.table.state import Ending, Table, Visibility
 from realtime.table.view import Person, Seated, show_occupant
 from realtime.tabletop.lobbies import Lobbies
 
-log = logging.getLogger(__name__)
-
 routes = Routes("Operator")
 
 MAX_ROWS = 200
+
+Row = TypeVar("Row")
 
 
 class Slice(Shape):
     offset: Annotated[int, msgspec.Meta(ge=0, le=1_000_000)] = 0
     limit: Annotated[int, msgspec.Meta(ge=1, le=MAX_ROWS)] = 50
+
+    def of(self, rows: Sequence[Row]) -> Sequence[Row]:
+        return rows[self.offset : self.offset + self.limit]
 
 
 class TableSearch(Slice):
@@ -82,13 +85,13 @@ def every_table(
     found = list(reversed(engine.index.by_id.values()))
     if words := fold(query.search):
         found = [table for table in found if any(words in fold(t) for t in _texts(engine, table))]
-    page = found[query.offset : query.offset + query.limit]
+    page = query.of(found)
     rows = [_report(engine, table, runtime.clock.now()) for table in page]
     return TableReports(rows, len(found), sorted(islice(engine.index.set_aside, MAX_ROWS)))
 
 
 @routes.post("/api/admin/tables/<table_id>/terminate", refusals=(404,))
-def end_table(operator: Operator, engine: Engine, table_id: str) -> Message:
+def end_table(operator: Operator, engine: Engine, log: ActLog, table_id: str) -> Message:
     """End a table at once, even one that is set aside. Chips go back, with those in the pot."""
     if table_id in engine.index.set_aside:
         engine.end_set_aside(table_id)
@@ -96,7 +99,7 @@ def end_table(operator: Operator, engine: Engine, table_id: str) -> Message:
         table = engine.index.get(table_id)
         engine.execute(table, EndNow(Ending("operator")))
         table_id = table.id
-    log.info("The operator ended table %s", table_id)
+    log.add("end-table", detail=table_id)
     return Message("The table has ended.")
 
 
@@ -114,7 +117,7 @@ def every_lobby(
             lobby.size,
             None if lobby.expires_at is None else iso(lobby.expires_at),
         )
-        for lobby in found[query.offset : query.offset + query.limit]
+        for lobby in query.of(found)
     ]
     return LobbyReports(rows, len(found))
 

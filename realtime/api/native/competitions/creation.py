@@ -23,6 +23,7 @@ from realtime.games.validation import InvalidSettings
 from realtime.players.digest import token_digest
 from realtime.players.names import tidy
 from realtime.players.player import Player
+from realtime.players.registry import Players
 from realtime.runtime.context import Runtime
 from realtime.runtime.instants import DAY, MINUTE
 from realtime.runtime.refusal import Refusal
@@ -75,6 +76,7 @@ class CompetitionLink(Shape):
 def create_competition(
     player: Player,
     receipts: Receipts,
+    players: Players,
     request: Request,
     runtime: Runtime,
     engine: Engine,
@@ -85,6 +87,7 @@ def create_competition(
 
     def create() -> str:
         _check_fields(body)
+        body.name = players.title_from(player.id, body.name)
         game = _game(body, engine, runtime)
         competition = _competition(body, game, runtime, player.id, request.address)
         director.add(competition)
@@ -155,7 +158,7 @@ def _competition(
         "game_type": game.name,
         "settings": games.stored_settings(game),
         "sides": games.sides_of(game),
-        "name": tidy(body.name or "") or f"{game.name.capitalize()} {body.format}",
+        "name": body.name or f"{game.name.capitalize()} {body.format}",
         "organiser_id": organiser_id,
         "address": address,
         "visibility": body.visibility,

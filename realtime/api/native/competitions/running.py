@@ -1,6 +1,5 @@
 """Entering a competition, and what its organiser and the operator can do."""
 
-import logging
 from typing import Annotated
 
 from msgspec import Meta
@@ -9,6 +8,7 @@ from realtime.api.native.admin.auth import Operator
 from realtime.api.native.competitions.reading import CompetitionList, Named, Organised, is_open_to
 from realtime.api.native.tables.lookups import AtTable
 from realtime.api.routing import Message, Routes, Shape
+from realtime.community.acts import ActLog
 from realtime.competitions.director import Director
 from realtime.competitions.followers import STANDINGS_SENT
 from realtime.competitions.games import new_game
@@ -23,8 +23,6 @@ from realtime.players.registry import Players
 from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import Request
 from realtime.table.state import SeatName
-
-log = logging.getLogger(__name__)
 
 routes = Routes("Competitions")
 operator_routes = Routes("Operator")
@@ -230,10 +228,12 @@ def every_competition(
 
 
 @operator_routes.post("/api/admin/competitions/<competition_id>/cancel", refusals=(404, 409))
-def cancel_any_competition(operator: Operator, competition: Named, director: Director) -> Message:
+def cancel_any_competition(
+    operator: Operator, competition: Named, director: Director, log: ActLog
+) -> Message:
     """Cancel a competition, and return every buy-in."""
     director.change(competition, lambda step: competition.cancel(step, by_operator=True))
-    log.info("The operator cancelled competition %s", competition.id)
+    log.add("end-competition", detail=competition.id)
     return Message("The competition is cancelled.")
 
 

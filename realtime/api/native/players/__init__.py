@@ -26,5 +26,7 @@ GROUPS: list[Routes] = [
 PROVIDERS: dict[Any, Provider] = {
     Player: auth.caller,
     auth.Human: auth.human_caller,
+    auth.DataOwner: auth.data_owner,
+    auth.Reader: auth.reader,
     auth.SocketIdentity: auth.socket_caller,
 }

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from realtime.api.native.players.auth import bearer_token, caller, session_handle
+from realtime.api.native.players.auth import bearer_token, identify, session_handle
 from realtime.api.native.players.identity import NewSession
 from realtime.api.routing import Json, Message, Routes, Shape
 from realtime.players.player import Player
@@ -50,12 +50,12 @@ class NewPassword(Shape):
     new_password: str
 
 
-@routes.post("/api/auth/register", status=201, refusals=(400, 409, 429, 503))
+@routes.post("/api/auth/register", status=201, refusals=(400, 403, 409, 429, 503))
 async def register(body: NewAccount, request: Request, players: Players) -> Registered:
     """Make an account. A signed-in guest becomes that account, and keeps everything."""
     guest = await _guest_calling(request, players)
     player_id = await players.registration.register(
-        body.email, body.username, body.password, guest, request.address
+        body.email, body.username, body.password, guest, request
     )
     if players.mailer.enabled:
         return Registered(player_id=player_id, message="Open the link that we have mailed you.")
@@ -68,6 +68,7 @@ async def register(body: NewAccount, request: Request, players: Players) -> Regi
 async def log_in(body: Login, request: Request, players: Players) -> NewSession:
     """Start a session with an email address and a password."""
     player = await players.logins.check(body.email, body.password, request.address)
+    players.admission.let_in(player, request)
     return NewSession.of(player, players.sessions.open(player))
 
 
@@ -78,7 +79,9 @@ async def log_out(body: Logout, request: Request, players: Players) -> Message:
         players.log_out(found.player, found.session.credential, keep_seats=body.keep_seats)
     elif token := bearer_token(request):
         with suppress(Refusal):
-            players.log_out(*await players.bearers.check(token), keep_seats=body.keep_seats)
+            players.log_out(
+                *await players.bearers.check(token, request), keep_seats=body.keep_seats
+            )
     return Message("You are signed out.")
 
 
@@ -118,7 +121,8 @@ async def reset_password(body: NewPassword, request: Request, players: Players) 
 async def _guest_calling(request: Request, players: Players) -> Player | None:
     # Stale credentials in a browser must not keep anybody from registering.
     try:
-        player = await caller(request, players)
+        player = await identify(request, players)
     except Refusal:
         return None
+    players.sanctions.check_not_banned(player)
     return player if player.is_guest else None

@@ -1,4 +1,4 @@
-"""Who is calling: the providers of `Player`, `Human` and `SocketIdentity`.
+"""Who is calling: the providers of `Player`, and of the other kinds of caller below.
 
 Where a request has both a Bearer token and a session, the token counts.
 """
@@ -14,6 +14,11 @@ from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import Request
 
 Human = Annotated[Player, "who has not signed in with a bot's key"]
+DataOwner = Annotated[Player, "a human, even one who is banned or not invited"]
+
+
+class Reader:
+    """Somebody who only looks, and need not sign in unless the server is closed."""
 
 
 class SocketIdentity(NamedTuple):
@@ -24,10 +29,21 @@ class SocketIdentity(NamedTuple):
 
 
 async def caller(request: Request, players: Players) -> Player:
+    player = await identify(request, players)
+    players.admission.let_in(player, request)
+    return player
+
+
+async def identify(request: Request, players: Players) -> Player:
+    """Who is calling, whether or not they may use the server."""
     if (token := bearer_token(request)) is not None:
-        player, _ = await players.bearers.check(token)
+        player, _ = await players.bearers.check(token, request)
         return player
     return session_of(request, players).player
+
+
+async def data_owner(request: Request, players: Players) -> Player:
+    return human_caller(await identify(request, players))
 
 
 def human_caller(player: Player) -> Player:
@@ -37,14 +53,42 @@ def human_caller(player: Player) -> Player:
 
 
 async def socket_caller(request: Request, players: Players) -> SocketIdentity:
+    who = await identify_socket(request, players, hold=True)
+    players.admission.let_in(who.player, request)
+    return who
+
+
+async def identify_socket(request: Request, players: Players, *, hold: bool) -> SocketIdentity:
+    """With `hold`, the sign-in is watched for as long as the socket is open."""
     if token := request.query.get("token", "").strip() or bearer_token(request):
-        return SocketIdentity(*await players.bearers.check(token, socket=True), request.address)
+        player, credential = await players.bearers.check(token, request, socket=hold)
+        return SocketIdentity(player, credential, request.address)
     session_id = request.query.get("sessionId") or request.headers.get("x-session-id", "")
     found = players.sessions.use(token_digest(session_id))
     if found is None:
         raise unauthorized("Sign in first: a socket needs a live sessionId or token.")
-    players.sessions.hold(*found)
+    if hold:
+        players.sessions.hold(*found)
     return SocketIdentity(found.player, found.session.credential, request.address)
+
+
+async def reader(request: Request, players: Players) -> Reader:
+    if players.admission.closed == "server":
+        if player := await identify_if_signed_in(request, players):
+            players.admission.let_in(player, request)
+        else:
+            players.admission.check_reader(request)
+    return Reader()
+
+
+async def identify_if_signed_in(request: Request, players: Players) -> Player | None:
+    """Where no credentials are needed, stale ones count as none."""
+    try:
+        return (await identify_socket(request, players, hold=False)).player
+    except Refusal as refusal:
+        if refusal.status != 401:
+            raise
+        return None
 
 
 def bearer_token(request: Request) -> str | None:

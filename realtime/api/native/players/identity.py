@@ -48,10 +48,13 @@ class PublicKeys(Shape):
     keys: list[dict[str, str]]
 
 
-@routes.post("/api/auth/guest", status=201, refusals=(400, 429, 503))
+@routes.post("/api/auth/guest", status=201, refusals=(400, 403, 429, 503))
 def sign_in_as_guest(body: GuestName, request: Request, players: Players) -> NewSession:
     """Become a new player at once, with no account."""
-    return NewSession.of(*players.guests.admit(body.username, request.address))
+    players.admission.check_newcomer(request)
+    guest, session_id = players.guests.admit(body.username, request.address)
+    players.admission.let_in(guest, request)
+    return NewSession.of(guest, session_id)
 
 
 @routes.get("/api/auth/me", refusals=(401,))
@@ -63,6 +66,7 @@ def me(player: Player) -> Me:
 @routes.post("/api/auth/guest-name", refusals=(400, 401, 409, 429))
 def rename_guest(player: Player, body: NewName, players: Players) -> Me:
     """Change a guest's name."""
+    players.sanctions.check_may_rename(player)
     players.guests.rename(player, body.username)
     return me(player)
 
@@ -71,14 +75,17 @@ def rename_guest(player: Player, body: NewName, players: Players) -> Me:
 def issue_token(request: Request, players: Players) -> Token:
     """Make a Bearer token. It takes the session headers, so that a token cannot prolong itself."""
     sign_in = session_of(request, players)
+    players.admission.let_in(sign_in.player, request)
     token, expires = players.bearers.tokens.issue(sign_in, session_handle(request))
     return Token(token, iso(expires))
 
 
-@routes.post("/api/auth/device-link", refusals=(401, 409))
+@routes.post("/api/auth/device-link", refusals=(401, 403, 409))
 def make_device_link(request: Request, players: Players) -> DeviceLink:
     """Make a link that moves a guest to another device. It works once, for five minutes."""
-    token, expires = players.device_links.issue(session_of(request, players))
+    sign_in = session_of(request, players)
+    players.admission.let_in(sign_in.player, request)
+    token, expires = players.device_links.issue(sign_in)
     return DeviceLink(token, iso(expires), f"{request.base_url}/#/move/{token}")
 
 

@@ -39,6 +39,7 @@ class KeyList(Shape):
 @routes.post("/api/auth/keys", status=201, refusals=(400, 401, 403, 409, 429, 503))
 def make_key(owner: Human, body: BotName, request: Request, players: Players) -> NewKey:
     """Make a bot of the caller's. The name of one whose key was withdrawn brings that bot back."""
+    _check_may_name(owner, body.name, request, players)
     bot, key = players.keys.make(owner, body.name, request.address)
     return NewKey(key, bot.id, bot.username)
 
@@ -63,3 +64,10 @@ def withdraw_key(owner: Human, players: Players, player_id: str) -> Message:
         raise Refusal(404, "KEY_NOT_FOUND", "That is not one of your bots.")
     players.keys.withdraw(bot)
     return Message("The key is withdrawn.")
+
+
+def _check_may_name(owner: Human, name: str, request: Request, players: Players) -> None:
+    """A bot that exists may always have a new key."""
+    if players.keys.bot_named(owner, name) is None:
+        players.sanctions.check_may_write(owner)
+        players.admission.check_new_bot(owner, request)

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from realtime.api.native.players.accounts import MailedToken
-from realtime.api.native.players.auth import Human, bearer_token, session_of
+from realtime.api.native.players.auth import DataOwner, Human, bearer_token, session_of
 from realtime.api.routing import Json, Message, Routes, Shape
 from realtime.players.registry import Players
 from realtime.runtime.wire import Request
@@ -34,7 +34,7 @@ class Deletion(Shape):
 
 
 @routes.get("/api/auth/me/account", refusals=(401,))
-def show_account(player: Human, players: Players) -> OwnAccount:
+def show_account(player: DataOwner, players: Players) -> OwnAccount:
     """Say what kind of player the caller is, and give their email address."""
     unconfirmed = players.account_changes.unconfirmed_email(player)
     if player.account:
@@ -79,7 +79,7 @@ def confirm_email(query: MailedToken, request: Request, players: Players) -> Jso
 
 @routes.delete("/api/auth/me", refusals=(400, 401, 403, 409, 429, 503))
 async def delete_account(
-    player: Human, body: Deletion, request: Request, players: Players
+    player: DataOwner, body: Deletion, request: Request, players: Players
 ) -> Message:
     """Delete the caller for good. An account gives its password, unless it has just signed in."""
     credential = await _credential(request, players)
@@ -92,5 +92,5 @@ async def delete_account(
 
 async def _credential(request: Request, players: Players) -> str:
     if (token := bearer_token(request)) is not None:
-        return (await players.bearers.check(token))[1]
+        return (await players.bearers.check(token, request))[1]
     return session_of(request, players).session.credential

@@ -4,6 +4,7 @@ from typing import Annotated, NotRequired, TypedDict, cast
 
 import msgspec
 
+from realtime.api.native.players.auth import Reader
 from realtime.api.routing import Routes, Shape
 from realtime.players.player import MAX_NAME_LENGTH, Player
 from realtime.players.registry import Players
@@ -95,8 +96,8 @@ def search_players(player: Player, query: Search, players: Players) -> Found:
     return Found([NamedPlayer(other.id, other.username) for other in found])
 
 
-@routes.get("/api/profile/<player_id>", refusals=(400, 404))
-def profile(player_id: str, players: Players) -> Profile:
+@routes.get("/api/profile/<player_id>", refusals=(400, 403, 404))
+def profile(reader: Reader, player_id: str, players: Players) -> Profile:
     """Show a player's wins, losses and 20 latest games."""
     player = players.roster.require(player_id)
     career = players.results.career(player.id)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import msgspec
 
+from realtime.api.native.players.auth import Reader
 from realtime.api.native.tables.hosting import PlayerChoice
 from realtime.api.native.tables.lookups import (
     AtSeat,
@@ -120,13 +121,17 @@ def withdraw_link(table: HostedTable, invitations: Invitations, link_id: str) ->
 
 
 @routes.get("/api/tables/join-link/<token>", refusals=(403, 404, 410))
-def preview_join_link(invitations: Invitations, people: People, token: str) -> Preview:
+def preview_join_link(
+    reader: Reader, invitations: Invitations, people: People, token: str
+) -> Preview:
     """Look at a join link's table. Needs no sign-in and spends nothing."""
     return _preview(invitations, people, "join", token)
 
 
 @routes.get("/api/tables/spectator-link/<token>", refusals=(403, 404))
-def preview_spectator_link(invitations: Invitations, people: People, token: str) -> Preview:
+def preview_spectator_link(
+    reader: Reader, invitations: Invitations, people: People, token: str
+) -> Preview:
     """Look at a spectator link's table. Needs no sign-in."""
     return _preview(invitations, people, "spectator", token)
 

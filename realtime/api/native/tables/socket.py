@@ -18,6 +18,7 @@ from realtime.api.native.tables.messages import (
     TypedMessage,
 )
 from realtime.api.routing import Routes, Shape
+from realtime.community.service import Community
 from realtime.competitions.followers import Followers
 from realtime.engine.engine import Engine
 from realtime.engine.messages import Left, ShownEnding
@@ -52,8 +53,15 @@ class TableSockets:
     """What all of these sockets share."""
 
     def __init__(
-        self, runtime: Runtime, players: Players, engine: Engine, followers: Followers
+        self,
+        runtime: Runtime,
+        players: Players,
+        engine: Engine,
+        followers: Followers,
+        community: Community,
     ) -> None:
+        self.community = community
+        self.sanctions = players.sanctions
         self.followers = followers
         self.runtime = runtime
         self.hub = runtime.hub
@@ -88,6 +96,7 @@ class TableSocket:
             if not access.may_view(table, visitor):
                 engine.execute(table, Arrive(visitor, by_socket=True))
             self._enter(table, JoinPayload(table.id, batch=True))
+        self._shared.community.board.greet(self._client)
 
     def received(self, message: bytes) -> None:
         if self._client.revoked or self._shared.runtime.stopping:
@@ -162,11 +171,15 @@ class TableSocket:
 
     def _chat(self, table: Table, payload: ChatPayload) -> None:
         shared, speaker = self._shared, self._client.player_id
+        shared.sanctions.check_may_write(self._identity.player)
         shared.chat_rate.check(speaker)
         name = shared.engine.people.names([*table.people, speaker])[speaker]
         blockers = [id for id in within_earshot(table) if shared.friends.blocks(id, speaker)]
         shared.engine.execute(table, Say(speaker, name, payload.text, payload.id, blockers))
         shared.chat_rate.spend(speaker)
+        hearers = [id for id in within_earshot(table) if id not in blockers]
+        address, text = self._client.address, payload.text.strip()
+        shared.community.chat.add(speaker, address, table.id, text, hearers)
 
     def _join(self, payload: JoinPayload) -> None:
         engine, table_id, player_id = self._shared.engine, payload.table_id, self._client.player_id

@@ -1,0 +1,14 @@
+"""Routes for running a community. All but two are the operator's."""
+
+from realtime.api.native.community import access, log, notice, players, reports, tabletops
+
+GROUPS = [
+    access.routes,
+    reports.routes,
+    players.operator_routes,
+    reports.operator_routes,
+    access.operator_routes,
+    notice.operator_routes,
+    tabletops.operator_routes,
+    log.operator_routes,
+]

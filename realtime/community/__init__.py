@@ -1,0 +1,1 @@
+"""Running a community: what the operator does to players, and what players report."""
