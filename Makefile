@@ -11,7 +11,7 @@ run: $(VENV)/.installed
 	@exec $(BIN)/tableside serve $(ARGS)
 
 test: $(VENV)/.installed-dev browser
-	$(BIN)/pytest -q --numprocesses 3 --dist loadfile $(ARGS)
+	$(BIN)/pytest -q --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 # Firefox and WebKit. docs/web-client.md says what to install.
 test-browsers: $(VENV)/.installed-browsers

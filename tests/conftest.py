@@ -1,7 +1,10 @@
+import compileall
+import gc
 import itertools
 import logging
 import math
 from contextlib import asynccontextmanager
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -13,6 +16,29 @@ from realtime.server import open_server
 from tests.support.inline import InlineServer
 
 pytest_plugins = ["tests.support.databases"]
+
+ROOT = Path(__file__).parents[1]
+# Workers take files in this order, and the rest after them, so that none ends on a long file.
+LONGEST_FIRST = (
+    "tests/operations/test_schemathesis.py",
+    "tests/sim/test_kills.py",
+    "tests/web/test_evenings.py",
+    "tests/web/",
+    "tests/javascript/",
+    "tests/sim/",
+)
+
+
+def pytest_configure():
+    # Where Python is told to write no byte-code, each server would compile the source anew.
+    for package in ("realtime", "sim"):
+        compileall.compile_dir(ROOT / package, quiet=2)
+    # By default the collector would walk every imported module many times a second.
+    gc.set_threshold(50_000)
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: [not item.nodeid.startswith(start) for start in LONGEST_FIRST])
 
 
 def pytest_addoption(parser):

@@ -14,6 +14,8 @@ HERE = Path(__file__).parent
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}
 WAIT_MS = 30_000
+# The same engine without the browser around it. A page costs a third less to open there.
+SHELL_NAMES = ("chromium-headless-shell", "chrome-headless-shell")
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 UNWANTED_FEATURES = (
     # Each new window would load these pages of Chromium's own, which doubles its work.
@@ -28,21 +30,29 @@ BROWSER_FLAGS = ["--disable-gpu", "--disable-quic", f"--disable-features={UNWANT
 EVERY_CLICK_IS_MEANT = "addEventListener('pointerup', () => dispatchEvent(new Event('input')))"
 
 
+def launch(playwright, names):
+    """TABLESIDE_BROWSER, or the first of `names` on PATH, or the one that Playwright installed."""
+    on_path = next(filter(None, map(shutil.which, names)), None)
+    chosen = os.environ.get("TABLESIDE_BROWSER")
+    path = chosen or on_path or playwright.chromium.executable_path
+    if not (chosen or Path(path).exists() or os.environ.get("CI")):
+        pytest.skip("No Chromium: run `playwright install chromium`, or set TABLESIDE_BROWSER.")
+    return playwright.chromium.launch(executable_path=path, args=BROWSER_FLAGS)
+
+
 # Not for the session: while Playwright runs, its thread has a running asyncio loop, and the same
 # worker goes on to Trio's tests.
-@pytest.fixture(scope="module")
-def browser():
-    """TABLESIDE_BROWSER, or a Chromium on PATH, or the one that Playwright installed."""
+@pytest.fixture(scope="package")
+def playwright():
     expect.set_options(timeout=WAIT_MS)
-    with sync_playwright() as playwright:
-        on_path = next(filter(None, map(shutil.which, BROWSER_NAMES)), None)
-        chosen = os.environ.get("TABLESIDE_BROWSER")
-        path = chosen or on_path or playwright.chromium.executable_path
-        if not (chosen or Path(path).exists() or os.environ.get("CI")):
-            pytest.skip("No Chromium: run `playwright install chromium`, or set TABLESIDE_BROWSER.")
-        launched = playwright.chromium.launch(executable_path=path, args=BROWSER_FLAGS)
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def browser(playwright):
+    with launch(playwright, SHELL_NAMES + BROWSER_NAMES) as launched:
         yield launched
-        launched.close()
 
 
 @pytest.fixture(scope="session")

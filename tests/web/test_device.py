@@ -1,8 +1,10 @@
 """What the page asks of the device: a call to one's turn, a lit screen, a place among its apps."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.checks import assert_accessible
+from tests.web.conftest import BROWSER_NAMES, launch
 from tests.web.steps import await_turn, button, new_table
 
 # Notes each use of the device. The tab passes for one in the background.
@@ -22,6 +24,13 @@ spy(WakeLock.prototype, "request", "awake");
 document.hasFocus = () => false;
 """
 CALLS = {"sound": "Play a sound", "vibration": "Vibrate", "notification": "Notify me"}
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    """The whole browser: its headless shell shows no notification and installs nothing."""
+    with launch(playwright, BROWSER_NAMES) as launched:
+        yield launched
 
 
 def test_a_turn_calls_in_three_ways_that_can_be_switched_off(site, visit):
