@@ -74,16 +74,16 @@ class ServerProcess:
         assert self._process is not None
         return self._process.pid
 
-    def start(self) -> None:
+    def start(self, *flags_this_time: str) -> None:
         """Return once it is ready or stands by. A later start takes the same port and data."""
         assert self._process is None
-        where = ["--port", str(self.port)]
+        flags = ["--port", str(self.port), *flags_this_time]
         if "DATABASE_URL" not in self._environment:
-            where += ["--data-dir", str(self.data_dir)]
+            flags += ["--data-dir", str(self.data_dir)]
         with self._log.open("a") as log, self._output.open("w") as output:
             process = self._process = subprocess.Popen(
                 python_command(
-                    "sim.tethered", self._scratch.name, "serve", *where, *self._arguments
+                    "sim.tethered", self._scratch.name, "serve", *flags, *self._arguments
                 ),
                 env=self._environment,
                 stdin=subprocess.PIPE,
