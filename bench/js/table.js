@@ -2,7 +2,7 @@
 
 const BID = 6;
 
-function choose(legal) {
+export function choose(legal) {
   if (legal[0].type === "bid") return legal.find((action) => action.bid === BID);
   return legal[Math.floor(Math.random() * legal.length)];
 }

@@ -4,7 +4,7 @@ import { randomInt } from "node:crypto";
 import WebSocket from "ws";
 import { Client } from "../../../realtime/web/client/tableside.js";
 
-class SpreadSocket extends WebSocket {
+export class SpreadSocket extends WebSocket {
   constructor(url) {
     // With one source address, Linux is slow to find a free port past 14,000 sockets.
     super(url, { localAddress: `127.0.0.${randomInt(2, 18)}` });
