@@ -1,1 +1,1 @@
-web: exec tableside serve --host 0.0.0.0 --port "${PORT:-3000}" --data-dir "${DATA_DIR:?set it to a folder on a disk that lasts}" --public-url "${APP_URL:?set it to the address that players open}" --trusted-proxies "${TRUSTED_PROXIES:?set it to the networks of your proxies, or to none}"
+web: sh deploy/start.sh --host 0.0.0.0 --take-over

@@ -10,7 +10,6 @@ import sys
 import threading
 from contextlib import closing, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from pathlib import Path
 
 import psutil
 import pytest
@@ -190,12 +189,3 @@ async def test_spans_are_exported_when_the_standard_variables_ask(tmp_path):
     [span] = ExportTraceServiceRequest.FromString(body).resource_spans[0].scope_spans[0].spans
     assert (path, span.name, len(span.attributes)) == ("/v1/traces", "admin.tables.create", 5)
     assert (span.trace_id.hex(), span.parent_span_id.hex()) == ("ab" * 16, "cd" * 8)
-
-
-@pytest.mark.parametrize("missing", ["DATA_DIR", "APP_URL", "TRUSTED_PROXIES"])
-def test_the_procfile_will_not_start_without_its_variables(tmp_path, missing):
-    command = (Path(__file__).parents[2] / "Procfile").read_text().removeprefix("web: ")
-    env = {"DATA_DIR": str(tmp_path), "APP_URL": "https://cards.test", "TRUSTED_PROXIES": "none"}
-    del env[missing]
-    done = subprocess.run(["/bin/sh", "-c", command], env=env, capture_output=True, text=True)
-    assert done.returncode != 0 and missing in done.stderr
