@@ -40,8 +40,11 @@ def data_folder() -> Iterator[Path]:
 
 
 @contextmanager
-def tableside(folder: Path, options: Sequence[str] = ()) -> Iterator[Server]:
-    serve = ["serve", "--port=0", f"--data-dir={folder}", "--no-rate-limits", *options]
+def tableside(
+    folder: Path, options: Sequence[str] = (), *, limited: bool = False
+) -> Iterator[Server]:
+    limits = [] if limited else ["--no-rate-limits"]
+    serve = ["serve", "--port=0", f"--data-dir={folder}", *limits, *options]
     with spawn(TITLES[TABLESIDE], [sys.executable, "-m", "realtime", *serve]) as process:
         yield _once_ready(process)
 

@@ -14,6 +14,7 @@ from bench.long_play import MOVES_PER_HAND
 from bench.processes import BenchError
 from realtime.config import Config
 from realtime.core import Core
+from realtime.games.poker import Poker
 from realtime.games.spades.bots import strong
 from realtime.games.spades.cards import SEATS
 from realtime.runtime.clock import Clock
@@ -21,7 +22,7 @@ from realtime.runtime.context import Runtime
 from realtime.runtime.data_folder import database_path
 from realtime.runtime.store import Store
 from realtime.runtime.workers import InlineWorkers
-from realtime.table.play import Act
+from realtime.table.play import Act, Deal
 from realtime.transport.inline import inline_request
 
 Result = TypeVar("Result")
@@ -73,6 +74,29 @@ class Seeder:
             await self._engine.checkpoint()
         return moves
 
+    async def poker_table(self, hands: int) -> StoredTable:
+        """Six play that many hands, for pots too small to ruin anybody, and end the table."""
+        sessions = [await self._post("/api/auth/guest") for _ in range(6)]
+        table_id = f"poker-{hands}"
+        settings = Poker.sample_settings() | {"maxBuyIn": 10_000, "rakePercent": 0}
+        await self._post(
+            "/api/tables", sessions[0], tableId=table_id, gameType="poker", settings=settings
+        )
+        for session in sessions:
+            await self._post(f"/api/tables/{table_id}/buy-in", session, amount=10_000)
+        table = self._engine.index.get(table_id)
+        while table.hands < hands:
+            if not table.prompts:
+                await self.core.runtime.journal.committed()
+                self._engine.execute(table, Deal())
+            ((seat, prompt),) = table.prompts.items()
+            fold, stay, raising = prompt.legal
+            least = {"type": "raise", "amount": raising["min"]}
+            [action] = self._rng.choices([fold, stay, least], [4, 5, 1])
+            self._engine.execute(table, Act(table.occupant(seat).id, prompt.turn, action))
+        await self._post(f"/api/tables/{table_id}/terminate", sessions[0])
+        return StoredTable(table_id, sessions)
+
     async def _guests(self) -> list[Session]:
         return [await self._post("/api/auth/guest") for _ in SEATS]
 
@@ -95,7 +119,7 @@ class Seeder:
         self._engine.execute(table, Act(stored.sessions[seat]["playerId"], prompt.turn, action))
         return True
 
-    async def _post(self, path: str, session: Session | None = None, **body: str) -> Any:
+    async def _post(self, path: str, session: Session | None = None, **body: object) -> Any:
         headers = session_headers(session) if session else {}
         request = inline_request("POST", path, headers, msgspec.json.encode(body))
         reply = await self.core.api.handle(request)

@@ -51,6 +51,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self._deals, self._bots = Random(), Random()
         self._episode: Episode | None = None
         self._due: int | None = None
+        self._legal: list[Action] = []
         self._decision: Decision | None = None
 
     def observation_space(self, agent: str) -> spaces.Dict:
@@ -94,7 +95,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         if not isinstance(action, dict):
             action = self._open_decision().take(action)  # type: ignore[arg-type]
         if action is not None:
-            if (matched := match_action(action, game.legal(seat))) is None:
+            if (matched := match_action(action, self._legal)) is None:
                 raise ValueError(f"{action} is illegal. {game.objection(seat, action)}")
             game.apply(seat, matched)
             self._pass_turn()
@@ -115,13 +116,13 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         if seat is None:
             raise ValueError("The episode is over, so the only action is None.")
         if bot == "random":
-            return play_at_random({}, game.legal(seat), self._bots)
+            return play_at_random({}, self._legal, self._bots)
         if bot not in game.bots:
             raise ValueError(
                 f"{game.name} has no bot {bot!r}. It has random, {', '.join(game.bots)}."
             )
         strategy = game.bots[bot].search or game.bots[bot].choose
-        return strategy(self._playing.view(seat), game.legal(seat), self._bots)
+        return strategy(self._playing.view(seat), self._legal, self._bots)
 
     def render(self) -> str | None:
         """A spectator's view, as JSON."""
@@ -151,14 +152,14 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         """Made when it is first needed, since a bot's move needs none."""
         if self._decision is None:
             assert self._due is not None
-            view, legal = self._playing.view(self._due), self._playing.game.legal(self._due)
-            self._decision = Decision(self._encoding, view, legal)
+            self._decision = Decision(self._encoding, self._playing.view(self._due), self._legal)
         return self._decision
 
     def _pass_turn(self) -> None:
         self._due, self._decision = self._playing.next_seat(), None
         if self._due is not None:
             self.agent_selection = self._seated[self._due]
+            self._legal = self._playing.game.legal(self._due)
             return
         for seat, agent in enumerate(self._seated):
             self.rewards[agent] = self._cumulative_rewards[agent] = self._playing.reward(seat)

@@ -46,13 +46,14 @@ def observe(view: View, picked: Sequence[Any]) -> list[float]:
     ]
     for place in places[me:] + places[:me]:
         if place and place["dealtIn"]:
+            stack, bet = place["stack"], place["bet"]
             values += (
-                1,
+                1.0,
                 place["folded"],
                 place["allIn"],
                 place["seat"] == view["button"],
-                squashed(place["stack"], half_stack),
-                squashed(place["bet"], half_bet),
+                stack / (stack + half_stack),
+                bet / (bet + half_bet),
                 *_LAST_ACTION.get(place["lastAction"], (0, 0, 0)),
             )
     return values + [0.0] * (_SIZE - len(values))

@@ -1,6 +1,7 @@
 """One hand of no-limit hold'em, from the antes to the last pot."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Final
 
 import msgspec
@@ -30,7 +31,7 @@ STREET_BY_BOARD_SIZE: Final[dict[int, shapes.Street]] = {
 }
 
 
-class Hand(msgspec.Struct, kw_only=True):
+class Hand(msgspec.Struct, kw_only=True, dict=True):
     players: list[Player]  # Clockwise, ending with the button.
     positions: Positions
     big_blind: int
@@ -162,15 +163,19 @@ class Hand(msgspec.Struct, kw_only=True):
             "pots": [_show_pot(pot) for pot in self.pots],
             "winners": list(won),
             "shown": [
-                {"seat": p.seat, "cards": list(p.cards), "hand": category(self._strength_of(p))}
-                for p in self.players
-                if p.shown
+                {"seat": player.seat, "cards": list(player.cards), "hand": name}
+                for player, name in self._shown_down
             ],
             "stacks": [
                 {"seat": p.seat, "stack": p.stack, "net": won.get(p.seat, 0) - p.put_in}
                 for p in self.players
             ],
         }
+
+    @cached_property
+    def _shown_down(self) -> list[tuple[Player, str]]:
+        """Of a finished hand. Every view has these, so they are ranked only once."""
+        return [(p, category(self._strength_of(p))) for p in self.players if p.shown]
 
     def _with_chips(self) -> list[Player]:
         return [player for player in self.players if player.stack and not player.folded]
