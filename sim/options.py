@@ -4,15 +4,19 @@ import secrets
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+import msgspec
 
+from realtime.client.botfile import BadBot
 from realtime.commands.options import Amount, HttpUrl
 from realtime.games.catalogue import BadPlugin
-from sim.scripts import Repertoire
+from realtime.games.validation import InvalidSettings
+from sim.scripts import Repertoire, UnknownSetting
+from sim.thresholds import Threshold, with_default
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -22,7 +26,7 @@ MAX_WORKERS = 1024
 
 @dataclass(frozen=True)
 class Shared:
-    """The values of `common_options` and `server_options`."""
+    """The values of `common_options`, `server_options` and `crowd_options`."""
 
     games: Repertoire
     seed: int
@@ -30,6 +34,20 @@ class Shared:
     report_path: Path | None
     url: str | None = None
     admin_token: str | None = None
+    bot: str | None = None
+    settings: dict[str, Any] = field(default_factory=dict)
+    thresholds: tuple[Threshold, ...] = ()
+
+    def customised(self) -> "Shared":
+        """With its games set up as `crowd_options` ask."""
+        try:
+            # A bot may print.
+            with redirect_stdout(sys.stderr):
+                return replace(self, games=self.games.played_with(self.settings, self.bot))
+        except BadBot as error:
+            raise click.BadParameter(str(error), param_hint="--bot") from None
+        except (InvalidSettings, UnknownSetting) as error:
+            raise click.BadParameter(str(error), param_hint="--settings") from None
 
 
 seed_option = click.option(
@@ -63,6 +81,13 @@ def _token(ctx: click.Context, param: click.Parameter, given: str | None) -> str
     if token and not (token.isascii() and token.isprintable()):
         raise click.BadParameter("A token has only printable ASCII characters.")
     return token
+
+
+def _settings(ctx: click.Context, param: click.Parameter, given: str) -> dict[str, Any]:
+    try:
+        return msgspec.json.decode(given.removeprefix("\ufeff"), type=dict[str, Any])
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise click.BadParameter(f"It must be a JSON object. {error}") from None
 
 
 def _all_of(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -120,6 +145,35 @@ def server_options(command: Command) -> Command:
             help="With --url: lets the run read the server's own figures.",
         ),
     )(command)
+
+
+def crowd_options(figures: Sequence[str]) -> Callable[[Command], Command]:
+    """For `Shared.customised`. `figures` names all that the mode can report."""
+
+    def parse(ctx: click.Context, param: click.Parameter, given: Sequence[str]) -> object:
+        try:
+            return with_default([Threshold.parse(text, figures) for text in given])
+        except ValueError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return _all_of(
+        click.option("--bot", metavar="FILE.py", help="Let this file's act choose the moves."),
+        click.option(
+            "--settings",
+            default="{}",
+            callback=_settings,
+            help="Table settings to change, as a JSON object.",
+        ),
+        click.option(
+            "--fail-if",
+            "thresholds",
+            metavar="CONDITION",
+            multiple=True,
+            callback=parse,
+            help="Such as 'latencyMs.p99>100'. Repeat it for more. "
+            "Unless one is about longestStallMs, a stall of over 2 s fails too.",
+        ),
+    )
 
 
 def spread_options(command: Command) -> Command:

@@ -1,6 +1,8 @@
 """What the modes that use a real server do alike, before and after their own work."""
 
+import sys
 from collections.abc import Awaitable, Callable
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from typing import NoReturn
 
@@ -45,7 +47,12 @@ def run_trial(mode: str, shared: Shared, work: Callable[[Trial], Awaitable[None]
             else:
                 report.notes.append(NO_STATUS_NOTE)
 
-    with live_progress() as show, open_target(shared, report.findings) as target:
+    # A bot may print.
+    with (
+        redirect_stdout(sys.stderr),
+        live_progress() as show,
+        open_target(shared, report.findings) as target,
+    ):
         try:
             trio.run(run)
         except* KeyboardInterrupt:
@@ -54,4 +61,6 @@ def run_trial(mode: str, shared: Shared, work: Callable[[Trial], Awaitable[None]
             report.findings.error("Ctrl-C stopped the run before its last checks.")
         except* Exception as group:
             report.findings.failed(group)
+    for threshold in shared.thresholds:
+        threshold.check(report)
     conclude(report, shared.as_json, shared.report_path)

@@ -4,6 +4,7 @@
 are followed by their events, as a frugal client would follow them.
 """
 
+import contextlib
 import shlex
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -11,20 +12,27 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
+from realtime.client.botfile import BadBot
 from realtime.client.seating import SeatName
 from realtime.games.actions import Action, random_action
 from realtime.games.catalogue import BadPlugin, load_game_file, load_games
 from realtime.games.chip_game import ChipGame
 from realtime.games.game import Game
 from realtime.games.sample import sample_game
+from realtime.games.validation import InvalidSettings, setting_names, unknown_setting
 from sim.house_rules import random_house_rules
 from sim.invariants import secrecy
 from sim.invariants.secrecy import Json
+from sim.own_bot import OwnBot
 
 TABLETOP = "tabletop"
 BUILT_IN = ("spades", "poker", "arena", TABLETOP)
 # Leaves a wallet enough for several sittings.
 MOST_BUY_IN = 1000
+
+
+class UnknownSetting(Exception):
+    """None of the run's games has it."""
 
 
 class Style(Enum):
@@ -44,8 +52,12 @@ class Script:
     calm_settings: dict[str, Any] = {}
     other_turn_timers: Sequence[tuple[Json, float | None]] = ()
 
-    def __init__(self, kind: type[Game]) -> None:
-        game = sample_game(kind)
+    def __init__(self, kind: type[Game], wanted: Json, bot: OwnBot | None) -> None:
+        """`wanted` are the user's settings, which win over any of the simulator's."""
+        game = sample_game(kind, wanted)
+        self.kind = kind
+        self.wanted = wanted
+        self.bot = bot
         self.name = kind.name
         self.creation_path = f"/api/games/{kind.name}/tables"
         self.seats: Sequence[SeatName] = game.seat_names()
@@ -54,20 +66,26 @@ class Script:
         self.top_up = 0
         if isinstance(game, ChipGame):
             least, most = game.buy_in_range(0)
-            self.settings = game.sample_settings()
+            self.settings = game.sample_settings() | wanted
             self.buy_in, self.top_up = max(least, min(most, MOST_BUY_IN)), least
         self.secrecy = self._secrecy(kind)
         # Settings that a table may be given, and how long a turn then lasts.
         self.turn_timers: list[tuple[Json, float | None]] = [({}, game.turn_seconds())]
-        self.turn_timers += self.other_turn_timers
+        self._calm: Json = {}
+        if not any(name.startswith("turnTime") for name in wanted):
+            self.turn_timers += self.other_turn_timers
+            # They are left out if they do not go with the user's.
+            with contextlib.suppress(InvalidSettings):
+                sample_game(kind, self.calm_settings | wanted)
+                self._calm = self.calm_settings
 
     @property
     def chips(self) -> bool:
         return self.buy_in is not None
 
     def creation(self, table_id: str, style: Style) -> Json:
-        settings = self.settings | (self.calm_settings if style is Style.CALM else {})
-        return {"tableId": table_id, "settings": settings}
+        calm = self._calm if style is Style.CALM else {}
+        return {"tableId": table_id, "settings": self.settings | calm | self.wanted}
 
     def kind_of(self, settings: Json) -> str:
         """What a report calls a game with these settings."""
@@ -98,7 +116,7 @@ class SpadesScript(Script):
 
     def creation(self, table_id: str, style: Style) -> Json:
         body, rng = super().creation(table_id, style), Random(table_id)
-        if style is Style.WILD and rng.random() < 0.5:
+        if style is Style.WILD and not self.wanted and rng.random() < 0.5:
             body["settings"] |= random_house_rules(rng)
         return body
 
@@ -202,8 +220,28 @@ class Repertoire(NamedTuple):
                 known = ", ".join([*games, TABLETOP])
                 raise BadPlugin(f"No game is named {name!r}. Give {known} or FILE.py.")
         refereed = [name for name in dict.fromkeys(names) if name != TABLETOP]
-        scripts = [_SCRIPTS.get(name, Script)(games[name]) for name in refereed]
+        scripts = [_SCRIPTS.get(name, Script)(games[name], {}, None) for name in refereed]
         return cls(words, scripts, TABLETOP in names, files)
+
+    def played_with(self, settings: Json, bot_file: str | None) -> "Repertoire":
+        """Each game takes those of `settings` that it has.
+
+        Raises `BadBot`, `InvalidSettings` or `UnknownSetting`.
+        """
+        names = {script: setting_names(script.kind.settings_type()) for script in self.scripts}
+        known = [name for some in names.values() for name in some]
+        for name in settings:
+            if name not in known:
+                raise UnknownSetting(unknown_setting(name, known))
+        if bot := OwnBot(Path(bot_file)) if bot_file is not None else None:
+            if not self.scripts:
+                raise BadBot("A bot file cannot play on the tabletop. Name another --game.")
+            bot.load()
+        scripts = [
+            type(script)(script.kind, {k: v for k, v in settings.items() if k in its}, bot)
+            for script, its in names.items()
+        ]
+        return self._replace(scripts=scripts)
 
     def at(self, table_number: int) -> Script | None:
         """Tables take the games in turn. None is the tabletop."""

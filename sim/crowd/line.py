@@ -1,5 +1,6 @@
 """A client's socket, opened again whenever it is lost."""
 
+import math
 from collections.abc import Mapping
 
 import msgspec
@@ -24,6 +25,7 @@ class Line:
         self._backoff = Backoff(stage.patience)
         self._connection = trio.CancelScope()
         self._back_at = 0.0
+        self._clear_from = math.inf
         self._closed = False
         # Set once it has heard how things stand, or never will.
         self.ready = trio.Event()
@@ -55,6 +57,7 @@ class Line:
 
     def opened(self, link: Link) -> None:
         self._link = link
+        self._clear_from = trio.current_time()
         self._stage.sockets += 1
         self._backoff.reset()
         self.greet()
@@ -66,6 +69,11 @@ class Line:
     def stall(self, seconds: float) -> None:
         if self._link is not None:
             self._link.stall(seconds)
+            self._clear_from = trio.current_time() + seconds
+
+    def is_clear_since(self, moment: float) -> bool:
+        """Whether the socket has been open, and read, all the time."""
+        return self._clear_from <= moment
 
     def hang_up(self, seconds: float) -> None:
         """Drop the socket, and come back later."""

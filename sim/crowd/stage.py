@@ -100,9 +100,11 @@ class Stage:
             self._held[start_over] = None
         return due
 
-    def moved(self, due: float, sent: float) -> None:
+    def moved(self, due: float, sent: float, *, is_timed: bool) -> None:
+        """A move that the crowd itself held up is not timed."""
         self.findings.moves += 1
-        self.on_move(due, sent)
+        if is_timed:
+            self.on_move(due, sent)
 
     def note_outage(self, seconds: float) -> None:
         self.lifetimes.postpone(seconds + invariants.FORGOTTEN_SECONDS)

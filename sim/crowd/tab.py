@@ -60,7 +60,10 @@ class Tab(Line):
         self._witness = witness
         self._progress = progress
         self._script = progress.script
-        self._mode = "views" if mode == "batch" and not self._script.move_events else mode
+        bot = self._script.bot
+        needs_views = bot or not self._script.move_events
+        self._mode = "views" if mode == "batch" and needs_views else mode
+        self._own_act = bot.load() if bot and viewer.seat is not None else None
         # From a lean snapshot, until the socket is lost.
         self._reader: Reader | None = None
         self._handle = 0
@@ -156,6 +159,10 @@ class Tab(Line):
             self._settle(accepted=True)
             self._progress.note_turn(prompt.turn)
             self._decision = _Decision(prompt)
+            if self._script.bot and self._own_act and view:
+                # Before the pause, so that its thinking is not taken for this move's latency.
+                findings = self._stage.findings
+                self._decision.action = self._script.bot.ask(self._own_act, view, findings)
             self._think()
 
     def _think(self) -> None:
@@ -169,7 +176,7 @@ class Tab(Line):
         if decision.action is None:
             legal = decision.prompt.legal
             decision.action = self._script.choose(legal, self._hand, stage.style, stage.rng)
-            decision.sent = trio.current_time()
+        decision.sent = decision.sent or trio.current_time()
         if stage.patience:
             stage.timers.set(self._act, trio.current_time() + RESEND_SECONDS)
         self.send(self._answer(decision.prompt, decision.action))
@@ -187,4 +194,5 @@ class Tab(Line):
             return
         self._stage.timers.cancel(self._act)
         if accepted and decision.sent and self._progress.is_new_move(self.viewer, decision.prompt):
-            self._stage.moved(decision.due, decision.sent)
+            is_timed = self.is_clear_since(decision.due)
+            self._stage.moved(decision.due, decision.sent, is_timed=is_timed)

@@ -110,7 +110,7 @@ class Lobby:
             return
         self._heard_at = trio.current_time()
         self._moves_left -= 1
-        self.stage.moved(self._due, self._sent)
+        self.stage.moved(self._due, self._sent, is_timed=self.stage.style is Style.CALM)
         if self._moves_left <= 0 or self.stage.style is Style.HASTY:
             self._over.set()
         elif self._sent >= self._due:

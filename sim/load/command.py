@@ -1,6 +1,5 @@
 """`tableside sim load`."""
 
-import math
 from typing import Any
 
 import click
@@ -8,10 +7,19 @@ import click
 from realtime.commands.options import Amount
 from sim import invariants
 from sim.crowd.parties import sockets_for
-from sim.load.measuring import Measurement
+from sim.load.measuring import FIGURES, Measurement
 from sim.load.messages import Job
-from sim.options import SETTINGS, Shared, common_options, server_options, think_option
+from sim.options import (
+    SETTINGS,
+    Shared,
+    common_options,
+    crowd_options,
+    server_options,
+    spread_options,
+    think_option,
+)
 from sim.running import Trial, run_trial
+from sim.spread import open_spread
 from sim.target import require_descriptors
 
 
@@ -29,7 +37,8 @@ from sim.target import require_descriptors
     default=0,
     help="Sockets that only watch, at each table.",
 )
-@click.option("--workers", type=click.IntRange(1, 64), default=1, help="Processes for the bots.")
+@spread_options
+@crowd_options(FIGURES)
 @common_options(["spades"])
 @server_options
 def load(
@@ -37,31 +46,40 @@ def load(
     think_seconds: float,
     seconds: float | None,
     spectators: int,
-    workers: int,
+    workers: int | None,
+    cluster: str | None,
     **options: Any,
 ) -> None:
     """Fill tables with bots on real sockets, and measure the server."""
-    shared = Shared(**options)
-    workers = min(workers, tables)
-    sockets = sum(sockets_for(shared.games.at(number), spectators) for number in range(tables))
+    shared = Shared(**options).customised()
     if shared.url is None:
+        sockets = sum(sockets_for(shared.games.at(number), spectators) for number in range(tables))
         require_descriptors(sockets, ", or use fewer --tables")
-    else:
-        require_descriptors(math.ceil(sockets / workers), ", or use more --workers")
 
     async def measure(trial: Trial) -> None:
+        count = min(spread.size, tables)
         jobs = [
             Job(
+                number,
                 trial.target.url,
                 list(shared.games.given),
-                (tables * number // workers, tables * (number + 1) // workers),
+                shared.settings,
+                shared.bot,
+                (tables * number // count, tables * (number + 1) // count),
                 think_seconds,
                 spectators,
                 endless=seconds is not None,
                 seed=shared.seed + number,
             )
-            for number in range(workers)
+            for number in range(count)
         ]
-        await Measurement(trial, jobs, seconds).run()
+        await Measurement(trial, spread, jobs, seconds).run()
 
-    run_trial("load", shared, measure)
+    files = [*shared.games.given, *filter(None, [shared.bot])]
+    with open_spread(workers, cluster, files) as spread:
+        if shared.url is None and not spread.on_this_machine:
+            raise click.UsageError(
+                "The cluster's machines cannot reach a server on this one's loopback. "
+                "Start a server that they can reach, and give its --url."
+            )
+        run_trial("load", shared, measure)

@@ -1,27 +1,30 @@
 """The worker processes, as the parent sees them."""
 
 import contextlib
-import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-import msgspec
 import trio
 
-from realtime.runtime.refusal import OperatorError
+from sim.durations import Durations
 from sim.findings import Findings
-from sim.launching import python_command
-from sim.load.messages import Bulletin, Durations, Job
+from sim.load.messages import BEGIN, HALT, Bulletin, Job
+from sim.load.worker import work
+from sim.spread import Lost, Spread
 
 
 class Crew:
-    def __init__(self, jobs: Sequence[Job], findings: Findings) -> None:
+    def __init__(self, spread: Spread, jobs: Sequence[Job], findings: Findings) -> None:
+        self._spread = spread
         self._jobs = jobs
         self._findings = findings
-        self._inputs: list[trio.abc.SendStream] = []
         self._latest: dict[int, Bulletin] = {}
+        # Jobs whose last bulletin has come, or never will.
+        self._ended = 0
+        self._all_heard = trio.Event()
         self.latency, self.recent_latency, self.lateness = Durations(), Durations(), Durations()
         self.peak_sockets = self.peak_tables = 0
         self.ready = trio.Event()
+        # Every worker has ended, or one is lost.
         self.done = trio.Event()
 
     @property
@@ -36,48 +39,35 @@ class Crew:
     def busiest_cpu_seconds(self) -> float:
         return max((bulletin.cpu_seconds for bulletin in self._latest.values()), default=0.0)
 
-    async def run(self, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
-        async with trio.open_nursery() as nursery:
-            for number, job in enumerate(self._jobs):
-                await nursery.start(self._run_worker, number, job)
-            task_status.started()
+    async def run(self) -> None:
+        token = trio.lowlevel.current_trio_token()
+
+        def pass_on(bulletin: Bulletin) -> None:
+            with contextlib.suppress(trio.RunFinishedError):
+                token.run_sync_soon(self._read, bulletin)
+
+        self._spread.on_message = pass_on
+        results = self._spread.together(work, self._jobs)
+        for _ in self._jobs:
+            if isinstance(result := await _in_thread(lambda: next(results)), Lost):
+                # With part of the crowd gone, the figures would be of another test.
+                self._findings.error(f"A process of bots {result.reason}.")
+                self.ready.set()
+                self.done.set()
+                self._note_end()
+        # On a cluster, a last bulletin may come after its job's result.
+        await self._all_heard.wait()
         self.ready.set()
         self.done.set()
 
     async def begin(self) -> None:
-        for stream in self._inputs:
-            with contextlib.suppress(trio.BrokenResourceError, trio.ClosedResourceError):
-                await stream.send_all(b"\n")
+        await _in_thread(lambda: self._spread.tell(BEGIN))
 
     async def halt(self) -> None:
-        for stream in self._inputs:
-            await stream.aclose()
+        await _in_thread(lambda: self._spread.tell(HALT))
 
-    async def _run_worker(self, number: int, job: Job, task_status: trio.TaskStatus[None]) -> None:
-        process = await trio.lowlevel.open_process(
-            python_command("sim.load.worker", msgspec.json.encode(job).decode()),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            # Ctrl-C is for the parent, which then halts its workers in good order.
-            start_new_session=True,
-        )
-        assert process.stdin is not None and process.stdout is not None
-        self._inputs.append(process.stdin)
-        task_status.started()
-        try:
-            async with process.stdin, process.stdout:
-                unread = b""
-                async for data in process.stdout:
-                    *lines, unread = (unread + data).split(b"\n")
-                    for line in lines:
-                        self._read(number, line)
-                if status := await process.wait():
-                    raise OperatorError(f"A process of bots ended with status {status}.")
-        finally:
-            process.kill()
-
-    def _read(self, number: int, line: bytes) -> None:
-        bulletin = self._latest[number] = msgspec.json.decode(line, type=Bulletin)
+    def _read(self, bulletin: Bulletin) -> None:
+        self._latest[bulletin.job_number] = bulletin
         self._findings.add(bulletin.findings)
         self.latency.add(bulletin.latency)
         self.recent_latency.add(bulletin.latency)
@@ -86,3 +76,14 @@ class Crew:
         self.peak_tables = max(self.peak_tables, self.tables)
         if sum(latest.ready for latest in self._latest.values()) == len(self._jobs):
             self.ready.set()
+        if bulletin.is_last:
+            self._note_end()
+
+    def _note_end(self) -> None:
+        self._ended += 1
+        if self._ended >= len(self._jobs):
+            self._all_heard.set()
+
+
+async def _in_thread(call: Callable[[], object]) -> object:
+    return await trio.to_thread.run_sync(call, abandon_on_cancel=True)

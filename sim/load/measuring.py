@@ -9,17 +9,29 @@ import trio
 
 from realtime.client.errors import ClientError
 from realtime.commands.interrupts import until_interrupted
+from sim import stalls
+from sim.durations import figures_of
 from sim.invariants.growth import MEGABYTE
 from sim.invariants.secrecy import Json
 from sim.load.crew import Crew
 from sim.load.messages import Job
 from sim.running import CLEARING_UP, Trial
+from sim.spread import Spread
+from sim.target import open_network
 
 SAMPLE_SECONDS = 1.0
 # A process of bots that is busier than this cannot keep to its schedule.
 BUSY_PERCENT = 85
 # Below this, lateness is the operating system's and not worth a warning.
 LATE_MS = 20
+FIGURES = (
+    *("rampSeconds", "tables", "sockets", "seconds", "movesPerSecond"),
+    *figures_of("latencyMs"),
+    *stalls.FIGURES,
+    *figures_of("botLatenessMs"),
+    *("botCpuPercent", "botsWereBottleneck"),
+    *("serverCpuPercent", "serverCpuMicrosecondsPerMove", "serverMemoryMb"),
+)
 
 
 class _Sample(NamedTuple):
@@ -29,11 +41,14 @@ class _Sample(NamedTuple):
 
 
 class Measurement:
-    def __init__(self, trial: Trial, jobs: Sequence[Job], seconds: float | None) -> None:
+    def __init__(
+        self, trial: Trial, spread: Spread, jobs: Sequence[Job], seconds: float | None
+    ) -> None:
         self._trial = trial
         self._report = trial.report
         self._seconds = seconds or math.inf
-        self._crew = Crew(jobs, trial.report.findings)
+        self._crew = Crew(spread, jobs, trial.report.findings)
+        self._stalls = stalls.StallWatch()
         self._first = self._latest = _Sample(0.0, 0, None)
         # The latest that has a status.
         self._last_heard = self._first
@@ -42,11 +57,16 @@ class Measurement:
 
     async def run(self) -> None:
         async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._crew.run)
             with until_interrupted() as interruption:
-                with trio.CancelScope(shield=True):
-                    await nursery.start(self._crew.run)
                 await self._ramp_up()
-                await self._play()
+                async with (
+                    open_network(self._trial.target.url) as network,
+                    trio.open_nursery() as watch,
+                ):
+                    await watch.start(self._stalls.run, network)
+                    await self._play()
+                    watch.cancel_scope.cancel()
             played = trio.current_time() - self._began
             await self._crew.halt()
             self._trial.show(CLEARING_UP)
@@ -121,6 +141,7 @@ class Measurement:
             "seconds": round(played, 1),
             "movesPerSecond": round(report.findings.moves / played, 1),
             "latencyMs": latency if crew.latency else None,
+            **self._stalls.figures(),
             "botLatenessMs": lateness if crew.lateness else None,
             "botCpuPercent": busy,
             "botsWereBottleneck": busy > BUSY_PERCENT or late,
@@ -129,7 +150,7 @@ class Measurement:
             report.notes.append(
                 f"The bots, not the server, were the bottleneck: their busiest process used "
                 f"{busy}% of a core, and 1 move in 100 left over {lateness['p99']:.0f} ms late. "
-                "Give them more cores (--workers) or their own machine (--url), or raise --think."
+                "Give them more cores (--workers) or machines (--cluster), or raise --think."
             )
 
     def _work_out_server(self) -> None:

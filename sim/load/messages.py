@@ -1,17 +1,20 @@
 """What `load` and its worker processes tell each other."""
 
-from bisect import bisect_left
-from collections import Counter
-from itertools import accumulate
+from typing import Any
 
 import msgspec
 
 from sim.findings import Findings
 
+BEGIN, HALT = "begin", "halt"
+
 
 class Job(msgspec.Struct):
+    number: int
     url: str
     games: list[str]
+    settings: dict[str, Any]
+    bot: str | None
     # The arguments of a range.
     table_numbers: tuple[int, int]
     think_seconds: float
@@ -23,6 +26,8 @@ class Job(msgspec.Struct):
 class Bulletin(msgspec.Struct):
     """The findings and the histograms cover only the time since the last one."""
 
+    job_number: int
+    is_last: bool
     findings: Findings
     # From when a move was due until its update came, and until it was sent.
     latency: bytes
@@ -33,33 +38,3 @@ class Bulletin(msgspec.Struct):
     ready: bool
     # While play lasted.
     cpu_seconds: float
-
-
-class Durations:
-    """How often each duration came up, in microseconds to three digits."""
-
-    def __init__(self) -> None:
-        self._counts: Counter[int] = Counter()
-
-    def __bool__(self) -> bool:
-        return bool(self._counts)
-
-    def record(self, seconds: float) -> None:
-        microseconds = int(max(seconds, 0) * 1e6)
-        self._counts[round(microseconds, 3 - len(str(microseconds)))] += 1
-
-    def take(self) -> bytes:
-        counts, self._counts = self._counts, Counter()
-        return msgspec.msgpack.encode(counts) if counts else b""
-
-    def add(self, encoded: bytes) -> None:
-        if encoded:
-            self._counts.update(msgspec.msgpack.decode(encoded, type=dict[int, int]))
-
-    def milliseconds(self) -> dict[str, float]:
-        durations = sorted(self._counts) or [0]
-        so_far = list(accumulate(self._counts[duration] for duration in durations))
-        return {
-            name: round(durations[bisect_left(so_far, so_far[-1] * percent / 100)] / 1000, 2)
-            for name, percent in {"p50": 50, "p99": 99, "max": 100}.items()
-        }

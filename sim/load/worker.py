@@ -1,29 +1,24 @@
-"""One process of bots.
+"""One process of bots. It says a `Bulletin` every second."""
 
-Its argument is a `Job`. A line of input starts play, and the end of input ends it, so it
-cannot outlive its parent. It prints a `Bulletin` every second.
-"""
-
-import contextlib
 import gc
 import itertools
 import math
-import os
-import sys
 import time
+from functools import partial
 from random import Random
 
-import msgspec
 import psutil
 import trio
 
-from sim.crowd.parties import calm_party
+from sim.crowd.parties import calm_party, sockets_for
 from sim.crowd.stage import Stage
+from sim.durations import Durations
 from sim.findings import Findings
-from sim.load.messages import Bulletin, Durations, Job
+from sim.load.messages import BEGIN, HALT, Bulletin, Job
 from sim.running import CLEAR_UP_SECONDS, TOO_SLOW
 from sim.scripts import Repertoire, Script, Style
-from sim.target import open_network
+from sim.spread.inside import listen, say, shipped
+from sim.target import open_network, require_descriptors
 
 BULLETIN_SECONDS = 1.0
 RAMP_BULLETIN_SECONDS = 0.05
@@ -33,6 +28,7 @@ class _Worker:
     def __init__(self, job: Job, stage: Stage) -> None:
         self._job = job
         self._stage = stage
+        self._orders = listen()
         stage.on_move = self._record
         self._latency, self._lateness = Durations(), Durations()
         self._parties = len(range(*job.table_numbers))
@@ -41,8 +37,7 @@ class _Worker:
         self._halted_at = math.inf
         self._memory_limit = math.inf
 
-    async def run(self) -> None:
-        games = Repertoire.of(self._job.games)
+    async def run(self, games: Repertoire) -> None:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._stage.run)
             nursery.start_soon(self._report_forever)
@@ -52,7 +47,7 @@ class _Worker:
                     parties.start_soon(self._party, games.at(number))
             if parties.cancel_scope.cancelled_caught:
                 self._stage.findings.error(TOO_SLOW)
-            self._report()
+            self._report(is_last=True)
             nursery.cancel_scope.cancel()
 
     async def _party(self, script: Script | None) -> None:
@@ -60,11 +55,12 @@ class _Worker:
         self._parties -= 1
 
     async def _obey(self, parties: trio.CancelScope) -> None:
-        async with trio.lowlevel.FdStream(os.dup(0)) as orders:
-            async for _ in orders:
-                self._memory_limit = 2 * psutil.Process().memory_info().rss
-                self._cpu_from = time.process_time()
-                self._stage.begin()
+        """Anything but the order to begin ends play, and so does the parent's death."""
+        next_order = partial(next, self._orders, HALT)
+        while await trio.to_thread.run_sync(next_order, abandon_on_cancel=True) == BEGIN:
+            self._memory_limit = 2 * psutil.Process().memory_info().rss
+            self._cpu_from = time.process_time()
+            self._stage.begin()
         self._read_cpu()
         self._cpu_from, self._halted_at = None, trio.current_time()
         self._stage.halt()
@@ -100,10 +96,12 @@ class _Worker:
         if self._cpu_from is not None:
             self._cpu_seconds = time.process_time() - self._cpu_from
 
-    def _report(self) -> None:
+    def _report(self, *, is_last: bool = False) -> None:
         stage = self._stage
         self._read_cpu()
         bulletin = Bulletin(
+            self._job.number,
+            is_last,
             stage.findings.take(),
             self._latency.take(),
             self._lateness.take(),
@@ -112,12 +110,10 @@ class _Worker:
             self._ready,
             self._cpu_seconds,
         )
-        # If the parent has died, the tables are still to be ended.
-        with contextlib.suppress(BrokenPipeError):
-            os.write(1, msgspec.json.encode(bulletin) + b"\n")
+        say(bulletin)
 
 
-async def _main(job: Job) -> None:
+async def _main(job: Job, games: Repertoire) -> None:
     async with open_network(job.url) as network:
         stage = Stage(
             network,
@@ -127,11 +123,14 @@ async def _main(job: Job) -> None:
             think_seconds=job.think_seconds,
             patience=0,
         )
-        await _Worker(job, stage).run()
+        await _Worker(job, stage).run(games)
 
 
-if __name__ == "__main__":
+def work(job: Job) -> None:
     gc.disable()
-    # A plug-in may print.
-    sys.stdout = sys.stderr
-    trio.run(_main, msgspec.json.decode(sys.argv[1], type=Job))
+    games = Repertoire.of([shipped(word) for word in job.games])
+    games = games.played_with(job.settings, job.bot and shipped(job.bot))
+    numbers = range(*job.table_numbers)
+    sockets = sum(sockets_for(games.at(number), job.spectators) for number in numbers)
+    require_descriptors(sockets, ", or use more --workers")
+    trio.run(_main, job, games)

@@ -7,8 +7,10 @@ import trio
 
 from realtime.client.errors import ClientError
 from realtime.commands.interrupts import until_interrupted
+from sim import stalls
 from sim.crowd.parties import churning_parties
 from sim.crowd.stage import Stage
+from sim.durations import Durations, figures_of
 from sim.invariants.chips import check_ledger
 from sim.invariants.growth import GAUGES, SHORTEST_SECONDS, Sample, check_growth
 from sim.invariants.lifetimes import check_counts
@@ -20,6 +22,12 @@ PATIENCE_SECONDS = 120.0
 MOST_SAMPLES = 2000
 # For the server to notice that the bots' sockets have closed.
 SETTLE_SECONDS = 15.0
+FIGURES = (
+    *("tables", "seconds", "movesPerSecond", "kills", "reached."),
+    *figures_of("latencyMs"),
+    *stalls.FIGURES,
+    *(f"{kind}.{gauge.key}" for kind in ("peak", "growth") for gauge in GAUGES),
+)
 
 
 class Soak:
@@ -31,6 +39,8 @@ class Soak:
         self._rng = Random(trial.report.seed)
         self._samples: list[Sample] = []
         self._kills = 0
+        self._stalls = stalls.StallWatch()
+        self._latency = Durations()
         self._is_server_ours = trial.target.process is not None
         self._began = trio.current_time()
 
@@ -45,6 +55,7 @@ class Soak:
                 think_seconds=think_seconds,
                 patience=PATIENCE_SECONDS,
             )
+            stage.on_move = lambda due, sent: self._latency.record(trio.current_time() - due)
             stage.begin()
             nursery.start_soon(stage.run)
             async with trio.open_nursery() as parties:
@@ -62,6 +73,9 @@ class Soak:
         self._report.figures |= {
             "tables": tables,
             "seconds": round(played),
+            "movesPerSecond": round(findings.moves / played, 1),
+            "latencyMs": self._latency.milliseconds() if self._latency else None,
+            **self._stalls.figures(),
             **self._fault_figures(),
         }
         self._report.figures["reached"] = dict(sorted(stage.reached.items()))
@@ -81,6 +95,7 @@ class Soak:
 
         with trio.move_on_after(self._seconds):
             async with trio.open_nursery() as nursery:
+                await nursery.start(self._stalls.run, stage.network)
                 nursery.start_soon(disturb_then_stop)
                 while self._report.findings.ok:
                     await trio.sleep(max(1, (trio.current_time() - self._began) / MOST_SAMPLES))
@@ -92,7 +107,8 @@ class Soak:
         while self._kill_every and (process := self._trial.target.process):
             await trio.sleep(self._kill_every * self._rng.uniform(0.5, 1.5))
             stage.note_outage(PATIENCE_SECONDS)
-            await trio.to_thread.run_sync(process.restart)
+            with self._stalls.planned_outage():
+                await trio.to_thread.run_sync(process.restart)
             self._kills += 1
         await trio.sleep_forever()
 

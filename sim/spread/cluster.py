@@ -6,6 +6,7 @@ import logging
 import pickle
 import socket
 import threading
+import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -26,7 +27,7 @@ from sim.spread.parcel import Parcel
 
 CONNECT_SECONDS = 10
 FIRST_WORKER_SECONDS = 60
-ROLL_CALL_SECONDS = 1
+ROLL_CALL_SECONDS = 0.5
 # A worker frees a run's processes and files after this long with no job, in case it was killed.
 REST_SECONDS = 30
 SAME_VERSION = "Install this version of Tableside on its scheduler and on every worker."
@@ -41,11 +42,13 @@ class ClusterSpread(Spread):
         # Dask logs tracebacks for what we report in a line.
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
+            # Given no address, Dask would start a cluster. Given a bad one, it would hang.
+            _untyped.comm.get_address_host_port(address, strict=False)
             self._client: Any = _untyped.Client(
                 address, timeout=CONNECT_SECONDS, set_as_default=False
             )
         except (OSError, ValueError) as error:
-            raise OperatorError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+            raise OperatorError(f"Cannot reach a Dask scheduler at {address!r}: {error}") from None
         try:
             self._enlist(plugin)
         except BaseException:
@@ -86,8 +89,7 @@ class ClusterSpread(Spread):
             for job, worker in zip(jobs, self._places, strict=False)
         }
         while running:
-            with contextlib.suppress(TimeoutError):
-                _untyped.wait(list(running), ROLL_CALL_SECONDS, "FIRST_COMPLETED")
+            time.sleep(ROLL_CALL_SECONDS)
             present = self._client.nthreads()
             for future, worker in list(running.items()):
                 if future.done():

@@ -87,6 +87,8 @@ def _read(line: Connection, jobs: queue.SimpleQueue[Any]) -> None:
                 (jobs if kind is Kind.JOB else _words).put(value)
     except (EOFError, OSError):
         pass
+    except Exception:
+        traceback.print_exc()
     finally:
         # Even a SIGKILL of the parent leaves nothing behind.
         if not _listening.is_set():

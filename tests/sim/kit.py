@@ -9,6 +9,15 @@ from sim.launching import python_command
 
 HEARTS = str(Path(__file__).parents[2] / "examples" / "hearts.py")
 EVERY_GAME = [f"--game={game}" for game in ("spades", "poker", "arena", "tabletop", HEARTS)]
+# The machine that runs the tests may be slow.
+ANY_STALL = "--fail-if=longestStallMs>100000"
+
+
+def figures_in(result):
+    """What `--fail-if` would call each of the numbers that are a mode's own."""
+    names = {name for name, value in result.items() if isinstance(value, int | float)}
+    names |= {f"{n}.{part}" for n, value in result.items() if type(value) is dict for part in value}
+    return names - {"ok", "seed", "moves", "games", "errors"}
 
 
 def eventually(condition):

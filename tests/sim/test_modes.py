@@ -15,14 +15,17 @@ import trio
 
 from sim.findings import Findings
 from sim.invariants.growth import MEGABYTE, Sample, check_growth
+from sim.load import measuring
 from sim.options import Shared
 from sim.scripts import Repertoire
 from sim.server_process import ServerProcess
 from sim.target import open_target
 from tests.sim.kit import (
+    ANY_STALL,
     EVERY_GAME,
     HEARTS,
     eventually,
+    figures_in,
     has_ended,
     printing_game,
     run_sim,
@@ -34,13 +37,14 @@ PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
 def test_load_plays_one_game_at_each_table(tmp_path):
     page = tmp_path / "load.html"
-    size = ["--tables=5", "--think=0", "--spectators=1", "--workers=2"]
+    size = ["--tables=5", "--think=0", "--spectators=1", "--workers=2", ANY_STALL]
     result = run_sim("load", *size, *EVERY_GAME, f"--report={page}")
     assert (result["games"], result["tables"], result["sockets"]) == (5, 5, 4 * 5 + 7)
     assert (
         0 < result["latencyMs"]["p50"] <= result["latencyMs"]["p99"] <= result["latencyMs"]["max"]
     )
     assert result["serverMemoryMb"] > 10 and result["serverCpuPercent"] > 0
+    assert figures_in(result) == set(measuring.FIGURES)
     html = page.read_text()
     assert html.count("<polyline") == 6 and "http" not in html
 
@@ -52,12 +56,14 @@ def test_load_does_not_hide_a_stall():
             log = server.data_dir / "tableside.db-wal"
             eventually(lambda: log.stat().st_size > 1_000_000)
             os.kill(server.pid, signal.SIGSTOP)
-            time.sleep(1.5)
+            time.sleep(3.5)
             os.kill(server.pid, signal.SIGCONT)
             load.send_signal(signal.SIGINT)
             result = json.loads(load.communicate()[0])
-    assert result["ok"] and result["interrupted"] and load.returncode == 0
-    assert result["latencyMs"]["max"] > 900
+    assert result["interrupted"] and load.returncode == 1
+    [complaint] = result["errorMessages"]
+    assert complaint.endswith("fails if longestStallMs>2000.")
+    assert result["latencyMs"]["max"] > 2000 and result["stalledPercent"] > 0
     assert "--admin-token" in result["notes"][-1]
 
 
@@ -90,7 +96,7 @@ def test_nothing_is_left_running(how, tmp_path):
     eventually(lambda: all(map(has_ended, children)))
     assert not complaints and not list(tmp_path.iterdir())
     if how == signal.SIGINT:
-        assert json.loads(output)["ok"]
+        assert json.loads(output)["ok"], output
 
 
 def test_ctrl_c_ends_the_wait_for_a_silent_server():

@@ -9,15 +9,23 @@ import pytest
 from realtime.runtime.refusal import OperatorError
 from sim.spread import Lost, open_spread
 from sim.spread.parcel import Parcel
+from tests.sim.kit import ANY_STALL, run_sim
 
 
 @pytest.fixture(scope="module")
-def cluster():
+def dask():
     distributed = pytest.importorskip("distributed")
     with distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ) as started:
-        yield started.scheduler_address
+        yield started
+
+
+@pytest.fixture
+def cluster(dask):
+    """A worker that an earlier test killed may still be on its way back."""
+    dask.wait_for_workers(2)
+    return dask.scheduler_address
 
 
 @pytest.fixture(params=["here", "cluster"])
@@ -71,6 +79,15 @@ def test_a_cluster_gets_the_files_and_runs_a_killed_workers_job_again(cluster, t
             file.unlink()
         jobs = [dying_once(tmp_path / "died", "os.getppid()"), read]
         assert [result for _, result in spread.map(eval, jobs)] == [7, "41"]
+
+
+def test_load_on_a_cluster_adds_up_its_workers(cluster, tmp_path):
+    bot = script(tmp_path, "bot.py", "def act(view, prompt): return prompt['legal'][0]")
+    table = ["--game=poker", '--settings={"maxPlayers": 2}', f"--bot={bot}", ANY_STALL]
+    result = run_sim("load", "--tables=3", "--think=0", f"--cluster={cluster}", *table)
+    # A bot that always folds ends a heads-up hand in one move.
+    assert (result["sockets"], result["games"]) == (6, 3) and 3 <= result["moves"] <= 6
+    assert result["latencyMs"]["p50"] > 0
 
 
 def test_a_parcel_holds_only_what_the_files_use(tmp_path):
