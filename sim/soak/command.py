@@ -7,11 +7,18 @@ import click
 
 from realtime.commands.options import Amount
 from sim.crowd.parties import sockets_for
-from sim.options import SETTINGS, Shared, common_options, server_options, think_option
+from sim.options import (
+    SETTINGS,
+    Shared,
+    common_options,
+    crowd_options,
+    server_options,
+    think_option,
+)
 from sim.running import Trial, run_trial
 from sim.scripts import BUILT_IN
-from sim.soak.pair_soak import KINDS, soak_pair
-from sim.soak.soaking import Soak
+from sim.soak.pair_soak import FAULT_FIGURES, KINDS, soak_pair
+from sim.soak.soaking import FIGURES, Soak
 from sim.target import require_descriptors
 
 # Second tabs and spectators at one table.
@@ -41,6 +48,7 @@ EXTRA_SOCKETS = 4
 )
 @click.option("--tables", type=click.IntRange(1, 2000), default=20, help="Tables to keep in play.")
 @think_option(50)
+@crowd_options([*FIGURES, *FAULT_FIGURES])
 @common_options(BUILT_IN)
 @server_options
 def soak(
@@ -53,7 +61,7 @@ def soak(
     **options: Any,
 ) -> None:
     """Play on and on while people come, go and stall, and watch for leaks."""
-    shared = Shared(**options)
+    shared = Shared(**options).customised()
     if kill_every and shared.url:
         raise click.UsageError("--kill-every needs a server of our own. Leave --url out.")
     if faults and (shared.url or seconds or kill_every):

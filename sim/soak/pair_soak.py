@@ -53,6 +53,10 @@ KINDS = {
     ),
     "promotion": _Kind(1, lambda pair, data, _: faults.promote_replica(pair, data)),
 }
+FAULT_FIGURES = (
+    "faults",
+    *(f"{figure}.{kind}" for figure in ("faultsByKind", "longestFaultSeconds") for kind in KINDS),
+)
 
 
 def schedule(kinds: Sequence[str], rng: Random) -> Iterator[str]:
@@ -107,7 +111,8 @@ class _PairSoak(Soak):
             await self._see_play()
             for kind in self._plan:
                 stage.note_outage(PATIENCE_SECONDS)
-                await trio.to_thread.run_sync(partial(self._strike, kind))
+                with self._stalls.planned_outage():
+                    await trio.to_thread.run_sync(partial(self._strike, kind))
                 await self._see_play()
         except OperatorError as error:
             self._report.findings.failed(error)

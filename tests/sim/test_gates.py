@@ -102,7 +102,7 @@ def test_a_condition_on_stalls_replaces_the_default(given, ok):
     assert report.findings.ok is ok
 
 
-@pytest.mark.parametrize("mode", ["load"])
+@pytest.mark.parametrize("mode", ["load", "soak"])
 @pytest.mark.parametrize(
     ("option", "complaint"),
     [

@@ -19,6 +19,7 @@ from sim.load import measuring
 from sim.options import Shared
 from sim.scripts import Repertoire
 from sim.server_process import ServerProcess
+from sim.soak import soaking
 from sim.target import open_target
 from tests.sim.kit import (
     ANY_STALL,
@@ -79,9 +80,10 @@ def test_races_at_the_other_games():
 
 def test_a_soak_with_kills():
     result = run_sim(
-        "soak", "--seconds=4", "--kill-every=2", "--tables=5", "--think=10", *EVERY_GAME
+        "soak", "--seconds=4", "--kill-every=2", "--tables=5", "--think=10", ANY_STALL, *EVERY_GAME
     )
     assert result["kills"] >= 1 and result["moves"] > 0
+    assert {name for name in figures_in(result) if "reached." not in name} <= set(soaking.FIGURES)
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])

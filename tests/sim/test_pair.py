@@ -20,7 +20,7 @@ from sim.scripts import Repertoire, Style
 from sim.soak.command import soak
 from sim.soak.pair_soak import KINDS, schedule
 from sim.target import open_network
-from tests.sim.kit import run_sim
+from tests.sim.kit import ANY_STALL, run_sim
 
 
 @pytest.mark.skipif(
@@ -30,7 +30,7 @@ from tests.sim.kit import run_sim
 def test_a_pair_plays_on_through_a_kill_and_a_promotion():
     kinds = ("--fault=kill", "--fault=promotion")
     # Bots that think long have a long clock, which a busy machine does not run out.
-    result = run_sim("soak", "--faults=2", *kinds, "--tables=4", "--think=2000")
+    result = run_sim("soak", "--faults=2", *kinds, "--tables=4", "--think=2000", ANY_STALL)
     assert result["faultsByKind"] == {"kill": 1, "promotion": 1}
     assert result["reached"]["table with a short clock"] >= 3
 
