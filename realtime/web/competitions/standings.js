@@ -1,6 +1,9 @@
 import { href } from "../state/route.js";
 import { classes, html } from "../ui/html.js";
-import { isServersBot, number } from "../ui/words.js";
+import { isKeyedBot, isServersBot, number, withoutBotMark } from "../ui/words.js";
+
+const nameOf = (row) =>
+  html`<bdi>${isKeyedBot(row) ? withoutBotMark(row.username) : row.username}</bdi>`;
 
 /** Each as `[heading, its meaning if it is short for one, how to read a row]`. */
 function columnsOf({ status, freezeout, buyIn }, brief) {
@@ -41,7 +44,8 @@ export function Standings({ competition, rows, own, brief, control }) {
     >
       ${status !== "open" && html`<td class="place">${row.place}</td>`}
       <th scope="row" class="clip">
-        ${isServersBot(row) || brief ? html`<bdi>${row.username}</bdi>` : html`<a class="name" href=${href(`/profile/${row.playerId}`)}><bdi>${row.username}</bdi></a>`}
+        ${isKeyedBot(row) && html`<span class="badge">bot</span>${" "}`}
+        ${isServersBot(row) || brief ? nameOf(row) : html`<a class="name" href=${href(`/profile/${row.playerId}`)}>${nameOf(row)}</a>`}
         ${!brief && note(row) && html`<p class="hint clip">${note(row)}</p>`}
       </th>
       ${columns.map(([, , read]) => html`<td>${read(row)}</td>`)}

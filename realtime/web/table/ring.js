@@ -3,7 +3,7 @@
 import { addBot } from "../net/tables.js";
 import { classes, html } from "../ui/html.js";
 import { attempt } from "../ui/toasts.js";
-import { isServersBot, seatLabel } from "../ui/words.js";
+import { isKeyedBot, isServersBot, seatLabel, withoutBotMark } from "../ui/words.js";
 import { Clock } from "./clock.js";
 
 // Grid areas in felt.css, by number of seats.
@@ -28,13 +28,16 @@ export function spotOf({ seats, view }, seat) {
 export function Plate({ table, seat, marker, dim, winner, children }) {
   const { toAct, away, standIns } = table.view.table;
   const due = toAct.find((entry) => entry.seat === seat);
-  const isTimed = !isServersBot(table.seats.find((place) => place.seat === seat).occupant);
+  const { occupant } = table.seats.find((place) => place.seat === seat);
+  const name = isKeyedBot(occupant) ? withoutBotMark(table.name(seat)) : table.name(seat);
+  const absence = standIns.includes(seat) && !table.chips ? "away, bot plays" : "away";
+  const note = away.includes(seat) ? absence : "";
   return html`<div class=${classes("plate", due && "due", dim && "dim", winner && "winner")}>
-    <p class="clip" title=${table.name(seat)}><b>${table.name(seat)}</b></p>
+    <p class="clip" title=${table.name(seat)}><b>${name}</b></p>
     <div class="plate-line">${children}</div>
-    ${away.includes(seat) && html`<p class="away">${standIns.includes(seat) && !table.chips ? "away, bot plays" : "away"}</p>`}
+    ${isKeyedBot(occupant) ? html`<p class="away">${note ? "bot, away" : "bot"}</p>` : note && html`<p class="away">${note}</p>`}
     ${marker && html`<span class="marker" role="img" aria-label=${marker} title=${marker}>${marker[0]}</span>`}
-    ${due?.deadline && isTimed && html`<${Clock} view=${table.view} due=${due} />`}
+    ${due?.deadline && !isServersBot(occupant) && html`<${Clock} view=${table.view} due=${due} />`}
   </div>`;
 }
 

@@ -22,6 +22,11 @@ export const seatLabel = (seat) => (typeof seat === "number" ? `Seat ${seat + 1}
 /** Any other bot is somebody's program, and has a name, a profile and a clock as a person does. */
 export const isServersBot = (occupant) => Boolean(occupant?.playerId.startsWith("bot:"));
 
+export const isKeyedBot = (occupant) => Boolean(occupant?.isBot) && !isServersBot(occupant);
+
+/** For where a long name is cut short, and so the mark at its end is shown apart. */
+export const withoutBotMark = (username) => username.replace(" (bot)", "");
+
 /** The server's bots share a username, so a seat, or the number in an id, tells them apart. */
 export function playerLabel(seat, occupant) {
   if (!isServersBot(occupant)) return occupant?.username ?? seatLabel(seat);
