@@ -1,5 +1,6 @@
 """The `tableside` command."""
 
+import gc
 import importlib
 from typing import Any
 
@@ -31,7 +32,12 @@ class _Subcommands(click.Group):
         if cmd_name not in _SUBCOMMANDS:
             return None
         module, name = _SUBCOMMANDS[cmd_name].split(":")
-        command: click.Command = getattr(importlib.import_module(module), name)
+        # Modules leave almost no garbage, and looking for it takes a fifth of the start-up.
+        gc.disable()
+        try:
+            command: click.Command = getattr(importlib.import_module(module), name)
+        finally:
+            gc.enable()
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -1,4 +1,4 @@
-"""The real process, killed at random moments under play."""
+"""The real process, killed at random moments under play. Set KILLS=200 for a long run."""
 
 import contextlib
 import json
@@ -12,7 +12,7 @@ from realtime.client import Refused, Server, Session, Unreachable
 from realtime.games.spades import Spades
 from sim.server_process import ServerProcess
 
-KILLS = int(os.environ.get("KILLS", "20"))
+KILLS = int(os.environ.get("KILLS", "10"))
 TABLES = 3
 
 

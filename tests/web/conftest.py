@@ -87,7 +87,7 @@ def open_page(browser, start_site):
     """
     contexts, errors = [], []
 
-    def open_(url, *, phone=False, dark=False, allow=None, double_taps=False, **options):
+    def open_(url, *, phone=False, dark=False, allow=None, double_taps=False, saved=(), **options):
         context = browser.new_context(
             **{
                 "viewport": PHONE if phone else DESKTOP,
@@ -109,7 +109,10 @@ def open_page(browser, start_site):
         context.on("console", note)
         context.on("weberror", lambda thrown: errors.append(thrown.error.stack or thrown.error))
         page = context.new_page()
-        page.goto(url)
+        # Quicker than Playwright's `storage_state`, which opens a page of its own to do this.
+        save = f"for (const [name, text] of {json.dumps(saved)}) localStorage.setItem(name, text)"
+        with page.add_init_script(save):
+            page.goto(url)
         return page
 
     yield open_
@@ -126,8 +129,7 @@ def visit(open_page):
         saved = {"tableside.pace": pace}
         if player:
             saved["tableside.session"] = {"isGuest": True, **player}
-        items = [{"name": name, "value": json.dumps(value)} for name, value in saved.items()]
-        state = {"cookies": [], "origins": [{"origin": site.url, "localStorage": items}]}
-        return open_page(site.url + path.removeprefix(site.url), storage_state=state, **options)
+        items = [(name, json.dumps(value)) for name, value in saved.items()]
+        return open_page(site.url + path.removeprefix(site.url), saved=items, **options)
 
     return visit_

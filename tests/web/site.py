@@ -1,8 +1,13 @@
 """A server in a process of its own, as a browser meets it."""
 
+import ssl
+
 import httpx
 
 from sim.server_process import ServerProcess
+
+# Only plain HTTP is spoken. Given none, each client would make a slow one of its own.
+UNUSED_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 class Site(ServerProcess):
@@ -22,8 +27,7 @@ class Site(ServerProcess):
             "x-session-id": session["sessionId"],
             "x-player-id": session["playerId"],
         }
-        # Plain HTTP, so skip the slow loading of certificates.
-        with httpx.Client(trust_env=False, verify=False, timeout=30) as client:
+        with httpx.Client(trust_env=False, verify=UNUSED_TLS, timeout=30) as client:
             return client.request(method, self.url + path, json=body, headers=headers)
 
     def guest(self, username=None):

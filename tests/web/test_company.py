@@ -118,11 +118,10 @@ def test_chat_crosses_a_short_drop_both_ways_and_once(site, visit):
     table = new_table(site, ann)
     act_on(site, table, ben, "sit", seat="east")
     steady = visit(site, f"/#/table/{table}", ann)
-    page = visit(site, "/#/sign-in", ben, allow=UNREACHABLE)
+    page = visit(site, "/config.js", ben, allow=UNREACHABLE)
     sockets = []
     page.route_web_socket("**/*", lambda near: sockets.append((near, near.connect_to_server())))
     page.clock.install()
-    page.goto("about:blank")
     page.goto(f"{site.url}/#/table/{table}")
 
     def say(who, text):

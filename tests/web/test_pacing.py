@@ -16,7 +16,7 @@ QUEUE = """async (secondsOnClock) => {
 def test_moves_are_spread_evenly_over_a_fifth_of_the_clock_at_most(
     site, open_page, seconds_on_clock, gap_ms
 ):
-    page = open_page(f"{site.url}/#/sign-in")
+    page = open_page(f"{site.url}/config.js")
     page.clock.install(time=0)
     page.clock.pause_at(600)
     page.evaluate(QUEUE, seconds_on_clock)

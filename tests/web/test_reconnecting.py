@@ -51,13 +51,13 @@ def test_a_restart_a_reload_and_a_second_tab_all_keep_the_seat(start_site, visit
 
 def test_a_move_made_into_a_silent_network_arrives_when_it_is_back(site, visit):
     guest, table = in_mid_hand(site)
-    page = visit(site, f"/#/table/{table}", guest)
+    page = visit(site, "/config.js", guest)
     sockets = []
     page.route_web_socket(
         "**/*", lambda socket: sockets.append((socket, socket.connect_to_server()))
     )
     page.clock.install()
-    page.reload()
+    page.goto(f"{site.url}/#/table/{table}")
     await_turn(page)
 
     for end in sockets[0]:
