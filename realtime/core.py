@@ -6,7 +6,7 @@ import trio
 
 from realtime.api import table_place, two_dialects
 from realtime.api.dispatch import Api
-from realtime.api.native import admin, connection, health
+from realtime.api.native import admin, connection, export, health
 from realtime.api.native import community as community_api
 from realtime.api.native import competitions as competitions_api
 from realtime.api.native import players as players_api
@@ -67,6 +67,7 @@ class Core:
                 connection.routes,
                 document.routes,
                 *players_api.GROUPS,
+                export.routes,
                 *tables_api.GROUPS,
                 *competitions_api.GROUPS,
                 *table_place.GROUPS,

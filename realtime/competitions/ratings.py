@@ -9,6 +9,7 @@ import msgspec
 
 from realtime.players.roster import Roster
 from realtime.runtime.context import Runtime
+from realtime.runtime.instants import DAY
 from realtime.runtime.records import Records
 from realtime.table.reports import Result
 
@@ -88,6 +89,7 @@ class Ratings:
         self._roster = roster
         self._stored = Records(runtime.journal, "rating", Rating)
         self._history = Records(runtime.journal, "rating_history", list[tuple[float, int]])
+        self._last = Records(runtime.journal, "last_rating", Rating)
         self._by_ladder: dict[str, dict[str, Rating]] = {}
         # By ladder, and whether it lists bots. Best first.
         self._boards: dict[tuple[str, bool], list[tuple[float, str]]] = {}
@@ -99,7 +101,10 @@ class Ratings:
         return sum(map(len, self._by_ladder.values()))
 
     def of(self, player_id: str, ladder: str) -> Rating:
-        return self._by_ladder.get(ladder, {}).get(player_id) or Rating()
+        rating = self._by_ladder.get(ladder, {}).get(player_id)
+        if rating is None and player_id not in self._roster:
+            rating = self._last.get(f"{player_id} {ladder}")
+        return rating or Rating()
 
     def ladders_of(self, player_id: str) -> list[str]:
         return sorted(ladder for ladder, rated in self._by_ladder.items() if player_id in rated)
@@ -124,7 +129,10 @@ class Ratings:
         self._history.put(key, [*self.history(player_id, ladder), point][-HISTORY_POINTS:])
 
     def forget(self, player_id: str) -> None:
+        """A game that they have left may go on, and must be rated as if they had only left."""
         for ladder in self.ladders_of(player_id):
+            last = self._by_ladder[ladder][player_id]
+            self._last.put(f"{player_id} {ladder}", last, self._clock.now() + DAY)
             self._unlist(player_id, ladder)
             self._stored.delete(f"{player_id} {ladder}")
             self._history.delete(f"{player_id} {ladder}")

@@ -50,6 +50,7 @@ def _player_key(table_id: str, player_id: str) -> str:
 class History:
     def __init__(self, runtime: Runtime) -> None:
         self._clock = runtime.clock
+        self._journal = runtime.journal
         self._ended = Records(runtime.journal, _KIND, EndedTable)
         self._hands = Records(runtime.journal, _KIND, PastHand)
         self._played = Records(runtime.journal, _KIND, bool)
@@ -84,6 +85,15 @@ class History:
 
     def has_played(self, table_id: str, player_id: str) -> bool:
         return self._played.get(_player_key(table_id, player_id)) is not None
+
+    def tables_by_player(self) -> dict[str, list[str]]:
+        """It reads all of history, so it is for start-up."""
+        tables: dict[str, list[str]] = {}
+        for key, _body in self._journal.store.items(_KIND):
+            table_id, _, player_id = key.partition("/player/")
+            if player_id:
+                tables.setdefault(player_id, []).append(table_id)
+        return tables
 
     def hand(self, table_id: str, number: int) -> PastHand | None:
         return self._hands.get(_hand_key(table_id, number))

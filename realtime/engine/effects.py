@@ -55,6 +55,7 @@ class Effects:
                     self._links.remove_all(table.id, has_ended=False)
                 case effects.RecordPlayer(player_id):
                     self._history.add_player(table.id, player_id)
+                    self._results.note_tables(player_id, [table.id])
                 case effects.PastHand():
                     self._history.add_hand(table, effect)
                 case effects.Search():

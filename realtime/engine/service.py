@@ -34,6 +34,10 @@ class Tables:
         self._invitations = Invitations(runtime, players, engine)
         players.notices.listeners.append(self._hear)
         players.keep_if.append(engine.index.has_player)
+        # Format 1 could not find a player's past hands from the player.
+        if not players.results.knows_any_table():
+            for player_id, table_ids in engine.history.tables_by_player().items():
+                players.results.note_tables(player_id, table_ids)
         # A table that was set aside has missed any deletion or ban since.
         for player_id in engine.index.players():
             if engine.people.is_gone(player_id):

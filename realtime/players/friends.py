@@ -54,6 +54,10 @@ class Friends:
         """Who has asked this player, and when."""
         return self._requests.sources(player_id)
 
+    def asked_by(self, player_id: str) -> Mapping[str, float]:
+        """Whom this player has asked, and when."""
+        return self._requests.targets(player_id)
+
     def blocked_by(self, player_id: str) -> Mapping[str, float]:
         """Whom this player blocks, and since when."""
         return self._blocks.targets(player_id)

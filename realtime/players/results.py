@@ -1,5 +1,6 @@
-"""Each player's wins, losses and latest games. They live on disk only."""
+"""Each player's wins, losses, latest games and latest tables. They live on disk only."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -10,6 +11,7 @@ from realtime.runtime.expiry import Deadlines
 from realtime.runtime.records import Records
 
 RECENT_GAMES = 20
+TABLES_REMEMBERED = 1000
 
 
 class Result(msgspec.Struct):
@@ -40,6 +42,7 @@ class _New(msgspec.Struct):
 
     results: list[Result] = []
     sessions: list[CashSession] = []
+    table_ids: list[str] = []
 
 
 class Career(msgspec.Struct):
@@ -69,6 +72,7 @@ class Results:
     def __init__(self, runtime: Runtime, roster: Roster) -> None:
         self._roster = roster
         self._careers = Records(runtime.journal, "career", Career)
+        self._table_ids = Records(runtime.journal, "tables_of", list[str])
         self._stored_new = Records(runtime.journal, "new_results", _New)
         self._new = dict(self._stored_new.items())
         self._to_file: Deadlines[str] = Deadlines(runtime.clock.now, self._file)
@@ -87,6 +91,16 @@ class Results:
             career.add_session(session)
         return career
 
+    def table_ids(self, player_id: str) -> list[str]:
+        """Where a person has been dealt in, oldest first. It leads to their past hands."""
+        new = self._new.get(player_id) or _New()
+        listed = dict.fromkeys([*(self._table_ids.get(player_id) or ()), *new.table_ids])
+        return list(listed)[-TABLES_REMEMBERED:]
+
+    def knows_any_table(self) -> bool:
+        """For start-up."""
+        return any(self._table_ids.items())
+
     def record(self, player_id: str, result: Result | CashSession) -> None:
         """A player who has been removed has no career."""
         if player_id in self._roster:
@@ -95,15 +109,28 @@ class Results:
                 new.results.append(result)
             else:
                 new.sessions.append(result)
-            self._stored_new.put(player_id, new)
-            self._to_file.set(player_id, 0)
+            self._save_new(player_id)
+
+    def note_tables(self, player_id: str, table_ids: Iterable[str]) -> None:
+        if player_id in self._roster and not self._roster[player_id].is_bot:
+            self._new.setdefault(player_id, _New()).table_ids += table_ids
+            self._save_new(player_id)
 
     def forget(self, player_id: str) -> None:
         self._careers.delete(player_id)
+        self._table_ids.delete(player_id)
         self._drop_new(player_id)
 
+    def _save_new(self, player_id: str) -> None:
+        self._stored_new.put(player_id, self._new[player_id])
+        self._to_file.set(player_id, 0)
+
     def _file(self, player_id: str) -> None:
-        self._careers.put(player_id, self.career(player_id))
+        new = self._new[player_id]
+        if new.results or new.sessions:
+            self._careers.put(player_id, self.career(player_id))
+        if new.table_ids:
+            self._table_ids.put(player_id, self.table_ids(player_id))
         self._drop_new(player_id)
 
     def _drop_new(self, player_id: str) -> None:

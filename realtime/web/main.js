@@ -30,6 +30,9 @@ const OPEN_SCREENS = new Map([
   ["verify-email-success", Verified],
   ["verify-email-expired", Verified],
   ["verify-email-error", Verified],
+  ["new-email-success", account("NewEmail")],
+  ["new-email-error", account("NewEmail")],
+  ["deleted", account("Deleted")],
 ]);
 const PLAYER_SCREENS = new Map([
   ["", Home],

@@ -112,7 +112,7 @@ async def play_for_chips(server):
     assert await table.step(lambda view, rng: {"type": "fold"})
     await read(player, "/api/wallet", f"{table.path}/hands/1", f"{table.path}/hands/1.phh")
     await read(player, f"{table.path}/hands.jsonl", f"{table.path}/hands.phhs")
-    await read(player, f"{table.path}/buy-in")
+    await read(player, f"{table.path}/buy-in", "/api/auth/me/export")
     (await table.do(player, "buy-in", amount=50)).ok()
     (await player.post("/api/games/poker/tables", {"settings": POKER})).ok()
     for action in ("sit-out", "sit-in", "post-blind", "stay"):

@@ -263,3 +263,17 @@ async def test_outside_users_are_invited_and_banned_like_any_others(server, auto
     (await operator.post(f"/api/admin/players/{player_id}/ban")).ok()
     (await user.delete("/api/auth/me")).ok()
     assert (await holder(server).get("/api/auth/me")).json["code"] == "BANNED"
+
+
+async def test_a_deleted_user_comes_back_as_somebody_new(server, autojump_clock):
+    old = holder(server, name="Ann", iat=server.clock.now())
+    ids, socket = {(await me(old))["playerId"]}, await old.connect()
+    for count in (2, 3):
+        (await old.delete("/api/auth/me")).ok()
+        assert socket.close_code == SIGNED_OUT
+        await server.restart(down_for=1)
+        assert not await signed_in(old)
+        assert server.core.statistics()["players"] == 0
+        old = holder(server, name="Ann", iat=server.clock.now())
+        ids |= {(await me(old))["playerId"], (await me(old))["playerId"]}
+        assert len(ids) == count

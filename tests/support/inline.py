@@ -29,7 +29,7 @@ class Answer(NamedTuple):
 
     @classmethod
     def of(cls, reply):
-        is_json = reply.body and reply.content_type == "application/json"
+        is_json = reply.body and reply.content_type.startswith("application/json")
         parsed = json.loads(reply.body) if is_json else None
         return cls(reply.status, parsed, dict(reply.headers), reply.body)
 

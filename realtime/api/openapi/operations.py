@@ -10,6 +10,7 @@ from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 import msgspec
 
 from realtime.api.dispatch import Api, Provider
+from realtime.api.json_file import JsonFile
 from realtime.api.openapi.schemas import Schema, Schemas, inline
 from realtime.api.openapi.security import requirements
 from realtime.api.receipts import Receipts
@@ -112,7 +113,7 @@ def _answers(route: Route) -> Iterator[tuple[int, Any]]:
         if get_origin(kind) is Annotated and get_origin(get_args(kind)[0]) is Json:
             kind, *statuses = get_args(kind)
         for status in statuses:
-            yield status, get_args(kind)[0] if get_origin(kind) is Json else kind
+            yield status, get_args(kind)[0] if get_origin(kind) in (Json, JsonFile) else kind
 
 
 def _content(kinds: list[Any], schemas: Schemas) -> dict[str, Any]:

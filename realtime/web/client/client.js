@@ -169,8 +169,8 @@ export class Client extends Emitter {
     return this.#request("POST", path, body, headers);
   }
 
-  delete(path) {
-    return this.#request("DELETE", path);
+  delete(path, body) {
+    return this.#request("DELETE", path, body);
   }
 
   serverNow() {

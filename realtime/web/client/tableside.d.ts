@@ -216,7 +216,7 @@ export class Client {
     body?: object,
     headers?: Record<string, string>,
   ): Promise<Answer>;
-  delete<Answer = unknown>(path: string): Promise<Answer>;
+  delete<Answer = unknown>(path: string, body?: unknown): Promise<Answer>;
   /** Milliseconds by the server's clock, which sets every deadline. */
   serverNow(): number;
 

@@ -1,6 +1,6 @@
 // Becoming somebody: a guest at once, or a registered player.
 
-import { client, get, post, session } from "./api.js";
+import { client, formerPlayer, get, post, session } from "./api.js";
 
 export async function becomeGuest(username) {
   const made = await post("/auth/guest", { username });
@@ -23,6 +23,13 @@ export async function signUp(account) {
 }
 
 export const signOut = () => client.signOut({ keepSeats: true });
+
+/** For good. The browser forgets the name too. */
+export async function deleteSelf(password) {
+  await client.delete("/auth/me", { password });
+  session.set(null);
+  formerPlayer.set(null);
+}
 
 function update(me) {
   const known = session.get();

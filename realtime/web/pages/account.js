@@ -5,7 +5,7 @@ import { signIn, signUp } from "../net/identity.js";
 import { go, goBackToPlace } from "../state/route.js";
 import { Field, Form, useTask } from "../ui/form.js";
 import { html } from "../ui/html.js";
-import { Sheet } from "../ui/screen.js";
+import { Notice, Sheet } from "../ui/screen.js";
 import { toast } from "../ui/toasts.js";
 
 const Email = () => html`<${Field} label="Email" name="email" type="email" autocomplete="email" />`;
@@ -97,3 +97,22 @@ export function Verified({ screen }) {
     <a href="#/sign-in">I have confirmed it already</a>
   <//>`;
 }
+
+export function NewEmail({ screen, me }) {
+  const worked = screen.endsWith("success");
+  return html`<${Sheet} title=${worked ? "Your address is changed" : "Your address is as it was"}>
+    <p class="muted">
+      ${
+        worked
+          ? "From now on, sign in with the new one."
+          : "That link is incomplete, has expired or was called off, or the address is taken. Ask for another on your profile."
+      }
+    </p>
+    <a class="button primary" href=${me && !me.isGuest ? `#/profile/${me.playerId}` : "#/sign-in"}>
+      ${me && !me.isGuest ? "Go to your profile" : "Sign in"}
+    </a>
+  <//>`;
+}
+
+export const Deleted = () =>
+  html`<${Notice} title="Your account is deleted">You are welcome back at any time.<//>`;

@@ -12,6 +12,7 @@ import { BotKeys, Owner } from "./bot-keys.js";
 import { MoveDevice } from "./device.js";
 import { AddFriend, Relation, Unblock } from "./friends.js";
 import { useFriends } from "./inbox.js";
+import { OwnAccount } from "./own-account.js";
 
 const Figure = ({ name, value }) =>
   html`<div>
@@ -127,5 +128,6 @@ export function Profile({ id, me }) {
         </ul>`
     }
     ${own && html`<${BotKeys} me=${me} />`}
+    ${own && html`<${OwnAccount} key=${me.isGuest} />`}
   <//>`;
 }

@@ -20,15 +20,16 @@ export function useTask(task) {
 }
 
 /** Hands its named fields to a `useTask`, and shows the error or the sentence that comes back. */
-export function Form({ task, submit, secondary, children }) {
+export function Form({ task, submit, secondary, danger, children }) {
   const onSubmit = (event) => {
     event.preventDefault();
     task.run(Object.fromEntries(new FormData(event.target)));
   };
+  const look = danger ? "danger" : secondary ? undefined : "primary";
   return html`<form class="stack" novalidate onSubmit=${onSubmit}>
     ${children} ${task.error && html`<p class="error" role="alert">${task.error.message}</p>`}
     ${task.result && html`<p class="done" role="status">${task.result}</p>`}
-    <button class=${secondary ? undefined : "primary"} aria-busy=${task.busy}>${submit}</button>
+    <button class=${look} aria-busy=${task.busy}>${submit}</button>
   </form>`;
 }
 
