@@ -100,12 +100,12 @@ export function Verified({ screen }) {
 
 export function NewEmail({ screen, me }) {
   const worked = screen.endsWith("success");
-  return html`<${Sheet} title=${worked ? "Your address is changed" : "Your address is as it was"}>
+  return html`<${Sheet} title=${worked ? "Your address is changed" : "That link did not work"}>
     <p class="muted">
       ${
         worked
           ? "From now on, sign in with the new one."
-          : "That link is incomplete, has expired or was called off, or the address is taken. Ask for another on your profile."
+          : "It is incomplete or out of date, or the address has been taken. Ask for another on your profile."
       }
     </p>
     <a class="button primary" href=${me && !me.isGuest ? `#/profile/${me.playerId}` : "#/sign-in"}>
@@ -115,4 +115,4 @@ export function NewEmail({ screen, me }) {
 }
 
 export const Deleted = () =>
-  html`<${Notice} title="Your account is deleted">You are welcome back at any time.<//>`;
+  html`<${Notice} title="Your account is deleted">Your name and your results are gone.<//>`;
