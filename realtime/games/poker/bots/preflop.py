@@ -62,8 +62,8 @@ def _answer_raise(spot: Spot, top: float, rng: Random) -> Action:
     if top < calling:
         # A call would invite those behind to come in cheaply, or to raise us out.
         return spot.raise_by_pot(1) if waiting and deep else spot.stay()
-    # Any two cards win about half of a fair share of the pot.
-    if spot.price < 0.5 / (len(spot.rivals) + 1):
+    # Any two cards win about half of an equal share. In a crowd, good ones win nearly all of it.
+    if spot.price < (0.9 if committed > 2 and top < 0.25 else 0.5) / (len(spot.rivals) + 1):
         return spot.stay()
     # The best of the hands that would fold are the bluffs, so a second raise is not always aces.
     if deep and committed == 1 and top < 1.2 * calling and rng.random() < 0.3:

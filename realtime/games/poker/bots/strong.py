@@ -13,4 +13,4 @@ def choose(view: View, legal: Sequence[Action], rng: Random) -> Action:
     spot = Spot(view, legal)
     # On a server each draw from `rng` is a system call, and sampling takes hundreds.
     own_rng = Random(rng.getrandbits(64))
-    return (postflop if spot.board else preflop).choose(spot, own_rng)
+    return postflop.choose(spot, own_rng) if spot.board else preflop.choose(spot, own_rng)
