@@ -1,4 +1,4 @@
-"""Two bots against each other, on duplicate deals and with no server."""
+"""Bots against each other, on duplicate deals and with no server."""
 
 from sim.duel.command import duel
 

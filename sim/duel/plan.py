@@ -1,39 +1,36 @@
 """What a duel is to play, in a form that can be sent to another process."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from realtime.games.catalogue import BadPlugin, load_game_file, load_games
 from realtime.games.chip_game import ChipGame
 from realtime.games.game import Game
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    # A file's path, or the name of a built-in bot.
+    source: str
+    built_in: bool = False
 
 
 @dataclass(frozen=True)
 class Plan:
     game: str
     settings: dict[str, Any]
-    bots: tuple[str, str]
+    # The seats that are filled.
+    seats: int
+    # Whether several bots share a table. If not, two take its seats in turn.
+    full_tables: bool
+    # For each pair of bots, or at full tables for each bot.
     games: int
     seed: int
     move_seconds: float
-
-    @property
-    def pairs(self) -> int:
-        """Games come in pairs on the same deals. An odd one out has no twin."""
-        return (self.games + 1) // 2
-
-
-def find_game(name_or_file: str) -> type[Game]:
-    if name_or_file.lower().endswith(".py"):
-        first, *others = load_game_file(Path(name_or_file))
-        if others:
-            raise BadPlugin(f"{name_or_file} defines several games. A duel takes a file with one.")
-        return first
-    games = load_games()
-    if name_or_file.lower() not in games:
-        raise BadPlugin(f"No game is named {name_or_file!r}. Give {', '.join(games)} or FILE.py.")
-    return games[name_or_file.lower()]
+    load_seconds: float
+    may_print: bool
+    # "jsonl" or "phhs", if the hands are to be kept.
+    save_as: str | None
 
 
 def scored_in_chips(kind: type[Game]) -> bool:

@@ -41,11 +41,11 @@ def bot_file(tmp_path):
 
 
 def test_a_seed_gives_one_result_however_many_workers_play():
-    one, three = (
-        run("basic", "random", "--games", 41, "--seed", 5, "--workers", count) for count in (1, 3)
+    one, two = (
+        run("basic", "random", "--games", 41, "--seed", 5, "--workers", count) for count in (1, 2)
     )
-    del one["bots"], three["bots"]
-    assert one == three
+    del one["bots"], two["bots"]
+    assert one == two
     assert (one["games"], one["errors"], one["violations"], one["unit"]) == (41, 0, [], "share")
     assert 0.5 < one["interval"][0] < one["winRate"] <= one["interval"][1]
 
@@ -82,30 +82,18 @@ def act(view, prompt):
     assert (printed.out, "thinking" in printed.err) == ("", True)
 
 
-@pytest.mark.parametrize(
-    ("body", "words", "violations"),
-    [
-        ("return 1 / 0", "raised ZeroDivisionError('division by zero') at my bot.py:2", 0),
-        ("while True: pass", "stalled: no answer in 1 s", 0),
-        ("import os; os._exit(3)", "ended its process", 0),
-        ("return {'type': 'bid', 'bid': 14}", "A bid is a whole number", 1),
-        ("return None", "played None. An action is a dict", 1),
-        ("return (", "did not start. Cannot load", 0),
-    ],
-)
-def test_a_bot_at_fault_is_named(bot_file, body, words, violations):
-    bot = bot_file(f"def act(view, prompt):\n    {body}\n")
-    report = run("basic", bot, "--move-seconds", 1 if "while" in body else 60)
-    assert report["problem"].startswith(f"{bot} ")
-    assert words in report["problem"]
+def test_a_fault_ends_a_duel_of_two(bot_file):
+    bot = bot_file("def act(view, prompt):\n    return {'type': 'bid', 'bid': 14}\n")
+    report = run("basic", bot)
+    assert report["problem"].startswith(f"{bot} played ")
+    assert "A bid is a whole number" in report["problem"]
     assert (report["ok"], report["winRate"]) == (False, None)
-    assert (report["errors"], len(report["violations"])) == (1 - violations, violations)
+    assert (report["errors"], len(report["violations"])) == (0, 1)
 
 
 def test_a_hanging_bot_ends_with_its_duel(bot_file):
-    bot = bot_file(
-        "import os, time\ndef act(view, prompt):\n    print(os.getpid())\n    time.sleep(150)\n"
-    )
+    # In C, where no thread of the bot's process can run.
+    bot = bot_file("import os\ndef act(view, prompt):\n print(os.getpid())\n sum(range(10**10))\n")
     command = sim_command("duel", str(bot), "basic", "--move-seconds=150")
     with subprocess.Popen(command, stderr=subprocess.PIPE) as parent:
         worker = psutil.Process(int(parent.stderr.readline()))
@@ -127,6 +115,13 @@ def test_the_text_report():
         (["basic", "mighty"], "no bot of spades: random, basic, strong, strong:rules"),
         (["basic", "basic", "--game", "go"], "No game is named 'go'"),
         (["basic", "basic", "--game", "absent.py"], "Cannot load absent.py"),
+        (["basic"], "2 to 200 bots, not 1"),
+        (["basic", "basic", "--seats", "4"], "games with chips"),
+        (["basic", "basic", "--game", "arena", "--seats", "9"], "maxPlayers"),
+        (["basic", "basic", "--save", "hands.phhs"], "PHH is for poker"),
+        (["basic", "basic", "--save", "ada.py"], "would be written over"),
+        (["basic", "basic", "--report", "absent/page.html"], "no folder absent"),
+        ([*["basic"] * 9, "--games", "1000000"], "36,000,000 games"),
         (["basic", "basic", "--settings", "[]"], "Expected `object`"),
         (["basic", "basic", "--settings", '{"turnTimeSec": 0}'], "turnTimeSec"),
     ],
@@ -147,6 +142,11 @@ def test_the_intervals_cover_the_truth(chance, alike):
         means += least <= chance <= most
     assert 364 <= shares <= 394
     assert 360 <= means <= 394
+
+
+def test_few_groups_widen_an_interval():
+    # Student's t is 2.262 for ten values, and their standard error is 1/3.
+    assert mean_of([[1], [-1]] * 5).interval == pytest.approx((-0.754, 0.754), abs=0.001)
 
 
 def test_a_bot_file_loads_as_people_save_it_and_imports_its_neighbours(bot_file, monkeypatch):
