@@ -17,3 +17,6 @@ export function duration(seconds) {
   const [unit, length] = units.find(([, length]) => seconds >= length) ?? ["s", 1];
   return `${Math.max(0, Math.floor(seconds / length))} ${unit}`;
 }
+
+export const moment = (instant) =>
+  new Date(instant).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });

@@ -20,13 +20,14 @@ export function keepToken(token) {
   else sessionStorage.removeItem(KEY);
 }
 
-/** Returns `call(path, method)`. `onRefused` hears why, if the token will not do. */
+/** Returns `call(path, method, body)`. `onRefused` hears why, if the token will not do. */
 export function connect(token, onRefused) {
   // A header cannot hold other characters, and neither can the right token.
   const sendable = token.trim().replace(/[^!-~]/g, " ?");
-  return async (path, method = "GET") => {
+  return async (path, method = "GET", sent = undefined) => {
     const answer = await fetch(`/api/admin/${path}`, {
       method,
+      body: JSON.stringify(sent),
       headers: { Authorization: `Bearer ${sendable}` },
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });

@@ -1,39 +1,12 @@
 // The lists of tables and of tabletop lobbies.
 
+import { ConfirmButton } from "../ui/confirm.js";
 import { Dialog } from "../ui/dialog.js";
 import { useTask } from "../ui/form.js";
-import { html, useEffect, useState } from "../ui/html.js";
+import { html, useState } from "../ui/html.js";
 import { tableTitle } from "../ui/words.js";
 import { bytes, duration, whole } from "./format.js";
-import { usePolling } from "./operator.js";
-
-const POLL_SECONDS = 3;
-const PAGE_ROWS = 20;
-
-/** One page of a list, kept fresh, with the controls that turn it. */
-function usePage(call, list, filter = {}, inputs = []) {
-  const [offset, setOffset] = useState(0);
-  const query = String(new URLSearchParams({ ...filter, offset, limit: PAGE_ROWS }));
-  const read = () => call(`${list}?${query}`);
-  const { value: page } = usePolling(read, POLL_SECONDS, [call, query, ...inputs]);
-  const total = page?.total ?? 0;
-  useEffect(() => setOffset(0), Object.values(filter));
-  useEffect(() => {
-    if (offset && offset >= total) setOffset(offset - PAGE_ROWS);
-  }, [offset, total]);
-  const end = Math.min(total, offset + PAGE_ROWS);
-  const turn = (label, rows, disabled) =>
-    html`<button class="small" disabled=${disabled} onClick=${() => setOffset(offset + rows)}>
-      ${label}
-    </button>`;
-  const pager =
-    total > PAGE_ROWS &&
-    html`<div class="row" data-repeats>
-      <span class="hint grow">${whole(offset + 1)} to ${whole(end)} of ${whole(total)}</span>
-      ${turn("Newer", -PAGE_ROWS, !offset)} ${turn("Older", PAGE_ROWS, end === total)}
-    </div>`;
-  return [page, pager];
-}
+import { usePage } from "./paging.js";
 
 export function Tables({ call }) {
   const [search, setSearch] = useState("");
@@ -127,7 +100,8 @@ function EndTable({ call, table, onClose }) {
 }
 
 export function Lobbies({ call }) {
-  const [page, pager] = usePage(call, "lobbies");
+  const [ended, setEnded] = useState();
+  const [page, pager] = usePage(call, "lobbies", {}, [ended]);
   if (!page) return null;
   return html`<section class="panel stack" aria-label="Tabletop lobbies">
     <h2>Tabletop lobbies</h2>
@@ -137,7 +111,8 @@ export function Lobbies({ call }) {
             <tr>
               <th>Lobby</th>
               <th class="count">Sockets</th>
-              <th class="count">Size</th>
+              <th class="wide count">Size</th>
+              <th class="action"><span class="unseen">Action</span></th>
             </tr>
           </thead>
           <tbody>
@@ -146,7 +121,15 @@ export function Lobbies({ call }) {
                 html`<tr key=${lobby.lobby}>
                   <td class="clip"><a href=${lobby.url}>${lobby.lobby}</a></td>
                   <td class="count">${lobby.sockets}</td>
-                  <td class="count">${bytes(lobby.stateBytes)}</td>
+                  <td class="wide count">${bytes(lobby.stateBytes)}</td>
+                  <td class="action">
+                    <${ConfirmButton}
+                      class="small danger"
+                      text="End tabletop"
+                      warning=${`${lobby.lobby} ends for everybody, and cannot be reopened.`}
+                      onConfirm=${() => call(`lobbies/${lobby.lobby}/terminate`, "POST").then(setEnded)}
+                    />
+                  </td>
                 </tr>`,
             )}
           </tbody>

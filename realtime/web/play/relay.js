@@ -1,21 +1,26 @@
 // The socket to a lobby: opening it, testing it while it is quiet, and opening it again.
 
 import { hangUp, oneTimer, retryDelay } from "../client/redial.js";
+import { session, sessionHeaders } from "../net/api.js";
 import { store } from "../state/store.js";
 
 const QUIET_MS = 20_000;
 const SLOW_MS = 3_000;
 const ANSWER_MS = 20_000;
+const FORBIDDEN = 403;
 const GONE = 410;
 const MOVED_TO_ANOTHER_DEVICE = 4001;
+const ENDED = 4002;
 
 /**
- * `status` is "connecting", "open", "lost", "expired" or "moved", and `slow` is whether an answer
- * is overdue. `link` is a token from another device. `isWaiting()` says if a move is unanswered.
+ * `status` is "connecting", "open", "lost", "expired", "ended", "moved" or "shut out", and then
+ * `refusal` says why. `slow` is whether an answer is overdue. `link` is a token from another
+ * device. `isWaiting()` says if a move is unanswered.
  */
 export function connectRelay({ lobby, player, link }, { onMessage, onOpen, onDrop, isWaiting }) {
   const status = store("connecting");
   const slow = store(false);
+  const refusal = store(null);
   const { after, cancel } = oneTimer();
   let socket = null;
   let failures = 0;
@@ -57,10 +62,12 @@ export function connectRelay({ lobby, player, link }, { onMessage, onOpen, onDro
 
   function connect() {
     const query = new URLSearchParams({ lobby, player, protocol: "moves", ...(link && { link }) });
+    if (session.get()?.sessionId) query.set("sessionId", session.get().sessionId);
     socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws?${query}`);
     socket.onmessage = ({ data }) => receive(JSON.parse(data));
     socket.onclose = ({ code }) => {
       if (code === MOVED_TO_ANOTHER_DEVICE) drop("moved");
+      else if (code === ENDED) drop("ended");
       else if (status.get() === "open") retry();
       else refused();
     };
@@ -74,7 +81,13 @@ export function connectRelay({ lobby, player, link }, { onMessage, onOpen, onDro
   async function refused() {
     if (saidExpired) return drop("expired");
     retry();
-    const reply = await fetch(`/v1/lobbies/${lobby}/scenario`).catch(() => null);
+    const asked = fetch(`/v1/lobbies/${lobby}/scenario`, { headers: sessionHeaders() });
+    const reply = await asked.catch(() => null);
+    if (reply?.status === FORBIDDEN && status.get() !== "open") {
+      const { error, message } = await reply.json();
+      refusal.set({ code: error.toUpperCase(), message });
+      return drop("shut out");
+    }
     reply?.body?.cancel();
     saidExpired = reply?.status === GONE && status.get() !== "open";
   }
@@ -98,5 +111,5 @@ export function connectRelay({ lobby, player, link }, { onMessage, onOpen, onDro
   addEventListener("online", wake);
   document.addEventListener("visibilitychange", () => document.hidden || wake());
   connect();
-  return { status, slow, send };
+  return { status, refusal, slow, send };
 }

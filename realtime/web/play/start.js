@@ -1,5 +1,6 @@
 // Sets a new tabletop, with standard cards or from pack files, and goes to its first seat.
 
+import { sessionHeaders } from "../net/api.js";
 import { Choice, useTask } from "../ui/form.js";
 import { classes, html, useEffect, useRef, useState } from "../ui/html.js";
 import { readyTable } from "./ready-table.js";
@@ -20,7 +21,7 @@ const DECKS = [
 async function post(path, body) {
   const options = {
     method: "POST",
-    headers: { "Content-Type": "application/json" },
+    headers: { "Content-Type": "application/json", ...sessionHeaders() },
     body: JSON.stringify(body),
   };
   const reply = await fetch(path, options).catch(() => null);

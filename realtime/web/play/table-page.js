@@ -1,5 +1,7 @@
 import { classes, html, useEffect, useMemo } from "../ui/html.js";
+import { NoticeBar } from "../ui/notice-bar.js";
 import { useTitle } from "../ui/screen.js";
+import { ShutOut } from "../ui/shut-out.js";
 import { Toasts } from "../ui/toasts.js";
 import { Company, SeatNotice, VoteNotice } from "./company.js";
 import { Dialogs } from "./dialogs.js";
@@ -30,6 +32,7 @@ function Playing({ table, online, pointers }) {
         Invite
       </button>
     <//>
+    <${NoticeBar} />
     <main>
       <h1 class="unseen">Tabletop</h1>
       <${SeatNotice} table=${table} />
@@ -54,8 +57,14 @@ function isBare(table) {
 function content(table, status, pointers) {
   if (status === "expired") {
     return html`<${NoTable} title="This table has expired">
-      Its time ran out while nobody was at it. You can set a new one.
+      Its time ran out while nobody was at it, or the server's operator ended it. You can set a new one.
     <//>`;
+  }
+  if (status === "ended") {
+    return html`<${NoTable} title="This table has ended">The server's operator ended it.<//>`;
+  }
+  if (status === "shut out") {
+    return html`<${TopBar} /><${ShutOut} refusal=${table.refusal.get()} />`;
   }
   if (status === "moved") {
     return html`<${NoTable} title="You have moved to another device">

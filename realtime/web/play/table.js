@@ -2,6 +2,7 @@
 
 import { session } from "../net/api.js";
 import { savedStore, store } from "../state/store.js";
+import { operatorsNotice } from "../ui/notice-bar.js";
 import { toast } from "../ui/toasts.js";
 import { makeCamera } from "./camera.js";
 import { string, text } from "./json.js";
@@ -39,6 +40,7 @@ export function openTable(lobby, linkSeat, link) {
   function onMessage(message) {
     const { type, value } = message;
     if (type === "error") toast(string(value));
+    if (type === "notice") operatorsNotice.set(value);
     if (type !== "sync" && type !== "update") return;
     serverAhead = message.now - Date.now();
     if (type === "sync") ({ you: table.me, expiresAt } = message);
@@ -62,6 +64,9 @@ export function openTable(lobby, linkSeat, link) {
 
   function onDrop(status) {
     const abandoned = mirror.abandonMoves();
+    // The next socket is told of any notice that is still up.
+    operatorsNotice.set(null);
+    if (status === "shut out") return;
     if (status !== "lost") forgetTabletop(lobby);
     else if (abandoned) toast("The connection dropped. Check whether your last moves were made.");
   }
@@ -93,6 +98,7 @@ export function openTable(lobby, linkSeat, link) {
     me: null,
     state,
     status: relay.status,
+    refusal: relay.refusal,
     slow: relay.slow,
     act,
     wantedSeat,

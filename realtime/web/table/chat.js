@@ -1,18 +1,29 @@
-import { html, useLayoutEffect, useRef } from "../ui/html.js";
+import { ReportDialog } from "../pages/report.js";
+import { html, useLayoutEffect, useRef, useState } from "../ui/html.js";
 import { toast } from "../ui/toasts.js";
 import { linesAt, unsentAt } from "./log.js";
 
 const PREVIEW_CHARACTERS = 120;
 
-const Line = ({ username, text }) =>
+const Line = ({ username, text, onReport }) =>
   username
     ? html`<p>
-        <b><bdi>${username}</bdi></b> ${text}
+        <b><bdi>${username}</bdi></b> ${text}${
+          onReport &&
+          html`<button
+            class="flag quiet"
+            title="Report"
+            aria-label="Report ${username}"
+            onClick=${onReport}
+          ></button>`
+        }
       </p>`
     : html`<p class="hint">${text}</p>`;
 
 export function Chat({ table, hidden }) {
   const log = useRef();
+  const [reported, setReported] = useState(null);
+  const reporter = (line) => line.playerId !== table.me.playerId && (() => setReported(line));
   const lines = linesAt(table.id).all();
   const unsent = unsentAt(table.id).all();
   const newest = lines.findLast(({ playerId }) => playerId);
@@ -35,7 +46,7 @@ export function Chat({ table, hidden }) {
   }
   return html`<div class="chat" hidden=${hidden}>
     <div class="chat-log" role="log" aria-label="Chat" tabindex="0" ref=${log}>
-      ${lines.map((line) => html`<${Line} key=${line} ...${line} />`)}
+      ${lines.map((line) => html`<${Line} key=${line} ...${line} onReport=${reporter(line)} />`)}
       ${unsent.map(({ text }) => html`<p class="hint" aria-hidden="true">Sending: ${text}</p>`)}
       ${!newest && !unsent.length && html`<p class="empty">Nobody has said anything.</p>`}
     </div>
@@ -55,5 +66,6 @@ export function Chat({ table, hidden }) {
             <button>Send</button>
           </form>`
     }
+    ${reported && html`<${ReportDialog} ...${reported} onClose=${() => setReported(null)} />`}
   </div>`;
 }

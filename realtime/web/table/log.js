@@ -1,4 +1,4 @@
-// The server keeps no chat, so each tab keeps what it has heard, and what it has yet to say.
+// The server gives no old chat back, so each tab keeps what it has heard, and what it has yet to say.
 //
 // A line is `{playerId, username, text}`, or `{text}` for something that happened at the table.
 
