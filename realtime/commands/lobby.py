@@ -7,7 +7,7 @@ from typing import Any
 import click
 import httpx
 
-from realtime.commands.options import server_url_option
+from realtime.commands.options import server_url_option, token_from_environment
 from realtime.tabletop.errors import Fault
 from realtime.tabletop.files import Draft, File, draft, read_file
 from realtime.tabletop.layouts import LAYOUTS, SEATS
@@ -35,6 +35,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--ttl", type=int, help="Seconds for which the lobby lasts. Default: an hour.")
 @click.option("--dry-run", is_flag=True, help="Say what would be dealt, and create nothing.")
 @click.option("--json", "as_json", is_flag=True, help="Print the server's answer as it is.")
+@click.option("--as-operator", is_flag=True, help="Send ADMIN_TOKEN, for a server that is closed.")
 @server_url_option
 def lobby(
     files: tuple[Path, ...],
@@ -46,6 +47,7 @@ def lobby(
     ttl: int | None,
     dry_run: bool,
     as_json: bool,
+    as_operator: bool,
     url: str,
 ) -> None:
     """Lay out a tabletop and print its links.
@@ -70,7 +72,7 @@ def lobby(
         raise click.ClickException((f"{source}: " if source else "") + fault.message) from None
     for warning in drafted.warnings:
         click.echo(f"Warning: {warning}", err=True)
-    answer = _post(f"{url}/v1/lobbies{'/validate' if dry_run else ''}", drafted.request)
+    answer = _post(f"{url}/v1/lobbies{'/validate' if dry_run else ''}", drafted.request, as_operator)
     if as_json:
         click.echo(json.dumps(answer, indent=2))
     else:
@@ -107,12 +109,15 @@ def _place_every_piece(packs: list[Any]) -> list[dict[str, Any]]:
     ]
 
 
-def _post(url: str, body: dict[str, Any]) -> Any:
+def _post(url: str, body: dict[str, Any], as_operator: bool) -> Any:
+    headers = {"Content-Type": "application/json"}
+    if as_operator:
+        headers["Authorization"] = f"Bearer {token_from_environment()}"
     try:
         response = httpx.post(
             url,
             content=json.dumps(body, separators=(",", ":")),
-            headers={"Content-Type": "application/json"},
+            headers=headers,
             timeout=TIMEOUT_SECONDS,
         )
     except httpx.HTTPError as error:

@@ -1,6 +1,7 @@
 """Options and value types that several subcommands share."""
 
 import math
+import os
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -100,3 +101,11 @@ server_url_option = click.option(
     show_envvar=True,
     help="The server's address.",
 )
+
+
+def token_from_environment() -> str:
+    """It is no flag, since other users can read a command line."""
+    token = os.environ.get("ADMIN_TOKEN", "").strip()
+    if not (token and token.isascii() and token.isprintable()):
+        raise click.UsageError("Set ADMIN_TOKEN to the operator's token, in ASCII on one line.")
+    return token

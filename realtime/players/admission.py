@@ -12,6 +12,7 @@ from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import Request
 
 INVITATION_HEADER = "x-invitation"
+BAD_INVITATION = "Your invitation is used up, out of date, withdrawn or mistyped."
 
 # What is closed to all but the invited. Each closes what the one before it does, and more.
 Closed = Literal["nothing", "sign-ups", "newcomers", "server"]
@@ -96,7 +97,7 @@ class Admission:
     def _uninvited(self, request: Request) -> Refusal:
         message = _WHY_NOT[self.closed]
         if request.headers.get(INVITATION_HEADER, "").strip():
-            message += " Your invitation is used up, out of date, withdrawn or mistyped."
+            message += f" {BAD_INVITATION}"
         return Refusal(403, "NOT_INVITED", message)
 
     def _note_origin(self, player: Player, request: Request) -> None:

@@ -96,7 +96,7 @@ async def test_a_link_admits_as_many_as_it_says_in_any_way(server, operator, aut
     await server.restart()
     guest = User(server, (await holder(server, link).post("/api/auth/guest")).ok())
     account = await register(holder(server, link), "Ann")
-    (await known.get("/api/auth/me", headers=holder(server, link).headers)).ok()
+    (await known.post("/api/auth/invitation", headers=holder(server, link).headers)).ok()
     await trio.sleep(DAY)
     for spent in (link, late):
         assert refusal(await holder(server, spent).post("/api/auth/guest")) == NOT_INVITED

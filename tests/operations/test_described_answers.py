@@ -168,6 +168,7 @@ async def run_a_community(server, operator):
     reporter, pest = await server.guests(2)
     filed = (await reporter.post("/api/reports", {"playerId": pest.id, "reason": "Rude"})).ok()
     made = (await operator.post("/api/admin/invitations")).ok()
+    (await reporter.post("/api/auth/invitation", headers={"x-invitation": made["code"]})).ok()
     undone = {f"players/{pest.id}/{act}": {"username": "Pest"} for act in ("mute", "name", "ban")}
     undone["notice"] = {"text": "Hello"}
     for path, body in (undone | {f"players/{pest.id}/invite": {}}).items():

@@ -11,7 +11,7 @@ import httpx
 from click.core import ParameterSource
 
 from realtime.commands.admin.terminal import as_text, say
-from realtime.commands.options import SiteUrl, place_options
+from realtime.commands.options import SiteUrl, place_options, token_from_environment
 from realtime.runtime.operator_token import LastStart, last_start
 from realtime.runtime.place import Place
 from realtime.runtime.refusal import OperatorError
@@ -24,9 +24,8 @@ Row = dict[str, Any]
 
 def locate(place: Place, url: str | None) -> LastStart:
     """The server's address and token. With both --url and ADMIN_TOKEN, it reads no data."""
-    token = os.environ.get("ADMIN_TOKEN", "").strip()
-    if url and token:
-        return LastStart(url, token)
+    if url and os.environ.get("ADMIN_TOKEN", "").strip():
+        return LastStart(url, token_from_environment())
     start = last_start(place)
     return LastStart(url or start.url, start.token)
 
@@ -37,8 +36,6 @@ class Remote:
 
     def call(self, method: str, *path: str, body: Row | None = None, **query: Any) -> Any:
         url, token = self._server.url, self._server.token
-        if not (token.isascii() and token.isprintable()):
-            raise OperatorError("ADMIN_TOKEN may hold only ASCII characters, on one line.")
         try:
             answer = httpx.request(
                 method,

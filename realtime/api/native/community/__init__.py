@@ -1,4 +1,4 @@
-"""Routes for running a community. All but two are the operator's."""
+"""Routes for running a community."""
 
 from realtime.api.native.community import access, log, notice, players, reports, tabletops
 

@@ -12,10 +12,13 @@ from realtime.community.acts import ActLog
 from realtime.community.moderation import Moderation
 from realtime.community.notice_board import NoticeBoard
 from realtime.directory.people import People
-from realtime.players.admission import Closed
+from realtime.players.admission import BAD_INVITATION, Closed
 from realtime.players.names import tidy
+from realtime.players.player import Player
 from realtime.players.registry import Players
+from realtime.runtime.context import Runtime
 from realtime.runtime.instants import DAY, iso
+from realtime.runtime.refusal import Refusal
 from realtime.runtime.wire import Request
 from realtime.table.view import Instant, Person
 
@@ -90,6 +93,15 @@ def community_state(players: Players, board: NoticeBoard) -> CommunityState:
     return CommunityState(players.admission.closed, notice)
 
 
+@routes.post("/api/auth/invitation", refusals=(401, 403))
+def accept_invitation(player: Player, players: Players) -> Message:
+    """Take up the invitation whose code is in the header `x-invitation`."""
+    # Signing the caller in has used any code that was good.
+    if not players.admission.is_invited(player):
+        raise Refusal(403, "BAD_INVITATION", BAD_INVITATION)
+    return Message("You are invited.")
+
+
 @operator_routes.post("/api/admin/access", refusals=(400,))
 def set_access(operator: Operator, moderation: Moderation, body: Access) -> Message:
     """Close sign-ups or more to all but the invited, or open everything again."""
@@ -99,12 +111,14 @@ def set_access(operator: Operator, moderation: Moderation, body: Access) -> Mess
 
 @operator_routes.post("/api/admin/invitations", status=201, refusals=(400, 429))
 def make_server_invitation(
-    operator: Operator, players: Players, log: ActLog, request: Request, body: NewServerInvitation
+    operator: Operator, players: Players, log: ActLog, runtime: Runtime, request: Request, body: NewServerInvitation
 ) -> InvitationLink:
     """Make a link that invites `uses` players, if they open it within `days`."""
     made, code = players.admission.invitations.make(tidy(body.note), body.uses, body.days * DAY)
     log.add("invite", detail=f"{made.id} {made.note}".strip())
-    return InvitationLink(made.id, code, f"{request.base_url}/app/#/invitation/{code}")
+    # Another client at / would not know the link.
+    page = "/app/" if runtime.config.web_root else "/"
+    return InvitationLink(made.id, code, f"{request.base_url}{page}#/invitation/{code}")
 
 
 @operator_routes.post("/api/admin/players/<player_id>/invite", refusals=(400, 409, 429))
