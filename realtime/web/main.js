@@ -1,7 +1,7 @@
 // The frame around every screen, and the choice of screen.
 
 import { Usher } from "./competitions/usher.js";
-import { connection, keepConnected, session } from "./net/api.js";
+import { client, connection, keepConnected, session, shutOut } from "./net/api.js";
 import { refreshIdentity } from "./net/identity.js";
 import { Home } from "./pages/home.js";
 import { Inbox } from "./pages/inbox.js";
@@ -9,12 +9,15 @@ import { NoSession } from "./pages/no-session.js";
 import { applyDeckColours } from "./state/preferences.js";
 import { href, route } from "./state/route.js";
 import { html, render, useEffect } from "./ui/html.js";
+import { NoticeBar, operatorsNotice } from "./ui/notice-bar.js";
 import { lazy, Notice } from "./ui/screen.js";
+import { ShutOut } from "./ui/shut-out.js";
 import { ignoreSecondTaps } from "./ui/taps.js";
 import { Toasts } from "./ui/toasts.js";
 
 const account = (name) => lazy(() => import("./pages/account.js"), name);
 const Link = lazy(() => import("./pages/link.js"), "Link");
+const OwnAccount = lazy(() => import("./pages/own-account.js"), "OwnAccount");
 const Verified = account("Verified");
 
 // These make no guest, so that a link's preview leaves nothing behind.
@@ -22,6 +25,7 @@ const OPEN_SCREENS = new Map([
   ["join", Link],
   ["spectate", Link],
   ["move", lazy(() => import("./pages/device.js"), "Arrive")],
+  ["invitation", lazy(() => import("./pages/invitation.js"), "Invitation")],
   ["sign-in", account("SignIn")],
   ["sign-up", account("SignUp")],
   ["forgot-password", account("ForgotPassword")],
@@ -46,11 +50,14 @@ const PLAYER_SCREENS = new Map([
   ["profile", lazy(() => import("./pages/profile.js"), "Profile")],
 ]);
 
-function Screen({ me }) {
+function Screen({ me, refusal }) {
   const where = route.use();
   const address = `${where.screen}/${where.id}`;
   useEffect(() => void scrollTo(0, 0), [address]);
   const Open = OPEN_SCREENS.get(where.screen);
+  if (refusal && (!Open || Open === Link)) {
+    return html`<${ShutOut} refusal=${refusal}>${me && html`<${OwnAccount} dataOnly />`}<//>`;
+  }
   if (Open) return html`<${Open} key=${address} me=${me} ...${where} />`;
   const Own = PLAYER_SCREENS.get(where.screen);
   if (!Own) return html`<${Notice} title="Nothing here">This address leads nowhere.<//>`;
@@ -60,6 +67,8 @@ function Screen({ me }) {
 
 function App() {
   const me = session.use();
+  const refusal = shutOut.use();
+  const isLost = connection.use() === "lost" && !refusal;
   return html`<header class="topbar" data-keep-clear>
       <a class="brand" href=${href("/")}><span>Tableside</span></a>
       <nav aria-label="Your pages">
@@ -72,16 +81,20 @@ function App() {
       </nav>
     </header>
     <div role="status">
-      ${connection.use() === "lost" && html`<p class="reconnecting">Reconnecting…</p>`}
+      ${isLost && html`<p class="reconnecting">Reconnecting…</p>`}
     </div>
-    ${me && html`<${Inbox} key=${me.playerId} />`}
-    ${me && html`<${Usher} key="usher ${me.playerId}" />`}
-    <${Screen} me=${me} />
+    <${NoticeBar} asks=${!me || Boolean(refusal)} />
+    ${me && !refusal && html`<${Inbox} key=${me.playerId} />`}
+    ${me && !refusal && html`<${Usher} key="usher ${me.playerId}" />`}
+    <${Screen} me=${me} refusal=${refusal} />
     <${Toasts} />`;
 }
 
 ignoreSecondTaps();
 applyDeckColours();
+client.on("NOTICE", ({ text }) => operatorsNotice.set(text));
+// A new socket is told of any notice that is still up.
+connection.watch((state) => state === "open" && operatorsNotice.set(null));
 keepConnected();
 if (session.get()) refreshIdentity().catch(() => {});
 const root = document.getElementById("app");

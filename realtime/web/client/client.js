@@ -16,6 +16,10 @@ const NO_WEBSOCKET =
   "There is no WebSocket here. Use Node 22, run Node 20 with --experimental-websocket, " +
   'or pass the class of the "ws" package as the option WebSocket.';
 
+// These refuse one new account or bot, and the caller may well be welcome otherwise.
+const SIGN_UPS = ["/auth/register", "/auth/login", "/auth/keys"];
+
+const invited = (invitation) => (invitation ? { "x-invitation": invitation } : {});
 const tablePath = (tableId, action) => `/tables/${encodeURIComponent(tableId)}/${action}`;
 const credentialOf = (session) => session?.token ?? session?.sessionId;
 const once = (key) => (key === undefined ? {} : { "Idempotency-Key": key });
@@ -70,17 +74,19 @@ export class Client extends Emitter {
     this.emit("session", session);
   }
 
-  async signInAsGuest(username) {
-    return (this.session = { ...(await this.post("/auth/guest", { username })), isGuest: true });
+  async signInAsGuest(username, { invitation } = {}) {
+    const made = await this.post("/auth/guest", { username }, invited(invitation));
+    return (this.session = { ...made, isGuest: true });
   }
 
-  async signIn(credentials) {
-    return (this.session = { ...(await this.post("/auth/login", credentials)), isGuest: false });
+  async signIn(credentials, { invitation } = {}) {
+    const made = await this.post("/auth/login", credentials, invited(invitation));
+    return (this.session = { ...made, isGuest: false });
   }
 
-  async signInWithToken(token) {
+  async signInWithToken(token, { invitation } = {}) {
     const session = { token: token.trim() };
-    const me = await this.#request("GET", "/auth/me", undefined, {}, session);
+    const me = await this.#request("GET", "/auth/me", undefined, invited(invitation), session);
     return (this.session = { ...me, ...session });
   }
 
@@ -193,11 +199,16 @@ export class Client extends Emitter {
     if (reply.ok) return answer;
     const hasEnded = reply.status === 401 && path !== "/auth/login";
     if (hasEnded && credentialOf(session) === credentialOf(this.#session)) this.session = null;
-    throw new TablesideError(answer, reply.status);
+    const error = new TablesideError(answer, reply.status);
+    if (["BANNED", "NOT_INVITED"].includes(error.code) && !SIGN_UPS.includes(path)) {
+      this.#connection.rest();
+      this.emit("shutOut", error);
+    }
+    throw error;
   }
 }
 
-function headersOf(session) {
+export function headersOf(session) {
   if (!session) return {};
   if (session.token) return { Authorization: `Bearer ${session.token}` };
   return { "x-session-id": session.sessionId, "x-player-id": session.playerId };

@@ -4,6 +4,8 @@ import { hangUp, oneTimer, retryDelay } from "./redial.js";
 
 const TOO_LARGE = 1009;
 const SIGNED_OUT = 4001;
+const SHUT_OUT = 4003;
+const SHUT_OUT_RETRY_MS = 30_000;
 const NEW_SESSION_MS = 2_000;
 const PING_AFTER_MS = 10_000;
 const SILENCE_MS = 8_000;
@@ -53,6 +55,11 @@ export class Connection {
     if (this.#dialling) this.#timer.after(retryDelay(this.#failures++), this.#dial);
   };
 
+  /** The server has shut this player out, which is not soon undone. */
+  rest() {
+    if (this.#dialling && !this.#socket) this.#timer.after(SHUT_OUT_RETRY_MS, this.#dial);
+  }
+
   #dial = () => {
     const socket = (this.#socket = this.#owner.openSocket());
     this.#timer.after(SILENCE_MS, this.redial);
@@ -76,7 +83,7 @@ export class Connection {
       // Signing up ends a guest's session too, and the new one is then on its way.
       return this.#timer.after(NEW_SESSION_MS, this.#owner.signedOut);
     }
-    if (this.status !== "open") this.#owner.refused();
+    if (this.status !== "open" || code === SHUT_OUT) this.#owner.refused();
     if (code === TOO_LARGE) {
       const payload = { code: "BAD_MESSAGE", error: "The message is too large." };
       this.#owner.message({ type: "ERROR", payload });

@@ -168,6 +168,9 @@ export interface FollowOptions {
   since?: number;
 }
 
+/** `invitation` is the code of an invitation from the server's operator. */
+export type SignInOptions = { invitation?: string };
+
 export type Status = "idle" | "open" | "lost";
 
 export class Client {
@@ -179,6 +182,8 @@ export class Client {
   readonly status: Status;
 
   on(type: "status", listener: (status: Status) => void): () => void;
+  /** The player is banned, or is not invited to a server that is closed. */
+  on(type: "shutOut", listener: (error: TablesideError) => void): () => void;
   on(type: "session", listener: (session: Session | null) => void): () => void;
   /** A socket message by its type, such as INVITE_RECEIVED. */
   on<Payload = Record<string, unknown>>(
@@ -186,9 +191,9 @@ export class Client {
     listener: (payload: Payload) => void,
   ): () => void;
 
-  signInAsGuest(username?: string): Promise<Session>;
-  signIn(credentials: { email: string; password: string }): Promise<Session>;
-  signInWithToken(token: string): Promise<Session>;
+  signInAsGuest(username?: string, options?: SignInOptions): Promise<Session>;
+  signIn(credentials: { email: string; password: string }, options?: SignInOptions): Promise<Session>;
+  signInWithToken(token: string, options?: SignInOptions): Promise<Session>;
   signOut(options?: { keepSeats?: boolean }): Promise<void>;
 
   /** Gives the table's id. The host takes the first seat, unless the game has chips. */

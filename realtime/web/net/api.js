@@ -1,5 +1,6 @@
 // The page's one client, and the session that it shares with other tabs.
 
+import { headersOf } from "../client/client.js";
 import { Client } from "../client/tableside.js";
 import { savedStore, store } from "../state/store.js";
 
@@ -12,8 +13,16 @@ export const formerPlayer = savedStore("tableside.former", null);
 /** "idle", "open", or "lost" from a failure until the next success. */
 export const connection = store("idle");
 
+/** The server's refusal, while this browser is banned or uninvited; or null. */
+export const shutOut = store(null);
+
+/** For a request that does not go through the client. */
+export const sessionHeaders = () => headersOf(session.get());
+
 export const client = new Client(location.origin, { session: session.get() });
 client.on("status", connection.set);
+client.on("shutOut", shutOut.set);
+connection.watch((state) => state === "open" && shutOut.set(null));
 session.watch((current) => (client.session = current));
 client.on("session", (current) => {
   const saved = session.get();

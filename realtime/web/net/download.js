@@ -1,10 +1,8 @@
-import { session } from "./api.js";
+import { sessionHeaders } from "./api.js";
 
 /** Saves GET `path` as a file. A plain link could not carry the session's headers. */
 export async function download(path, fileName) {
-  const { sessionId, playerId } = session.get();
-  const headers = { "x-session-id": sessionId, "x-player-id": playerId };
-  const reply = await fetch(`/api${path}`, { headers }).catch(() => null);
+  const reply = await fetch(`/api${path}`, { headers: sessionHeaders() }).catch(() => null);
   if (!reply?.ok) throw new Error("The file could not be fetched. Try again in a moment.");
   const address = URL.createObjectURL(await reply.blob());
   Object.assign(document.createElement("a"), { href: address, download: fileName }).click();

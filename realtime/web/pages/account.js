@@ -31,7 +31,7 @@ export function SignIn({ me }) {
       <${Email} />
       <${Field} label="Password" name="password" type="password" autocomplete="current-password" />
     <//>
-    ${task.error?.status === 403 && html`<a href="#/verify-email">Send the link again</a>`}
+    ${task.error?.code === "UNVERIFIED" && html`<a href="#/verify-email">Send the link again</a>`}
     <p class="row">
       <a class="grow" href="#/sign-up">Create an account</a>
       <a href="#/forgot-password">Forgot your password?</a>

@@ -67,7 +67,8 @@ function Delete({ account, onClose }) {
   <//>`;
 }
 
-export function OwnAccount() {
+/** `dataOnly` is for somebody who is shut out, and can only download or delete. */
+export function OwnAccount({ dataOnly }) {
   const { data: account, error, reload } = useRemote("/auth/me/account");
   const [{ Open }, setDialog] = useState({});
   const save = useTask(() => download("/auth/me/export", "tableside-data.json"));
@@ -83,6 +84,7 @@ export function OwnAccount() {
     }
     ${
       account.email &&
+      !dataOnly &&
       html`<div class="row even">
         <button onClick=${opens(ChangeEmail)}>Change email</button>
         <button onClick=${opens(ChangePassword)}>Change password</button>

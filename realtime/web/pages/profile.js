@@ -13,6 +13,7 @@ import { MoveDevice } from "./device.js";
 import { AddFriend, Relation, Unblock } from "./friends.js";
 import { useFriends } from "./inbox.js";
 import { OwnAccount } from "./own-account.js";
+import { ReportButton } from "./report.js";
 
 const Figure = ({ name, value }) =>
   html`<div>
@@ -42,15 +43,16 @@ function Own({ me }) {
     </p>`;
 }
 
-function Other({ playerId }) {
+function Other({ playerId, username }) {
   const friends = useFriends();
   const blocks = useRemote("/players/blocked");
   const missing = [friends, blocks].find(({ data }) => !data);
   if (missing) return html`<${Pending} ...${missing} />`;
   const { data, reload } = blocks;
   const among = (people) => people.some((person) => person.playerId === playerId);
+  const report = html`<${ReportButton} playerId=${playerId} username=${username} />`;
   if (among(data.blocked))
-    return html`<div class="row"><${Unblock} playerId=${playerId} then=${reload} /></div>`;
+    return html`<div class="row"><${Unblock} playerId=${playerId} then=${reload} />${report}</div>`;
   return html`<div class="row">
     ${
       among(friends.data.friends)
@@ -58,6 +60,7 @@ function Other({ playerId }) {
         : html`<${AddFriend} playerId=${playerId} />`
     }
     <${Relation} text="Block" call=${() => post(`/players/${playerId}/block`)} then=${reload} />
+    ${report}
   </div>`;
 }
 
@@ -112,7 +115,7 @@ export function Profile({ id, me }) {
       ${wallet && html`<${Figure} name="Chips" value=${wallet.balance + wallet.atTables} />`}
     </dl>
     <${Ratings} playerId=${id} />
-    ${own ? html`<${Own} me=${me} />` : html`<${Other} playerId=${id} />`}
+    ${own ? html`<${Own} me=${me} />` : html`<${Other} username=${data.username} playerId=${id} />`}
     ${
       data.sessions.length > 0 &&
       html`<h2>Sessions with chips</h2>
