@@ -72,7 +72,9 @@ def lobby(
         raise click.ClickException((f"{source}: " if source else "") + fault.message) from None
     for warning in drafted.warnings:
         click.echo(f"Warning: {warning}", err=True)
-    answer = _post(f"{url}/v1/lobbies{'/validate' if dry_run else ''}", drafted.request, as_operator)
+    answer = _post(
+        f"{url}/v1/lobbies{'/validate' if dry_run else ''}", drafted.request, as_operator
+    )
     if as_json:
         click.echo(json.dumps(answer, indent=2))
     else:

@@ -5,6 +5,7 @@ from collections import Counter
 import msgspec
 
 from realtime.community.recent_chat import Line, RecentChat
+from realtime.players.player import Origin, Player
 from realtime.runtime.context import Runtime, as_uuid
 from realtime.runtime.expiry import Deadlines
 from realtime.runtime.instants import DAY, HOUR
@@ -30,6 +31,8 @@ class Report(msgspec.Struct, kw_only=True):
     reason: str
     chat: list[Line]
     closed_at: float | None = None
+    # Of a reported guest who has been deleted, while the report is open.
+    origin: Origin | None = None
 
 
 class Reports:
@@ -84,16 +87,32 @@ class Reports:
         if report_id not in self.open:
             raise Refusal(404, "REPORT_NOT_FOUND", "There is no such report.")
         report = self._release(report_id)
-        report.closed_at, report.address = self._runtime.clock.now(), ""
+        report.closed_at, report.address, report.origin = self._runtime.clock.now(), "", None
         self._hold(report)
         self._records.put(report.id, report)
         if len(self.closed) > CLOSED_KEPT:
             self._drop(next(iter(self.closed)))
         return report
 
+    def note_deleted(self, player: Player) -> None:
+        """Or a reported guest could sign out, and leave the operator no address to ban."""
+        for report in self._open_reports_about(player.id):
+            report.origin = player.origin
+            self._records.put(report.id, report)
+
+    def deleted_guest(self, player_id: str) -> Player | None:
+        """As much of a deleted guest as an open report has kept."""
+        origins = [report.origin for report in self._open_reports_about(player_id) if report.origin]
+        return Player(player_id, "The former guest", origin=origins[0]) if origins else None
+
     def by(self, reporter_id: str) -> list[Report]:
         every = (*self.closed.values(), *self.open.values())
         return [report for report in every if report.reporter_id == reporter_id]
+
+    def _open_reports_about(self, player_id: str) -> list[Report]:
+        if player_id not in self.open_about:
+            return []
+        return [report for report in self.open.values() if report.player_id == player_id]
 
     def _quote(self, reporter_id: str, player_id: str, pointed_at: str | None) -> list[Line]:
         """What the reporter heard the player say, with the reporter's own side of it."""

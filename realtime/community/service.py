@@ -30,8 +30,6 @@ class Community:
         # What a handler may ask for by its type.
         self.services = [self.log, self.reports, self.board, moderation]
         players.notices.listeners.append(self._hear)
-        # Or a reported guest could sign out, and leave the operator no address to ban.
-        players.keep_if.append(lambda player_id: player_id in self.reports.open_about)
 
     async def run(self) -> None:
         async with trio.open_nursery() as nursery:
@@ -44,4 +42,5 @@ class Community:
     def _hear(self, notice: Notice) -> None:
         if isinstance(notice, Removed):
             self.chat.forget(notice.player_id)
+            self.reports.note_deleted(notice.player)
             self.log.forget(notice.player_id)

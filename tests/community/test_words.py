@@ -8,6 +8,7 @@ from realtime.runtime.instants import DAY
 from tests.community.kit import HOME, bot_of, refusal, relay
 from tests.competitions.kit import payloads
 from tests.players.people import PASSWORD, form, register
+from tests.support.inline import Caller
 from tests.support.tables import TableHandle, spades_table, types_of, waiting_table
 from tests.tabletop.kit import provision
 
@@ -133,8 +134,12 @@ async def test_a_reported_guest_cannot_sign_out_of_reach(server, operator, autoj
     victim, pest = await server.guest(), await server.guest("Pest", HOME)
     (await report(victim, pest, reason="Their name")).ok()
     (await pest.post("/api/auth/logout")).ok()
-    await trio.sleep(DAY)
-    assert HOME in await operator.ban(pest)
+    await trio.sleep(1)
+    await server.restart()
+    (row,) = (await operator.read(f"players?search={pest.id}"))["players"]
+    assert (row["kind"], row["address"]) == ("deleted", HOME)
+    await operator.ban(pest)
+    assert (await Caller(server, address=HOME).post("/api/auth/guest")).status == 403
     await server.restart(down_for=90 * DAY)
     assert (await operator.read("reports"))["total"] == 0
 

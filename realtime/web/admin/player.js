@@ -65,7 +65,7 @@ function Controls({ player, act, manage }) {
   const button = (text, what, method, tone) =>
     html`<button type="button" class=${tone} onClick=${() => task.run(what, method)}>${text}</button>`;
   const exists = kind !== "deleted";
-  const mayBanAddress = kind === "guest" && !ban?.address;
+  const mayBanAddress = player.address && !ban?.address;
   return html`<form class="stack" ref=${form} onSubmit=${(event) => event.preventDefault()}>
     <div>
       <p>${contactOf(player)} · at ${count(player.tables, "table")} <${Badges} player=${player} /></p>
@@ -77,7 +77,7 @@ function Controls({ player, act, manage }) {
     <div class="row">
       ${mute ? button("Unmute", "mute", "DELETE") : exists && button("Mute", "mute", "POST")}
       ${ban && button("Lift the ban", "ban", "DELETE")}
-      ${exists && (!ban || mayBanAddress) && button(ban ? "Ban again" : "Ban", "ban", "POST", "danger")}
+      ${((exists && !ban) || mayBanAddress) && button(ban ? "Ban again" : "Ban", "ban", "POST", "danger")}
       ${exists && !player.invited && button("Invite", "invite", "POST")}
       ${ownerId && html`<button type="button" onClick=${() => manage(ownerId)}>Manage its owner</button>`}
     </div>

@@ -111,7 +111,12 @@ def set_access(operator: Operator, moderation: Moderation, body: Access) -> Mess
 
 @operator_routes.post("/api/admin/invitations", status=201, refusals=(400, 429))
 def make_server_invitation(
-    operator: Operator, players: Players, log: ActLog, runtime: Runtime, request: Request, body: NewServerInvitation
+    operator: Operator,
+    players: Players,
+    log: ActLog,
+    runtime: Runtime,
+    request: Request,
+    body: NewServerInvitation,
 ) -> InvitationLink:
     """Make a link that invites `uses` players, if they open it within `days`."""
     made, code = players.admission.invitations.make(tidy(body.note), body.uses, body.days * DAY)

@@ -101,19 +101,20 @@ async def find_players(
     """Find players. Whole matches come first."""
     sanctioned = players.sanctions.by_player
     if query.search:
-        ids = await _search(players, query.search, exact=query.exact)
+        ids = await _search(players, reports, query.search, exact=query.exact)
         ids = [id for id in ids if id in sanctioned or not query.sanctioned]
     else:
         ids = [*(sanctioned if query.sanctioned else runtime.hub.player_ids())][::-1]
 
     def file(player_id: str) -> PlayerFile:
         player, standing = players.find(player_id), players.sanctions.of(player_id)
+        guest = player or reports.deleted_guest(player_id)
         return PlayerFile(
             player_id=player_id,
             username=engine.people.person(player_id).username,
             kind=_kind(player),
             email=player.account.email if player and player.account else None,
-            address=player.origin.address if player and player.origin else None,
+            address=guest.origin.address if guest and guest.origin else None,
             owner_id=player.owner_id if player else None,
             online=bool(runtime.hub.clients_of(player_id)),
             tables=len(engine.index.of(player_id)),
@@ -148,10 +149,15 @@ def unmute_player(
 
 @operator_routes.post(f"{_PATH}/ban", refusals=(400, 409))
 def ban_player(
-    operator: Operator, players: Players, moderation: Moderation, player_id: str, body: BanRequest
+    operator: Operator,
+    players: Players,
+    reports: Reports,
+    moderation: Moderation,
+    player_id: str,
+    body: BanRequest,
 ) -> Message:
     """Shut a player and their bots out. They leave every table, and keep their chips."""
-    player = players.roster.require(player_id)
+    player = reports.deleted_guest(as_uuid(player_id) or "") or players.roster.require(player_id)
     about_address = moderation.ban(player, tidy(body.reason), body.address)
     return Message(f"{player.username} is banned. {about_address}".strip())
 
@@ -192,9 +198,9 @@ def _known_id(players: Players, typed_id: str) -> str:
     return player_id if is_sanctioned else players.roster.require(typed_id).id
 
 
-async def _search(players: Players, typed: str, *, exact: bool) -> list[str]:
+async def _search(players: Players, reports: Reports, typed: str, *, exact: bool) -> list[str]:
     words, standings = fold(typed), players.sanctions.by_player
-    if words in players.roster or words in standings:
+    if words in players.roster or words in standings or reports.deleted_guest(words):
         return [words]
     whole = [id for id, each in standings.items() if each.ban and each.ban.address == words]
     partial, pacer = [], Pacer()
