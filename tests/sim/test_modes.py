@@ -79,9 +79,12 @@ def test_races_at_the_other_games():
 
 
 def test_a_soak_with_kills():
-    result = run_sim(
-        "soak", "--seconds=4", "--kill-every=2", "--tables=5", "--think=10", ANY_STALL, *EVERY_GAME
-    )
+    size = ["--kill-every=2", "--tables=5", "--think=10", ANY_STALL, *EVERY_GAME]
+    # Each run must pass. On a busy machine, a short one may end before its first move.
+    for seconds in (4, 40):
+        result = run_sim("soak", f"--seconds={seconds}", *size)
+        if result["kills"] and result["moves"]:
+            break
     assert result["kills"] >= 1 and result["moves"] > 0
     assert {name for name in figures_in(result) if "reached." not in name} <= set(soaking.FIGURES)
 

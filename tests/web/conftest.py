@@ -125,8 +125,9 @@ def open_page(browser, start_site):
 def visit(open_page):
     """Opens the client at a site's path, as a newcomer or as `player`, with no pauses in play."""
 
-    def visit_(site, path="/", player=None, pace="instant", **options):
-        saved = {"tableside.pace": pace}
+    def visit_(site, path="/", player=None, pace="instant", sound=False, **options):
+        # With sound on, a page keeps an audio thread at work from its first click.
+        saved = {"tableside.pace": pace, "tableside.sound": sound}
         if player:
             saved["tableside.session"] = {"isGuest": True, **player}
         items = [(name, json.dumps(value)) for name, value in saved.items()]

@@ -73,4 +73,4 @@ class Friends:
                     last_move = time.monotonic()
                     break
             else:
-                time.sleep(0.03)
+                time.sleep(2 * ONE_WAY_SECONDS)

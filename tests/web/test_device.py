@@ -36,7 +36,7 @@ def browser(playwright):
 def test_a_turn_calls_in_three_ways_that_can_be_switched_off(site, visit):
     guest = site.guest()
     table = new_table(site, guest, bots=("east", "south", "west"))
-    page = visit(site, "/config.js", guest, phone=True, permissions=["notifications"])
+    page = visit(site, "/config.js", guest, phone=True, sound=True, permissions=["notifications"])
     page.add_init_script(SPY)
     page.goto(f"{site.url}/#/table/{table}")
     button(page, "Options").click()
