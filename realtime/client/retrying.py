@@ -15,6 +15,12 @@ LONGEST_WAIT_SECONDS = 1.0
 _TEMPORARY_STATUSES = (502, 503, 504)
 
 
+def is_outage(error: ClientError) -> bool:
+    return isinstance(error, Unreachable) or (
+        isinstance(error, Refused) and error.status in _TEMPORARY_STATUSES
+    )
+
+
 class Backoff:
     """Waits longer after each failure in a row, and gives up after `patience` seconds of them."""
 
@@ -28,13 +34,10 @@ class Backoff:
 
     async def wait_or_raise(self, error: ClientError, *, aloud: bool = False) -> None:
         """With `aloud`, the first failure in a row is logged."""
-        is_temporary = isinstance(error, Unreachable) or (
-            isinstance(error, Refused) and error.status in _TEMPORARY_STATUSES
-        )
         is_first = self._give_up_at is None
         if self._give_up_at is None:
             self._give_up_at = trio.current_time() + self._patience
-        if not is_temporary or trio.current_time() >= self._give_up_at:
+        if not is_outage(error) or trio.current_time() >= self._give_up_at:
             raise error
         if aloud and is_first:
             log.info("%s. Trying again.", str(error).removesuffix("."))

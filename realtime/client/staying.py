@@ -14,7 +14,7 @@ from realtime.client.deciding import Decide
 from realtime.client.entering import Entry
 from realtime.client.errors import ClientError, Refused, Unreachable
 from realtime.client.messages import receive
-from realtime.client.retrying import Backoff
+from realtime.client.retrying import Backoff, is_outage
 from realtime.client.seating import LEAVING_SECONDS, Place, SeatName, leave, take_seat
 from realtime.client.session import Session
 from realtime.client.tasks import open_tasks
@@ -173,9 +173,8 @@ def _outliving_mishaps() -> Iterator[None]:
     """Only lost patience, or a refusal that time will not change, ends a stay."""
     try:
         yield
-    except Unreachable:
-        raise
     except ClientError as error:
-        if isinstance(error, Refused) and error.is_final:
+        # An outage comes this far only once it has been waited out for as long as patience allows.
+        if is_outage(error) or (isinstance(error, Refused) and error.is_final):
             raise
         log.warning("%s. Trying again.", str(error).removesuffix("."))

@@ -30,6 +30,7 @@ from realtime.client import (
 from realtime.client.addresses import Address
 from realtime.client.deciding import MOVE_SECONDS
 from realtime.client.expiring import leaving_in_time, seconds_left
+from realtime.client.retrying import is_outage
 from realtime.client.session import PATIENCE_SECONDS
 from realtime.commands.interrupts import EXIT_INTERRUPTED, until_interrupted
 from realtime.commands.options import Amount, HttpUrl
@@ -165,7 +166,7 @@ async def _sign_in(sign_in: Callable[[float], Awaitable[Session]], patience: flo
     try:
         session = await sign_in(min(patience, FIRST_CONTACT_SECONDS))
     except Refused as error:
-        if error.status not in (502, 503, 504):
+        if not is_outage(error):
             raise
         # Something answers, such as a standby or a proxy, so the address is right.
         click.echo(f"{error}. Trying again.", err=True)
