@@ -102,6 +102,7 @@ def test_a_commit_of_unknown_fate_is_written_once(new_copy, link, fault):
         copy._database._link._answer_seconds = 0.3
     with pytest.raises(Unreachable):
         copy.write(changes)
+    copy._database._link._answer_seconds = 60
     copy.write(changes)
     copy.write(one(2, "b", b"2"))
     assert new_copy().log_rows("moves") == copy.log_rows("moves") == [b"1", b"2"]

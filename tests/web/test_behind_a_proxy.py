@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from sim.pair.haproxy import HaproxyProcess, haproxy_program, pair_configuration
 from sim.postgres import free_port
 from tests.web.play_steps import link, new_lobby
-from tests.web.steps import UNREACHABLE, await_turn, cards, expect_my_turn, new_table
+from tests.web.steps import UNREACHABLE, await_turn, bid, cards, expect_my_turn, new_table
 
 
 @pytest.mark.skipif(not (haproxy_program() or os.environ.get("CI")), reason="HAProxy is absent")
@@ -17,7 +17,7 @@ def test_a_table_and_a_tabletop_come_back(start_site, visit, open_page):
     site, port = start_site(), free_port()
     guest, front = site.guest(), SimpleNamespace(url=f"http://127.0.0.1:{port}")
     table = new_table(site, guest, bots=("east", "south", "west"))
-    site.call("POST", f"/api/tables/{table}/bid", {"bid": 5}, guest)
+    bid(site, table, guest, 5)
     allow = f"{UNREACHABLE}|50[23]"
     with HaproxyProcess(pair_configuration(port, [site.port] * 2), port):
         game = visit(front, f"/#/table/{table}", guest, allow=allow)
