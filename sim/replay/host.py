@@ -14,6 +14,7 @@ from realtime.runtime.clock import SimulatedClock
 from realtime.runtime.context import Runtime
 from realtime.runtime.instants import DAY, HOUR
 from realtime.runtime.refusal import OperatorError
+from realtime.runtime.shared.database import Deposed
 from realtime.runtime.store import Store
 from realtime.runtime.workers import Busy, InlineWorkers
 from sim.replay.faults import LONGEST_COMMIT_SECONDS, Faults
@@ -53,25 +54,30 @@ class Host(InlineWorkers):
         self.core: Core | None = None
         # Set at the next start.
         self.started = trio.Event()
-        # Called when the process is gone.
-        self.on_death: list[Callable[[], None]] = []
+        # Called when play is interrupted, and when a process is gone.
+        self.on_outage: list[Callable[[], None]] = []
+        self.on_death: list[Callable[[Core], None]] = []
         # Called with the seconds by which the wall clock has jumped.
         self.on_clock_jump: list[Callable[[float], None]] = []
         self._doom: Death | None = None
         self._life = trio.CancelScope()
         self._stopping = trio.CancelScope()
+        self._has_stopped_cleanly = False
+        # Set when new callers no longer reach `core`.
+        self._unrouted = trio.Event()
 
     async def run(self) -> NoReturn:
-        while True:
-            self.core = Core(Runtime(self._config, self.store, self, self.clock, self._rng))
-            self.started.set()
-            self.started = trio.Event()
-            with trio.CancelScope() as self._life:
-                try:
-                    await self.core.run()
-                except* OperatorError:
-                    self._die()
-            await self._stay_down()
+        async with trio.open_nursery() as lives:
+            while True:
+                self.store = await self._next_store()
+                self.core = Core(Runtime(self._config, self.store, self, self.clock, self._rng))
+                self._life, self._unrouted = trio.CancelScope(), trio.Event()
+                self._has_stopped_cleanly = False
+                lives.start_soon(self._live, self.core, self._life)
+                self.started.set()
+                self.started = trio.Event()
+                await self._unrouted.wait()
+                await self._stay_down()
 
     async def crash_now_and_then(self, seconds: float) -> NoReturn:
         while True:
@@ -84,6 +90,7 @@ class Host(InlineWorkers):
                 # A commit that was already doomed may end the process first.
                 with trio.CancelScope(shield=True) as self._stopping:
                     await self.core.stop()
+                    self._has_stopped_cleanly = True
                     self._die()
 
     async def jump_now_and_then(self, seconds: float) -> None:
@@ -119,6 +126,19 @@ class Host(InlineWorkers):
             raise Busy
         return await super().in_thread(function, *args)
 
+    async def _live(self, core: Core, life: trio.CancelScope) -> None:
+        with life:
+            try:
+                await core.run()
+            except* (OperatorError, Deposed):
+                if core is self.core:
+                    self._die()
+                else:
+                    self._bury(core)
+
+    async def _next_store(self) -> Store:
+        return self.store
+
     async def _stay_down(self) -> None:
         """A new process can tell days from seconds only by the wall clock, so only that moves."""
         await trio.sleep(self._rng.choice(DOWNTIMES_SECONDS))
@@ -135,8 +155,21 @@ class Host(InlineWorkers):
             hook(seconds)
 
     def _die(self) -> None:
+        if (core := self.core) is not None:
+            self._life.cancel()
+            self._stop_routing()
+            self._bury(core)
+
+    def _stop_routing(self) -> None:
         self.core = None
-        self._life.cancel()
         self._stopping.cancel()
-        for hook in self.on_death:
+        self._unrouted.set()
+        self._note_outage()
+
+    def _note_outage(self) -> None:
+        for hook in self.on_outage:
             hook()
+
+    def _bury(self, core: Core) -> None:
+        for hook in self.on_death:
+            hook(core)

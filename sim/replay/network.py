@@ -2,7 +2,8 @@
 
 import itertools
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from random import Random
 from typing import NoReturn
 
@@ -35,8 +36,8 @@ class InlineNetwork:
         self.after_step = after_step
         self.deliveries = Timers()
         self._numbers = itertools.count(1)
-        self._sockets: dict[_Socket, None] = {}
-        self._requests: dict[trio.CancelScope, None] = {}
+        self._sockets: dict[_Socket, Core] = {}
+        self._requests: dict[trio.CancelScope, Core] = {}
         host.on_death.append(self._lose_everything)
 
     def happens(self, chance: float, fault: str) -> bool:
@@ -55,27 +56,22 @@ class InlineNetwork:
         self.after_step()
         core = await self._travel_to_server()
         self.trace.step(f"-> {method} {path}".encode(), body)
-        with trio.CancelScope() as scope:
-            self._requests[scope] = None
-            try:
-                reply = await core.api.handle(inline_request(method, path, headers, body))
-            finally:
-                del self._requests[scope]
-        if scope.cancelled_caught:
-            raise Unreachable("The server died.")
+        with self._until_death_of(core):
+            reply = await core.api.handle(inline_request(method, path, headers, body))
         await self._travel()
         self.trace.step(f"<- {reply.status} {path}".encode(), reply.body)
         return reply.status, reply.body
 
     async def talk(self, path: str, headers: Mapping[str, str], listener: Listener) -> NoReturn:
         core = await self._travel_to_server()
-        handler = await core.api.connect(inline_request("GET", path, headers))
+        with self._until_death_of(core):
+            handler = await core.api.connect(inline_request("GET", path, headers))
         if core is not self._core():
             raise Unreachable("The server died.")
         if isinstance(handler, Reply):
             raise Refused(handler.status, handler.body)
         socket = _Socket(self, next(self._numbers), handler, listener)
-        self._sockets[socket] = None
+        self._sockets[socket] = core
         try:
             listener.opened(socket)
             await socket.lost.wait()
@@ -83,6 +79,17 @@ class InlineNetwork:
             del self._sockets[socket]
             socket.cut()
         raise Unreachable("The socket was lost.")
+
+    @contextmanager
+    def _until_death_of(self, core: Core) -> Iterator[None]:
+        with trio.CancelScope() as scope:
+            self._requests[scope] = core
+            try:
+                yield
+            finally:
+                del self._requests[scope]
+        if scope.cancelled_caught:
+            raise Unreachable("The server died.")
 
     async def _travel(self) -> None:
         if seconds := self.delay():
@@ -102,13 +109,15 @@ class InlineNetwork:
             raise Unreachable("The server is down.")
         return self.host.core
 
-    def _lose_everything(self) -> None:
-        for socket in self._sockets:
-            # A dead process runs no handler.
-            socket.connection.open = False
-            socket.cut()
-        for scope in self._requests:
-            scope.cancel()
+    def _lose_everything(self, dead: Core) -> None:
+        for socket, core in self._sockets.items():
+            if core is dead:
+                # A dead process runs no handler.
+                socket.connection.open = False
+                socket.cut()
+        for scope, core in self._requests.items():
+            if core is dead:
+                scope.cancel()
 
 
 class _Pipe:

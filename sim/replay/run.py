@@ -25,6 +25,7 @@ from sim.invariants.lifetimes import check_counts
 from sim.replay.faults import Faults
 from sim.replay.host import DOWNTIMES_SECONDS, Host
 from sim.replay.network import InlineNetwork
+from sim.replay.pair import Pair
 from sim.replay.trace import Trace
 from sim.scripts import Repertoire, Style
 
@@ -50,6 +51,8 @@ class Plan:
     only_format: str | None = None
     # The faults go on after `hours`, while the last games are played out.
     faults_to_the_end: bool = False
+    # Of the seeds, those with two processes on one database.
+    pair_share: float = 0.25
 
 
 @dataclass
@@ -84,7 +87,8 @@ class _World:
         rng = Random(run.seed)
         faults = Faults.drawn_from(rng)
         config = Config(rate_limits=False, game_files=plan.games.files)
-        self._host = Host(config, rng, faults, run.trace)
+        is_pair = Random(f"pair {run.seed}").random() < plan.pair_share
+        self._host = (Pair if is_pair else Host)(config, rng, faults, run.trace)
         self._network = InlineNetwork(self._host, rng, run.trace, self._stop_if_failed)
         self._stage = Stage(
             self._network,
@@ -98,7 +102,7 @@ class _World:
             beat_seconds=plan.think_seconds / 5,
         )
         run.reached = self._stage.reached
-        self._host.on_death.append(lambda: self._stage.note_outage(max(DOWNTIMES_SECONDS)))
+        self._host.on_outage.append(lambda: self._stage.note_outage(max(DOWNTIMES_SECONDS)))
         self._host.on_clock_jump.append(self._stage.note_clock_jump)
         self._furthest_jump = 2 * faults.clock_seconds
         self._everything = trio.CancelScope()

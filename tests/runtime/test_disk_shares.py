@@ -2,8 +2,6 @@ import sqlite3
 from contextlib import closing
 from random import Random
 
-import pytest
-
 from realtime.runtime.owned_records import owned_bytes
 from realtime.runtime.store import Changes, Row, Store
 
@@ -64,7 +62,6 @@ def test_a_file_of_format_1_opens_whole_and_gives_freed_room_back(tmp_path):
         assert path.stat().st_size < 1_200_000
 
 
-@pytest.mark.both_stores
 async def test_a_long_log_is_trimmed_over_several_commits(server):
     journal, commits = server.core.runtime.journal, []
     for _ in range(10):
