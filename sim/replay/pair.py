@@ -41,6 +41,7 @@ class Pair(Host):
         self._is_healed = False
         # It has been replaced, and cannot stand by until it learns that.
         self._cut_off: Core | None = None
+        self._cut_off_life = trio.CancelScope()
 
     async def crash_now_and_then(self, seconds: float) -> NoReturn:
         async with trio.open_nursery() as nursery:
@@ -51,6 +52,9 @@ class Pair(Host):
         """The data then moves to SQLite, since idle months of renewing a lease would be slow."""
         super().heal()
         self._is_healed = True
+        if self._cut_off is not None:
+            self._cut_off_life.cancel()
+            self._bury(self._cut_off)
         self._die()
 
     async def in_thread(self, function: Callable[[*Args], Result], *args: *Args) -> Result:
@@ -97,7 +101,7 @@ class Pair(Host):
             await trio.sleep(min(cut, LEASE_SECONDS))
             if self.core is core and cut > LEASE_SECONDS:
                 self._trace.fault("takeover from a process that is cut off")
-                self._cut_off = core
+                self._cut_off, self._cut_off_life = core, self._life
                 self._stop_routing()
 
     def _start_process(self) -> _Process:
@@ -111,10 +115,8 @@ class Pair(Host):
 
     def _copy_to_sqlite(self) -> Store:
         process, store = self._start_process(), Store(None)
-        # A term of its own shuts out a process that is still cut off.
-        self._database.holder = None
         with closing(process.copy) as copy:
-            copy.try_to_serve(False)
+            copy.catch_up(with_log=True)
             everything = Changes(0)
             for kind, key, body, expires, owner in copy.all_records():
                 everything.records[kind, key] = Row(body or b"", expires, owner)

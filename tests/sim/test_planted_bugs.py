@@ -292,6 +292,7 @@ def test_replay_catches(plant, game, invariant, monkeypatch):
     plan = Plan(
         Repertoire.of([game]), tables=3, hours=0.5 if slow else 0.1, think_seconds=10 if slow else 2
     )
+    plan = dataclasses.replace(plan, pair_share=0)
     runs = (run_seed(plan, seed).findings for seed in range(SEEDS))
     caught = next((findings for findings in runs if not findings.ok), None)
     assert caught, f"{SEEDS} seeds passed"

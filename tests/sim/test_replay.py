@@ -31,7 +31,7 @@ SITUATIONS = {
 
 
 def test_short_seeds_pass_and_reach_every_fault_and_situation():
-    plan = Plan(Repertoire.of(BUILT_IN), tables=4, hours=0.02, think_seconds=1)
+    plan = Plan(Repertoire.of(BUILT_IN), tables=4, hours=0.02, think_seconds=1, pair_share=0)
     faults, reached = Counter(), Counter()
     for seed in range(SEEDS):
         run = run_seed(plan, seed)
