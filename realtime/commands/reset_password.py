@@ -10,6 +10,7 @@ import click
 import httpx
 import msgspec
 
+from realtime.commands.admin.remote import Remote, locate
 from realtime.commands.options import SiteUrl, place_options
 from realtime.players.digest import token_digest
 from realtime.players.emails import normal_email
@@ -18,7 +19,7 @@ from realtime.players.names import fold
 from realtime.players.player import Account, Player
 from realtime.players.resets import RESET_RECORDS, Reset
 from realtime.players.roster import PLAYER_RECORDS
-from realtime.runtime.data_folder import database_path
+from realtime.runtime.backup import file_of
 from realtime.runtime.operator_token import last_start
 from realtime.runtime.place import Place
 from realtime.runtime.refusal import OperatorError
@@ -44,19 +45,16 @@ from realtime.runtime.store import Changes, Row, Store
 def reset_password(player: str, place: Place, url: str | None, set_now: bool) -> None:
     """Print a link that sets a new password for PLAYER, an email address or a username.
 
-    The link works once, for an hour. The server may be running or not.
+    The link works once, for an hour. With a database, the server must be running.
     """
-    if not isinstance(data_dir := place, Path):
-        raise OperatorError("This command needs a data folder.")
-    database = database_path(data_dir)
     try:
-        database.stat()
-        with closing(Store(database)) as store:
+        with file_of(place) as file, closing(Store(file)) as store:
             found, account = _find(store, player)
-            url = url or _last_url(data_dir)
-            token = _issue(store, found)
+            url = url or _last_url(place)
+            is_folder = isinstance(place, Path)
+            token = _issue(store, found) if is_folder else _ask_server(place, url, found)
     except (OSError, sqlite3.Error) as error:
-        raise OperatorError(f"Cannot use the data in {data_dir} (--data-dir): {error}.") from error
+        raise OperatorError(f"Cannot use the data in {place}: {error}.") from error
     name = found.name
     if set_now:
         prompt = f"New password for {name}"
@@ -90,12 +88,12 @@ def _find(store: Store, typed: str) -> tuple[Player, Account]:
     return found[0]
 
 
-def _last_url(data_dir: Path) -> str:
+def _last_url(place: Place) -> str:
     try:
-        return last_start(data_dir).url
+        return last_start(place).url
     except OperatorError:
         raise OperatorError(
-            f"{data_dir} has no note of its server's address. Give that with --url."
+            f"There is no note of the server's address in {place}. Give that with --url."
         ) from None
 
 
@@ -105,6 +103,12 @@ def _issue(store: Store, player: Player) -> str:
     row = Row(msgspec.msgpack.encode(reset), reset.expires)
     store.write(Changes(batch=0, records={(RESET_RECORDS, token_digest(token)): row}))
     return token
+
+
+def _ask_server(place: Place, url: str, player: Player) -> str:
+    """Only the process that holds the lease may write to a database."""
+    server = Remote(locate(place, url))
+    return str(server.call("POST", "admin", "players", player.id, "password-reset")["token"])
 
 
 def _redeem(url: str, token: str, password: str) -> None:

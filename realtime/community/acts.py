@@ -20,6 +20,7 @@ Verb = Literal[
     "unban",
     "rename",
     "restore-name",
+    "reset-password",
     "close-report",
     "end-table",
     "end-tabletop",

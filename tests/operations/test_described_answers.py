@@ -173,6 +173,9 @@ async def run_a_community(server, operator):
     undone["notice"] = {"text": "Hello"}
     for path, body in (undone | {f"players/{pest.id}/invite": {}}).items():
         (await operator.post(f"/api/admin/{path}", body)).ok()
+    account = {"email": "lost@example.org", "username": "Lost", "password": "long forgotten"}
+    lost = (await server.post("/api/auth/register", account)).ok()["playerId"]
+    (await operator.post(f"/api/admin/players/{lost}/password-reset")).ok()
     lists = ("players?sanctioned=true", "reports", "invitations", "log")
     await read(operator, "/api/community", *(f"/api/admin/{path}" for path in lists))
     for path in (*undone, f"invitations/{made['invitationId']}"):

@@ -93,6 +93,11 @@ async def test_a_game_goes_on_through_a_deploy_a_freeze_and_a_kill(start, postgr
     token = tableside("admin", "--token", DATABASE_URL=database_url).stdout.strip()
     headers = {"authorization": f"Bearer {token}"}
     assert (await Remote(second.url).get("/api/admin/status", headers=headers)).status == 200
+    account = {"email": "ann@example.org", "username": "Ann", "password": "the first password"}
+    (await Remote(second.url).post("/api/auth/register", account)).ok()
+    link = tableside("reset-password", "ann", DATABASE_URL=database_url).stdout.strip()
+    reset = {"token": link.rpartition("=")[2], "newPassword": "the second password"}
+    (await Remote(second.url).post("/api/auth/reset-password", reset)).ok()
     assert second.stop() == 0
     assert not first.logged_errors() + second.logged_errors()
     assert postgres.password not in first.log() + second.log()

@@ -19,6 +19,7 @@ const ACTS = {
   ban: "Banned",
   unban: "Lifted the ban on",
   rename: "Renamed",
+  "reset-password": "Made a password link for",
   "restore-name": "Gave the name back to",
   "close-report": "Closed a report about",
   "end-table": "Ended a table",
