@@ -25,7 +25,13 @@ UNWANTED_FEATURES = (
     "PaintHolding,HttpsUpgrades,DestroyProfileOnBrowserClose,MediaRouter,OptimizationHints,"
     "NetworkTimeServiceQuerying,AimEnabled,LensOverlay,Translate"
 )
-BROWSER_FLAGS = ["--disable-gpu", "--disable-quic", f"--disable-features={UNWANTED_FEATURES}"]
+BROWSER_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    f"--disable-features={UNWANTED_FEATURES}",
+    # No page lives long enough to repay the optimising compilers.
+    "--js-flags=--max-lazy --no-maglev --no-turbofan",
+]
 # A test clicks faster than a person, so two clicks on one spot would pass for a double tap.
 EVERY_CLICK_IS_MEANT = "addEventListener('pointerup', () => dispatchEvent(new Event('input')))"
 
