@@ -34,7 +34,7 @@ def test_the_players_of_a_frozen_server_are_cut_loose_and_told_to_try_again():
                 with pytest.raises(ConnectionClosed):
                     ws.recv(30)
                 url = f"http://127.0.0.1:{port}/?sessionId=secret"
-                eventually(lambda: "pair has no server" in proxy.log())
+                eventually(lambda: "has no server available" in proxy.log())
                 answer = httpx.get(url, trust_env=False, timeout=30)
             finally:
                 os.kill(server.pid, signal.SIGCONT)
