@@ -34,6 +34,10 @@ def test_pettingzoo_accepts_it(game, settings):
     seed_test(lambda: make(game, **settings), num_cycles=30)
 
 
+def is_blind(game, seat):
+    return game.name == "spades" and game.current.withheld(seat)
+
+
 def hide_otherwise(game, seat, rng):
     """Changes all that `seat` cannot know."""
 
@@ -56,8 +60,7 @@ def hide_otherwise(game, seat, rng):
                 bidder.bid = rng.choice(bidder.cards)
     else:
         deal = game.current if game.name == "spades" else game
-        blind = game.name == "spades" and deal.withheld(seat)
-        unseen = [other for other in range(4) if other != seat or blind]
+        unseen = [other for other in range(4) if other != seat or is_blind(game, seat)]
         for other, cards in zip(unseen, mixed([deal.hands[s] for s in unseen]), strict=True):
             deal.hands[other] = cards
 
@@ -66,16 +69,20 @@ def hide_otherwise(game, seat, rng):
 def test_an_observation_is_the_same_whatever_is_hidden(table):
     game, settings = TABLES[table]
     env, rng, changed = make(game, **settings), Random(1), 0
+    needs_blind_seat = game == "spades"
     for seed in range(20):
         for _ in turns(env, rng, seed):
-            if rng.random() < 0.2:
-                agent, twin = rng.choice(env.agents), pickle.loads(pickle.dumps(env))
+            agent = rng.choice(env.agents)
+            blind = is_blind(env._episode.game, env._seat_of(agent))
+            needs_blind_seat &= not blind
+            if blind or rng.random() < 0.2:
+                twin = pickle.loads(pickle.dumps(env))
                 hide_otherwise(twin._episode.game, twin._seat_of(agent), rng)
                 if twin._decision and not twin._decision._picked:
                     twin._decision = None
                 assert same(twin.observe(agent), env.observe(agent))
                 changed += twin._episode.game != env._episode.game
-        if changed > 25:
+        if changed > 25 and not needs_blind_seat:
             return
     raise AssertionError("Too little was hidden to tell.")
 
