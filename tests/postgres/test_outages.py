@@ -1,5 +1,8 @@
 """What players meet while the database is out of reach."""
 
+import math
+
+import psycopg
 import pytest
 import trio
 
@@ -44,3 +47,20 @@ async def test_a_server_does_not_wait_for_ever(link, tmp_path, autojump_clock, m
             await InlineServer(nursery, tmp_path, database_url=DatabaseUrl(link.url)).start()
             link.fault = "down"
     assert 60 <= trio.current_time() <= 70
+
+
+async def test_a_server_that_has_been_replaced_does_not_answer_a_read(
+    database_url, tmp_path, monkeypatch
+):
+    # So that it is the read which finds out, and not a renewal.
+    monkeypatch.setattr("realtime.runtime.shared.fenced_journal.RENEW_SECONDS", math.inf)
+    answers = []
+    with pytest.RaisesGroup(Deposed, flatten_subgroups=True):
+        async with trio.open_nursery() as nursery:
+            server = InlineServer(nursery, tmp_path, database_url=DatabaseUrl(database_url))
+            await server.start()
+            with psycopg.connect(database_url) as db:
+                db.execute("UPDATE tableside_lease SET term = 'another'")
+            answers.append(await server.get("/healthz"))
+            await server.guest()
+    assert not answers
