@@ -19,7 +19,9 @@ class TableIndex:
         self.agents = runtime.pool("agents", share=AGENTS_PER_ADDRESS, total=MAX_AGENTS)
         self._agents_at: dict[str, int] = {}
         self.by_id: dict[str, Table] = {}
-        self.set_aside: set[str] = set()
+        # Each with the wallet chips that people have there.
+        self.set_aside: dict[str, Counter[str]] = {}
+        self._chips_set_aside: Counter[str] = Counter()
         # Players whose last socket has closed since they came to a table: they count as offline.
         self.signed_off: set[str] = set()
         # Wallet chips that competitions hold until they pay out, by player.
@@ -57,7 +59,7 @@ class TableIndex:
         """Stacks and stakes at every table, and buy-ins to competitions."""
         staked = (table for table in self.of(player_id) if table.bank == "wallets")
         held = sum(table.format.chips_by_player(table).get(player_id, 0) for table in staked)
-        return held + self.buy_ins[player_id]
+        return held + self._chips_set_aside[player_id] + self.buy_ins[player_id]
 
     def check_room_for(self, player_id: str, table_id: str | None = None) -> None:
         tables = self._by_player.get(player_id, ())
@@ -79,6 +81,13 @@ class TableIndex:
         self._set_agents(table, 0)
         if self.by_id.pop(table.id, None):
             self.tables.remove(table.address)
+
+    def add_set_aside(self, table_id: str, chips: Counter[str]) -> None:
+        self.set_aside[table_id] = chips
+        self._chips_set_aside.update(chips)
+
+    def remove_set_aside(self, table_id: str) -> None:
+        self._chips_set_aside -= self.set_aside.pop(table_id)
 
     def statistics(self) -> dict[str, int]:
         return {

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 import trio
@@ -107,7 +108,7 @@ class Engine:
             self.history.add_ended_table(snapshot, ending)
         self._storage.delete(table_id, was_set_aside=True)
         self.links.remove_all(table_id, has_ended=True)
-        self.index.set_aside.remove(table_id)
+        self.index.remove_set_aside(table_id)
 
     async def run(self) -> None:
         async with trio.open_nursery() as nursery:
@@ -157,12 +158,8 @@ class Engine:
         self.attempt(table_id, TakeSnapshot())
 
     def _commit(self, table: Table, command: Command) -> tuple[Change, list[Command]]:
-        runtime = self._runtime
         try:
-            change = step(table, command, self.uptime.now(), runtime.clock.now(), runtime.rng)
-            self._storage.store(table, change)
-            if change.effects:
-                self._effects.apply(table, change.effects)
+            change = self._step_and_store(table, command)
             follow_ups = self._send_and_schedule(table, change)
         except Refusal:
             raise
@@ -174,6 +171,14 @@ class Engine:
         if self.reports:
             self.deliver_reports()
         return change, follow_ups
+
+    def _step_and_store(self, table: Table, command: Command) -> Change:
+        runtime = self._runtime
+        change = step(table, command, self.uptime.now(), runtime.clock.now(), runtime.rng)
+        self._storage.store(table, change)
+        if change.effects:
+            self._effects.apply(table, change.effects)
+        return change
 
     def _send_and_schedule(self, table: Table, change: Change) -> list[Command]:
         """Returns the commands that must follow at once."""
@@ -226,19 +231,21 @@ class Engine:
             log.exception("Table %s cannot be read back", table.id)
         log.error("Table %s is set aside until the next start. Its data is kept.", table.id)
         self._storage.set_aside(table.id)
-        self.index.set_aside.add(table.id)
+        self._note_set_aside(table.id)
         self._close(table, None)
 
+    def _note_set_aside(self, table_id: str) -> None:
+        snapshot = self._storage.read_set_aside(table_id)
+        self.index.add_set_aside(table_id, snapshot.wallet_chips() if snapshot else Counter())
+
     def _put_back(self, table: Table) -> None:
-        fresh, runtime = self._storage.reload(table.id), self._runtime
+        fresh = self._storage.reload(table.id)
         in_room = (client.player_id for client in self.rooms.sockets(table.id))
         fresh.connected = {id: table.connected.get(id, False) for id in in_room}
         # In place, since the caller still holds the table.
         for field in Table.__struct_fields__:
             setattr(table, field, getattr(fresh, field))
-        change = step(table, Reopen(), self.uptime.now(), runtime.clock.now(), runtime.rng)
-        self._storage.store(table, change)
-        self._effects.apply(table, change.effects)
+        change = self._step_and_store(table, Reopen())
         change.update = None
         self.rooms.start_afresh(table)
         self._send_and_schedule(table, change)
@@ -260,7 +267,7 @@ class Engine:
             if isinstance(loaded, Table):
                 tables.append(loaded)
             else:
-                self.index.set_aside.add(loaded)
+                self._note_set_aside(loaded)
         for table in sorted(tables, key=lambda table: table.created_at):
             self.index.file(table)
             self.attempt(table.id, Reopen())

@@ -1,5 +1,6 @@
 """A table as it is stored."""
 
+from collections import Counter
 from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any
@@ -23,6 +24,11 @@ class Snapshot(TableRecord, kw_only=True):
     # The `turn` of each open prompt, by seat.
     turns: dict[int, int]
     hand_pages: list[bytes]
+
+    def wallet_chips(self) -> Counter[str]:
+        """What ending the table would pay into each person's wallet."""
+        held = zip(self.seats, self.chips if self.bank == "wallets" else (), strict=False)
+        return Counter({seated.id: chips for seated, chips in held if seated and not seated.bot})
 
     def effects_of_ending(self) -> Iterator[Effect]:
         """What the operator's end comes to, worked out without the game."""

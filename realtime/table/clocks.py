@@ -1,13 +1,16 @@
 """How long a turn may take, and whom the server moves for."""
 
 import math
+from collections.abc import Iterator
 
-from realtime.table.change import Change
-from realtime.table.events import ClockCalled
+from realtime.table.change import Change, Command, Timer
+from realtime.table.events import ClockCalled, ViewChanged
 from realtime.table.state import Attendance, Prompt, Table
 
 # A called clock, the longest turn while a kick or the end is waiting, and the time to reconnect.
 SHORT_WAIT_SECONDS = 60
+# After this long, the clock can be called even on somebody who is here.
+SLOW_TURN_SECONDS = 180
 
 # Looking a member up in its enum is slow, and these are needed at every move.
 _HEARD_FROM, _LONG_AWAY = Attendance.HEARD_FROM, Attendance.LONG_AWAY
@@ -27,10 +30,11 @@ def is_anybody_waiting(table: Table, besides: int) -> bool:
 def set_clock(table: Table, change: Change, seat: int, prompt: Prompt) -> bool:
     """Start, shorten, pause or stop a turn's clock as things now stand. True if its end moved."""
     seconds, was_paused, was_due = table.game.turn_seconds(), prompt.paused, prompt.due
-    presence = table.presence.get(table.occupant(seat).id)
+    occupant = table.occupant(seat)
+    presence = table.presence.get(occupant.id)
     is_gone = presence is not None and presence.attendance > _HEARD_FROM
     prompt.paused = is_gone and not is_anybody_waiting(table, seat)
-    if seconds is None and table.controller != "host":
+    if seconds is None and (table.controller != "host" or occupant.is_on_clock):
         seconds = SHORT_WAIT_SECONDS
     if seconds is None and not table.format.bot_stands_in:
         was_awaited, prompt.is_awaited = prompt.is_awaited, is_anybody_waiting(table, seat)
@@ -57,11 +61,33 @@ def set_clock(table: Table, change: Change, seat: int, prompt: Prompt) -> bool:
 
 
 def seats_to_call_clock_on(table: Table) -> list[int]:
-    """Where no bot stands in and there is no timer, only a called clock ends a turn."""
-    if table.format.bot_stands_in or table.game.turn_seconds() is not None:
+    """With no timer: whoever is slow, and whoever is away if no bot stands in for them."""
+    if table.game.turn_seconds() is not None:
         return []
-    untimed = (seat for seat, prompt in table.prompts.items() if prompt.due is None)
-    return [seat for seat in untimed if table.is_away(table.occupant(seat).id)]
+    return [
+        seat
+        for seat, prompt in table.prompts.items()
+        if prompt.due is None and (prompt.is_slow or _is_away_uncovered(table, seat))
+    ]
+
+
+class NoteSlowTurn(Command):
+    seat: int
+
+    def apply(self, table: Table, change: Change) -> None:
+        before = seats_to_call_clock_on(table)
+        table.prompts[self.seat].is_slow = True
+        if seats_to_call_clock_on(table) != before:
+            change.announce(ViewChanged(table.id))
+
+
+def timers(table: Table) -> Iterator[Timer]:
+    """A plain move only opens later turns, so a timer that is set here is never too late."""
+    is_untimed = table.controller == "host" and table.game.turn_seconds() is None
+    if is_untimed and sum(1 for _ in table.humans()) > 1:
+        for seat, prompt in table.prompts.items():
+            if not prompt.is_slow:
+                yield Timer(prompt.opened_at + SLOW_TURN_SECONDS, NoteSlowTurn(seat))
 
 
 def next_time_out(table: Table) -> float | None:
@@ -84,6 +110,10 @@ def server_seat(table: Table) -> int | None:
         if presence.attendance is Attendance.STOOD_IN_FOR or _stands_in_unasked(table):
             return seat
     return None
+
+
+def _is_away_uncovered(table: Table, seat: int) -> bool:
+    return not table.format.bot_stands_in and table.is_away(table.occupant(seat).id)
 
 
 def _stands_in_unasked(table: Table) -> bool:

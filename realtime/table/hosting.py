@@ -15,13 +15,18 @@ KICKS_REMEMBERED = 1000
 class Kick(Command):
     occupant_id: str
     ban: bool = False
+    # Whether the id is a player's. Such a one can be banned after leaving.
+    is_player: bool = False
 
     def apply(self, table: Table, change: Change) -> None:
         target = self.occupant_id
         if target == table.host_id:
             raise Refusal(400, "INVALID_PLAYER", "You cannot kick yourself. Leave instead.")
         if not table.holds(target):
-            raise Refusal(400, "INVALID_PLAYER", "That player is not at this table.")
+            if not (self.ban and self.is_player):
+                raise Refusal(400, "INVALID_PLAYER", "That player is not at this table.")
+            self._shut_out(table, change)
+            return
         if target in table.people:
             self._shut_out(table, change)
         seat = table.seat_of(target)

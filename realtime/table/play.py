@@ -10,7 +10,7 @@ from realtime.runtime.refusal import Refusal
 from realtime.table import clocks, presence
 from realtime.table.change import Change, Command, PlayerCommand
 from realtime.table.effects import RecordPlayer, ReportIllegalBot, Search
-from realtime.table.events import TimeBankStarted
+from realtime.table.events import ClockCalled, TimeBankStarted
 from realtime.table.state import Author, LastAction, Move, Table
 
 # A time-out that comes this late means that the server itself stood still.
@@ -148,10 +148,14 @@ class CallClock(PlayerCommand):
         own_seat = table.require_seat(self.player_id)
         seats = [seat for seat in clocks.seats_to_call_clock_on(table) if seat != own_seat]
         if not seats:
-            message = "The clock is for a player who is due and away, where turns have no timer."
+            message = "The clock is for a player who is away or slow, where turns have no timer."
             raise Refusal(409, "NOBODY_TO_CALL", message)
         for seat in seats:
-            table.presence[table.occupant(seat).id].clock_called = True
+            if table.prompts[seat].is_slow:
+                table.occupant(seat).is_on_clock = True
+                change.announce(ClockCalled(table.seat_name(seat)))
+            else:
+                table.presence[table.occupant(seat).id].clock_called = True
 
 
 class Replay(Command):
@@ -197,8 +201,7 @@ def _bot_for(table: Table, seat: int) -> Bot | None:
 def _make_own_move(table: Table, change: Change, seat: int, action: Action) -> None:
     if table.occupant(seat).missed_play:
         presence.deal_back_in(table, change, seat)
-    move = Move(table.id, table.seq + 1, seat, _encode(action), _PLAYER, change.now)
-    _apply(table, change, move, action)
+    _make_move(table, change, seat, action, _PLAYER)
 
 
 def _move_for(table: Table, change: Change, seat: int, action: Action, author: Author) -> None:
@@ -208,14 +211,21 @@ def _move_for(table: Table, change: Change, seat: int, action: Action, author: A
     if matched is None:
         change.effects.append(ReportIllegalBot())
         matched = random_action(legal, change.rng)
-    move = Move(table.id, table.seq + 1, seat, _encode(matched), author, change.now)
-    _apply(table, change, move, matched)
+    _make_move(table, change, seat, matched, author)
+
+
+def _make_move(table: Table, change: Change, seat: int, action: Action, author: Author) -> None:
+    move = Move(table.id, table.seq + 1, seat, _encode(action), author, change.now)
+    _apply(table, change, move, action)
 
 
 def _apply(table: Table, change: Change, move: Move, action: Action) -> None:
     prompt, occupant = table.prompts.pop(move.seat, None), table.occupant(move.seat)
     table.active_at, change.of_hand = move.at, True
     change.move, change.action = move, action
+    if prompt is not None and prompt.is_slow:
+        # No plain move: the offer to call the clock ends, and the next turn needs a timer.
+        change.needs_snapshot = True
     if prompt is not None and prompt.on_time_bank:
         unused = max((prompt.due or 0) - change.now, 0)
         occupant.time_bank_used, change.needs_snapshot = table.time_bank_seconds - unused, True

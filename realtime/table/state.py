@@ -73,6 +73,8 @@ class Occupant(msgspec.Struct, omit_defaults=True, gc=False):
     missed_play: bool = False
     # In a tournament: is dealt in while sitting out, and the server checks or folds at once.
     is_blinded_off: bool = False
+    # Had the clock called on a slow turn, so each of their turns in this hand or match is timed.
+    is_on_clock: bool = False
     time_bank_used: float = 0
     sat_while_public: bool = False
 
@@ -111,6 +113,8 @@ class Prompt(msgspec.Struct, gc=False):
     on_time_bank: bool = False
     # False while a cash game's turn with no timer holds nobody up.
     is_awaited: bool = True
+    # A turn with no timer has lasted so long that the others may call the clock.
+    is_slow: bool = False
 
 
 class Pause(msgspec.Struct, gc=False):

@@ -83,7 +83,7 @@ def _prompt(table: Table, change: Change, due: Sequence[int]) -> dict[str, bytes
                 # Another seat's move has changed the choices, which earns no more time.
                 prompt.opened_at, prompt.paused = old.opened_at, old.paused
                 prompt.due, prompt.deadline = old.due, old.deadline
-                prompt.on_time_bank = old.on_time_bank
+                prompt.on_time_bank, prompt.is_slow = old.on_time_bank, old.is_slow
         table.prompts[seat] = prompt
         clock_moved = clocks.set_clock(table, change, seat, prompt)
         occupant = table.occupant(seat)

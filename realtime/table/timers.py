@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from realtime.runtime.instants import HOUR
-from realtime.table import presence
+from realtime.table import clocks, presence
 from realtime.table.change import AT_ONCE, Change, Command, Timer
 from realtime.table.evening import HOSTS_PAUSE_SECONDS, OpenPause
 from realtime.table.hosting import ExpireLinks
@@ -41,6 +41,7 @@ def _timers(table: Table, now: float) -> Iterator[Timer]:
     if table.pause and not table.pause.anybody_may_end:
         yield Timer(table.pause.since + HOSTS_PAUSE_SECONDS - table.seconds_paused, OpenPause())
     yield from presence.timers(table)
+    yield from clocks.timers(table)
     yield from table.format.timers(table, now)
     # Timers are not worked out after a plain move. This one finds any that a move has led to.
     yield Timer(now + HOUR, Tick())

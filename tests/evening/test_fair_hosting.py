@@ -90,6 +90,28 @@ async def test_a_strangers_blinds_are_never_raised_unasked(server, autojump_cloc
     assert (view["places"][1]["sittingOut"], view["handNumber"]) == (True, 1)
 
 
+@pytest.mark.parametrize("visibility", ["private", "friends-only"])
+@pytest.mark.parametrize(
+    ("big_blinds", "is_asked"), [([10, 20], False), ([150], True), ([20, 2, 20], True)]
+)
+async def test_friends_must_agree_to_blinds_that_could_be_a_trap(
+    server, autojump_clock, visibility, big_blinds, is_asked
+):
+    table = await chip_table(server, options={"visibility": visibility})
+    table.users = [table.host, await server.guest()]
+    for user in table.users:
+        (await table.deposit(user, 200, token=await table.link())).ok()
+    for big_blind in big_blinds:
+        (await table.do(table.host, "settings", bigBlind=big_blind)).ok()
+        assert await table.step(lambda view, rng: {"type": "fold"})
+        await server.restart()
+        await table.state()
+        await trio.sleep(10)
+    view = await table.state()
+    assert [place["sittingOut"] for place in view["places"][:2]] == [False, is_asked]
+    assert bool(await table.due()) is not is_asked
+
+
 async def test_kicking_an_agent_hurries_nobody(server, autojump_clock):
     table = await chip_table(server, "arena", 1)
     await table.do(table.host, "add-bot")

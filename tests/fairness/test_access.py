@@ -231,3 +231,14 @@ async def test_the_end_of_a_table_is_announced_with_its_cause(server):
     messages = await socket.take()
     assert types_of(events_of(messages)) == ["SEAT_VACATED", "TABLE_ENDED"]
     assert messages[-1]["payload"]["ending"]["cause"] == "last_player_left"
+
+
+async def test_somebody_who_leaves_first_can_still_be_banned(server):
+    table, user = await waiting_table(server), await server.guest()
+    await table.do(user, "sit", seat="east")
+    await table.do(user, "leave")
+    for refused in ({"playerId": user.id}, {"playerId": "bot:west", "ban": True}):
+        assert (await table.do(table.host, "kick", **refused)).status == 400
+    (await table.do(table.host, "kick", playerId=user.id, ban=True)).ok()
+    await server.restart()
+    assert (await by_link(user, await table.link())).status == 403

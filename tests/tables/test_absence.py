@@ -34,14 +34,15 @@ async def test_coming_back_in_time_leaves_the_move_to_the_player(server, autojum
     await trio.sleep(59)
     await table.watch(east)
     await trio.sleep(600)
-    assert await room.types() == ["PLAYER_DISCONNECTED", "PLAYER_RECONNECTED"]
+    # The last says that the clock may now be called.
+    assert await room.types() == ["PLAYER_DISCONNECTED", "PLAYER_RECONNECTED", "TABLE_UPDATED"]
 
 
 async def test_a_player_who_never_opened_a_socket_is_not_absent(server, autojump_clock):
     table = await spades_table(server)
-    before = await seq_of(table)
     await trio.sleep(600)
-    assert await seq_of(table) == before
+    view = await table.state()
+    assert (view["currentBidderSeat"], view["table"]["away"]) == ("east", [])
 
 
 async def test_a_socket_lost_in_the_waiting_room_does_not_stall_the_game(server, autojump_clock):

@@ -197,3 +197,15 @@ def test_one_seed_gives_the_same_bytes(tmp_path):
     assert b"GAME_OVER" in first[0][1][-1]
     assert transcript(tmp_path / "b", 7) == first
     assert transcript(tmp_path / "c", 8) != first
+
+
+@pytest.mark.logs_errors
+async def test_chips_at_a_table_that_is_set_aside_count_against_a_refill(server, monkeypatch):
+    table, user = await chip_table(server, maxBuyIn=10_000), await server.guest()
+    (await table.deposit(user, 9500)).ok()
+    monkeypatch.setattr("realtime.games.poker.Poker.version", 99)
+    await server.restart()
+    assert (await user.get(f"{table.path}/state")).status == 503
+    assert (await user.post("/api/wallet/refill")).status == 409
+    server.core.tables.engine.end_set_aside(table.id)
+    assert (await user.get("/api/wallet")).ok() == {"balance": 10_000, "atTables": 0}

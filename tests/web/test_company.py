@@ -1,6 +1,9 @@
 """People come, go and are away, and the page says so."""
 
+import json
+
 from playwright.sync_api import expect
+from websockets.sync.client import connect
 
 from tests.web.checks import assert_accessible, assert_laid_out
 from tests.web.steps import (
@@ -143,3 +146,28 @@ def test_chat_crosses_a_short_drop_both_ways_and_once(site, visit):
         expect(chat_log(who).locator("p")).to_have_text(
             ["Ben heard, but not echoed", "Ann said meanwhile", "Ben lost on the way"]
         )
+
+
+def test_a_line_sent_again_shows_once_and_its_speaker_cannot_slip_a_ban(site, visit):
+    ann, ben = site.guest("Ann"), site.guest("Ben")
+    table = new_table(site, ann)
+    act_on(site, table, ben, "sit", seat="east")
+    page = visit(site, f"/#/table/{table}", ann)
+    button(page, "Manage Ben").click()
+    button(page, "Remove").click()
+
+    # As after a restart, which can lose the echo of a line that the others have heard.
+    with connect(
+        f"{site.url.replace('http', 'ws')}/?sessionId={ben['sessionId']}", proxy=None
+    ) as socket:
+        for id in "aab":
+            socket.send(
+                json.dumps({"type": "CHAT", "payload": {"tableId": table, "text": id, "id": id}})
+            )
+        expect(chat_log(page).locator("p")).to_have_text(["Ben a", "Ben b"])
+
+    act_on(site, table, ben, "leave")
+    button(dialog(page), "Keep out").click()
+    expect(button(page, "Manage Ben")).to_be_hidden()
+    back = site.try_call("POST", f"/api/tables/{table}/sit", {"seat": "east"}, ben)
+    assert back.status_code == 403

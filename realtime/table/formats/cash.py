@@ -38,6 +38,8 @@ LOOK_SECONDS = 60.0
 # The longest that a deal waits for screens to show the last result.
 SCREEN_WAIT_SECONDS = 10.0
 SOLO_SCREEN_WAIT_SECONDS = 60.0
+# Stakes rise unasked only for somebody whose stack would pay for this many rounds of them.
+ROUNDS_AFFORDED = 5
 
 
 class Takings(msgspec.Struct, array_like=True, gc=False):
@@ -53,6 +55,7 @@ class Cash(Format):
     # Changes that wait for the hand to end, by their names on the wire.
     next_settings: dict[str, Any] = {}
     settings_changed_by: str | None = None
+    were_stakes_lowered: bool = False
     # Between one hand and the next.
     pause_seconds: float = 0.0
     # What each recent leaver took away, oldest first.
@@ -199,6 +202,8 @@ class Cash(Format):
         self.hand_ended_at = change.now
         self.screens_behind = [h.id for _, h in table.humans() if table.connected.get(h.id)]
         self.agents_need_chips = any(True for _ in broke_agents(table))
+        for _, human in table.humans():
+            human.is_on_clock &= chip_game(table).mid_match()
 
     def table_ended(self, table: Table, change: Change, ending: Ending) -> None:
         for occupant, chips in zip(table.seats, self.chips_by_seat(table), strict=True):
@@ -259,19 +264,26 @@ class RestakeAgents(Command):
 
 class ApplySettings(Command):
     def apply(self, table: Table, change: Change) -> None:
-        cash, game = cash_format(table), table.game
+        cash, game = cash_format(table), chip_game(table)
         changes, cash.next_settings = cash.next_settings, {}
         before = msgspec.to_builtins(game.settings)
         game.settings = msgspec.convert(before | changes, game.settings_type())
         change.announce(SettingsChanged(changes, pending=False))
-        # A stranger's blinds must not be raised unasked, whoever is host by now.
-        has_risen = any(value > before.get(name, 0) for name, value in changes.items())
-        if has_risen and table.bank == "wallets":
+        stakes = {name: (before | changes).get(name) or 0 for name in game.changeable_settings}
+        if any(stakes[name] > (before.get(name) or 0) for name in changes):
             for seat, human in table.humans():
-                is_stranger = human.sat_while_public or table.visibility == "public"
-                if is_stranger and human.id != cash.settings_changed_by:
+                if human.id != cash.settings_changed_by and _must_agree(table, seat, stakes):
                     human.chose_to_sit_out = True
                     cash.set_sitting_out(table, change, seat, True)
+        cash.were_stakes_lowered |= any(stakes[n] < (before.get(n) or 0) for n in changes)
+
+
+def _must_agree(table: Table, seat: int, stakes: dict[str, int]) -> bool:
+    """Friends expect the blinds to climb a step at a time. Anything else could be a trap."""
+    is_stranger = table.occupant(seat).sat_while_public or table.visibility == "public"
+    is_steep = sum(stakes.values()) * ROUNDS_AFFORDED > chip_game(table).chips_of(seat)
+    # Or a host could raise the blinds for the others' turns to pay, and lower them for their own.
+    return is_stranger or is_steep or cash_format(table).were_stakes_lowered
 
 
 def cash_format(table: Table) -> Cash:

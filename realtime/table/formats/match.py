@@ -103,7 +103,7 @@ class Match(Format):
         self.starters = Starters(self.game_id, table.seq, self.drawn_in)
         self.drawn_in, table.may_be_paused, table.seconds_paused = [], True, 0
         for _, human in table.humans():
-            human.time_bank_used = 0
+            human.time_bank_used, human.is_on_clock = 0, False
         presence.restart_windows(table, change.now)
         change.announce(GameStarted())
         Deal().apply(table, change)

@@ -8,7 +8,7 @@ import { attempt } from "../ui/toasts.js";
 import { isServersBot, seatLabel } from "../ui/words.js";
 import { policiesFor, VISIBILITIES } from "./access.js";
 import { HostButton } from "./host-buttons.js";
-import { isMatchOn, otherPlayers, roundWord } from "./standing.js";
+import { isMatchOn, isMe, otherPlayers, roundWord } from "./standing.js";
 
 function removalWarning(view, seat) {
   const barred = "They cannot come back until you invite them.";
@@ -28,7 +28,7 @@ function endWarning(view) {
   return `The table closes for everybody.${loses ? " If a person plays against you, you lose this game." : ""}`;
 }
 
-function Controls({ table, seat, person }) {
+function Controls({ table, seat, person, hasLeft }) {
   const { playerId, isBot } = person;
   const { view, call } = table;
   const waiting = view.table.status === "waiting";
@@ -43,20 +43,20 @@ function Controls({ table, seat, person }) {
     ${seated && !isBot && button("Make host", "transfer-host")}
     <${ConfirmButton}
       class="small danger"
-      text="Remove"
+      text=${hasLeft ? "Keep out" : "Remove"}
       warning=${!isServersBot(person) && removalWarning(view, seat)}
-      onConfirm=${() => call("kick", { playerId, ban: true })}
+      onConfirm=${() => table.keepOut(playerId)}
     />
   </div>`;
 }
 
-function Member({ table, seat, person }) {
+function Member({ table, seat, person, hasLeft }) {
   const { view, me } = table;
   const [managing, setManaging] = useState(false);
   const name = seat === undefined ? person.username : table.name(seat);
   const isHost = person.playerId === view.table.hostPlayerId;
   const role = [
-    seat === undefined ? "Watching" : seatLabel(seat),
+    hasLeft ? "Has left" : seat === undefined ? "Watching" : seatLabel(seat),
     isHost && "host",
     (seat === undefined ? isHost && view.table.hostAway : view.table.away.includes(seat)) && "away",
   ];
@@ -78,7 +78,7 @@ function Member({ table, seat, person }) {
         •••
       </button>`
     }
-    ${manageable && managing && html`<${Controls} table=${table} seat=${seat} person=${person} />`}
+    ${manageable && managing && html`<${Controls} table=${table} seat=${seat} person=${person} hasLeft=${hasLeft} />`}
   </li>`;
 }
 
@@ -122,6 +122,9 @@ export function Company({ table }) {
       .filter(({ occupant }) => occupant)
       .map(({ seat, occupant }) => ({ seat, person: occupant })),
     ...view.observers.map((person) => ({ person })),
+    ...(view.isHost ? table.leavers : [])
+      .filter((person) => !isMe(person))
+      .map((person) => ({ person, hasLeft: true })),
   ];
   return html`<div class="stack scrolls">
     ${view.isHost && html`<${Hosting} table=${table} />`}

@@ -13,6 +13,7 @@ import {
   departureOf,
   isHosted,
   isMe,
+  leaversBy,
   occupantsOf,
   otherPlayers,
 } from "./standing.js";
@@ -26,7 +27,8 @@ const DENIALS = ["table_not_found", "not_seated_or_observing", "error"];
 function follow(tableId, changed) {
   // `view` and `events` are what is on show, which may be some moves behind `latest`.
   // `occupants` keeps who last held each seat, since a result may name somebody who has gone.
-  const feed = { view: null, events: [], latest: null, occupants: {}, gone: null };
+  // `leavers` are the latest people to have gone, whom a host may yet want to keep out.
+  const feed = { view: null, events: [], latest: null, occupants: {}, leavers: [], gone: null };
   const set = (changes) => changed(Object.assign(feed, changes));
   const call = (action, body) => post(`/tables/${tableId}/${action}`, body);
   const scenes = pacer(show, rested);
@@ -40,7 +42,8 @@ function follow(tableId, changed) {
 
   function show({ view, events = [] }) {
     const held = Object.entries(occupantsOf(view)).filter(([, occupant]) => occupant);
-    set({ view, events, occupants: { ...feed.occupants, ...Object.fromEntries(held) } });
+    const leavers = leaversBy(view, feed.view, events, feed.leavers);
+    set({ view, events, leavers, occupants: { ...feed.occupants, ...Object.fromEntries(held) } });
   }
 
   /** All that has come has been on show for its time. */
@@ -133,6 +136,10 @@ function follow(tableId, changed) {
       set({ leaving: false });
       throw error;
     }
+  };
+  feed.keepOut = async (playerId) => {
+    await call("kick", { playerId, ban: true });
+    set({ leavers: feed.leavers.filter((leaver) => leaver.playerId !== playerId) });
   };
   feed.leaveAfterHand = () => call("leave", { afterHand: true }).then(scenes.skip);
   /** Shows the present, and keeps the next deal waiting until the function it gives is called. */

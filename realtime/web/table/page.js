@@ -89,6 +89,8 @@ export function TablePage({ id, me, query }) {
     game,
     act: feed.act,
     say: feed.say,
+    leavers: feed.leavers,
+    keepOut: (playerId) => feed.keepOut(playerId).finally(feed.catchUp),
     info: offered.games.find(({ name }) => name === view.gameType),
     chips,
     seats,

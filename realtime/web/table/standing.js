@@ -36,3 +36,14 @@ export const roundWord = (view) => (view.gameType === "arena" ? "match" : "hand"
 
 /** Whether a game without chips is being played. */
 export const isMatchOn = ({ table }) => table.status === "playing" && !table.finished;
+
+const LEAVERS_KEPT = 3;
+const peopleOf = (view) => (view ? [...playersOf(view), ...view.observers] : []);
+
+/** `earlier` and whoever has just gone, but for those who are back, were removed or are deleted. */
+export function leaversBy(view, before, events, earlier) {
+  const named = events.filter(({ type }) => ["PLAYER_KICKED", "PLAYER_RENAMED"].includes(type));
+  const others = [...peopleOf(view), ...named.map(({ payload }) => payload)];
+  const hasLeft = ({ playerId }) => others.every((other) => other.playerId !== playerId);
+  return [...earlier, ...peopleOf(before)].filter(hasLeft).slice(-LEAVERS_KEPT);
+}

@@ -5,6 +5,9 @@ import { toast } from "../ui/toasts.js";
 import { announcements } from "./announcements.js";
 import { bookmarkAt, linesAt, unsentAt } from "./log.js";
 
+const isSameLine = (one, other) =>
+  one.id && ["id", "playerId", "text"].every((key) => one[key] === other[key]);
+
 export function talkAt(tableId) {
   const [lines, unsent, bookmark] = [linesAt, unsentAt, bookmarkAt].map((at) => at(tableId));
   // The ids sent on this connection. Null until what was missed has come, which may echo some.
@@ -33,7 +36,8 @@ export function talkAt(tableId) {
     hear(events, before, view) {
       bookmark.replace([{ seq: view.seq }]);
       for (const { payload } of events.filter(({ type }) => type === "CHAT")) {
-        lines.add(payload);
+        // Its sender may have missed the echo in a restart, and so sent it again.
+        if (!lines.all().some((line) => isSameLine(line, payload))) lines.add(payload);
         settle(payload.id);
       }
       for (const text of announcements(events, before, view)) {

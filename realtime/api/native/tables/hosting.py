@@ -5,6 +5,7 @@ from realtime.api.native.tables.seats import Outcome
 from realtime.api.routing import Routes, Shape
 from realtime.engine.engine import Engine
 from realtime.players.player import Player
+from realtime.players.registry import Players
 from realtime.runtime.context import as_uuid
 from realtime.runtime.instants import iso
 from realtime.runtime.refusal import Refusal
@@ -98,9 +99,10 @@ def assign_seat(table: HostedTable, engine: Engine, body: Assignment) -> AtSeat:
 
 
 @routes.post("/api/tables/<table_id>/kick", refusals=(400, 403, 404))
-def kick(table: HostedTable, engine: Engine, body: Kicking) -> TableSummary:
+def kick(table: HostedTable, engine: Engine, players: Players, body: Kicking) -> TableSummary:
     """Remove a player, an observer or a bot. One with chips at stake goes after the hand."""
-    engine.execute(table, SentBy(table.host_id, Kick(body.player_id, body.ban)))
+    command = Kick(body.player_id, body.ban, is_player=body.player_id in players.roster)
+    engine.execute(table, SentBy(table.host_id, command))
     return TableSummary(
         table.id,
         table.host_id,

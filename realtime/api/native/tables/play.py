@@ -28,6 +28,6 @@ def act(player: Player, table: Table, engine: Engine, body: PromptAnswer) -> Acc
 
 @routes.post("/api/tables/<table_id>/call-clock", refusals=(403, 404, 409))
 def call_clock(player: Player, table: Table, engine: Engine) -> Message:
-    """Where turns have no timer, give 60 s to whoever is due and away."""
+    """Where turns have no timer, give 60 s to whoever is due and is away or slow."""
     engine.execute(table, CallClock(player.id))
     return Message("The clock is running.")
