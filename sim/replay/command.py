@@ -1,8 +1,8 @@
 """`tableside sim replay`."""
 
 import sys
-from collections.abc import Generator
-from contextlib import closing, redirect_stdout
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, redirect_stdout
 from functools import partial
 from typing import Any
 
@@ -10,6 +10,7 @@ import click
 from click.core import ParameterSource
 
 from realtime.commands.options import Amount
+from realtime.runtime.refusal import OperatorError
 from sim.findings import Findings
 from sim.options import SETTINGS, Shared, common_options, spread_options, think_option
 from sim.replay.jobs import Outcome, Series, try_seed, try_seed_in_worker
@@ -85,7 +86,7 @@ def replay(
         else:
             tried = _spread(series, seeds, workers, cluster)
         try:
-            with closing(tried):
+            with closing(tried), _keeping_report(totals, report):
                 for seed, outcome in tried:
                     totals.add(seed, outcome)
                     show(f"{totals.runs:,} of {runs:,} runs: {report.findings}")
@@ -98,6 +99,17 @@ def replay(
                 report.findings.error("Ctrl-C came before any seed had run to its end.")
             report.figures["interrupted"] = True
     conclude(report, shared.as_json, shared.report_path)
+
+
+@contextmanager
+def _keeping_report(totals: Totals, report: Report) -> Iterator[None]:
+    """If the cluster is lost, the seeds that it finished are still worth their report."""
+    try:
+        yield
+    except OperatorError as error:
+        if not totals.runs:
+            raise
+        report.findings.failed(error)
 
 
 def _here(series: Series, seeds: range, show: ShowProgress) -> Generator[tuple[int, Outcome]]:

@@ -30,6 +30,7 @@ FIRST_WORKER_SECONDS = 60
 ROLL_CALL_SECONDS = 0.5
 # A worker frees a run's processes and files after this long with no job, in case it was killed.
 REST_SECONDS = 30
+SCHEDULER_GONE = "The cluster's scheduler has gone, or dropped the run."
 SAME_VERSION = "Install this version of Tableside on its scheduler and on every worker."
 
 
@@ -40,7 +41,8 @@ class ClusterSpread(Spread):
         self._most = most
         plugin = _Plugin(Parcel.of(files), _fingerprint())
         # Dask logs tracebacks for what we report in a line.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for logger in ("distributed", "distributed.client"):
+            logging.getLogger(logger).setLevel(logging.CRITICAL)
         try:
             # Given no address, Dask would start a cluster. Given a bad one, it would hang.
             _untyped.comm.get_address_host_port(address, strict=False)
@@ -120,6 +122,8 @@ class ClusterSpread(Spread):
         tries: int,
         workers: list[str] | None = None,
     ) -> Any:
+        if self._client.status != "running":
+            raise OperatorError(SCHEDULER_GONE)
         # Pickled here, since Dask would look into a job for tasks of its own.
         work = pickle.dumps((function, job))
         return self._client.submit(_run, self._name, work, tries, pure=False, workers=workers)
@@ -139,7 +143,7 @@ class _Pending:
         except distributed.KilledWorker:
             return Lost("lost every worker that it was given to", died=True)
         except distributed.CancelledError:
-            raise OperatorError("The cluster's scheduler has gone, or dropped the run.") from None
+            raise OperatorError(SCHEDULER_GONE) from None
 
 
 class _Plugin(distributed.WorkerPlugin):
