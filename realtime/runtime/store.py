@@ -36,6 +36,7 @@ INSERT INTO records (kind, key, body, expires, owner) VALUES (?, ?, ?, ?, ?)
 ON CONFLICT (kind, key) DO UPDATE
 SET body = excluded.body, expires = excluded.expires, owner = excluded.owner
 """
+ADD_TO_LOG = "INSERT INTO log VALUES (?, ?, ?)"
 _DELETE = "DELETE FROM records WHERE kind = ? AND key = ?"
 _SIZE_IN_USE = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
 # "0" is the character after "/".
@@ -133,7 +134,7 @@ class Store:
             if done.trims[name] == batch:
                 del changes.trims[name]
         for name, entries in changes.log_rows.items():
-            self._writer.execute("INSERT INTO log VALUES (?, ?, ?)", (changes.batch, name, entries))
+            self._writer.execute(ADD_TO_LOG, (changes.batch, name, entries))
         for key, row in changes.records.items():
             self._put(*key, *(row or (None, None, None)))
             self._owned_unchecked += row is not None and row.owner is not None

@@ -50,7 +50,7 @@ def contents(store):
 def random_changes(seed, batch):
     rng, changes = Random(f"{seed} {batch}"), Changes(batch)
     keys = ["a", "a/1", "a/2", "b", "b/1", "nul\0", "é🂡", "'; --", rng.randbytes(3000).hex()]
-    for _ in range(rng.randrange(12)):
+    for _ in range(rng.choice([0, 0, 3, 20])):
         expires = rng.choice([None, batch + rng.randrange(9), batch + 0.5])
         row = Row(rng.randbytes(rng.choice([0, 5, 900])), expires, rng.choice([None, "x", "y"]))
         changes.records[rng.choice("kl"), rng.choice(keys)] = rng.choice([row, row, row, None])
@@ -73,6 +73,7 @@ def test_postgres_and_every_copy_hold_what_sqlite_would(new_copy, seed):
         if batch % 7 == 0:
             follower.catch_up(with_log=True)
             assert contents(follower) == contents(plain)
+    serving.write(Changes(151))
     assert contents(new_copy()) == contents(serving) == contents(plain) != ([], [])
 
 

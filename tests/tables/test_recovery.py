@@ -42,6 +42,7 @@ async def test_a_crash_after_any_move_loses_nothing(server, autojump_clock, game
 async def test_the_log_is_folded_into_snapshots(server, autojump_clock):
     table = await spades_table(server)
     await table.play(5)
+    await server.core.runtime.journal.committed()
     assert server.store.counts()["log"] == 5
     before = await views(table)
     await trio.sleep(2 * CHECKPOINT_SECONDS + 1)

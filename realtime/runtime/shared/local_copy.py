@@ -3,7 +3,9 @@
 from pathlib import Path
 
 from realtime.runtime.shared.database import Deposed, Position, SharedDatabase
-from realtime.runtime.store import Changes, Store
+from realtime.runtime.store import ADD_TO_LOG, Changes, LogRow, Store
+
+MOST_UNCOPIED_ROWS = 32
 
 
 class LocalCopy(Store):
@@ -20,12 +22,14 @@ class LocalCopy(Store):
         self._position: Position | None = None
         # Applied in a transaction that stays open until the shared database has it too.
         self._unconfirmed: Changes | None = None
+        # Committed there. They are copied here several at a time, which costs less.
+        self._uncopied: list[LogRow] = []
         self.is_asked_to_hand_over = False
 
     def catch_up(self, *, with_log: bool) -> Position:
         """The log is short, so it is not followed, but fetched whole when it is needed."""
         self._writer.rollback()
-        self._unconfirmed = None
+        self._unconfirmed, self._uncopied = None, []
         with self._database.read(self._position) as news, self._writer:
             self._writer.execute("BEGIN IMMEDIATE")
             if news.replaces_all:
@@ -34,7 +38,7 @@ class LocalCopy(Store):
                 self._put(kind, key, body, expires, owner)
             if with_log:
                 self._writer.execute("DELETE FROM log")
-                self._writer.executemany("INSERT INTO log VALUES (?, ?, ?)", news.log)
+                self._writer.executemany(ADD_TO_LOG, news.log)
         self._position = news.position
         return news.position
 
@@ -51,11 +55,10 @@ class LocalCopy(Store):
         After `Unreachable`, call it again with the same changes: they are written once.
         """
         assert self._position is not None
-        if self._unconfirmed is None and changes:
-            self._writer.execute("BEGIN IMMEDIATE")
-            self._unconfirmed = self._apply(changes)
+        if self._unconfirmed is None:
+            self._unconfirmed = self._stage(changes)
         position, lease = self._position, None
-        if self._unconfirmed is not None:
+        if self._unconfirmed:
             position = Position(position.term, position.number + 1)
             lease = self._database.commit(position, self._unconfirmed)
         # An earlier try may have got through. This looks that up, and as it is a write, it also
@@ -64,10 +67,23 @@ class LocalCopy(Store):
         if lease is None:
             raise Deposed("The database has given the lease to another process.")
         self.is_asked_to_hand_over = lease.is_asked_for
-        if self._unconfirmed is not None:
+        self._position, self._unconfirmed = position, None
+        if self._writer.in_transaction:
             self._writer.commit()
-            self._position, self._unconfirmed = position, None
             self._give_room_back(changes)
+        else:
+            self._uncopied += [(changes.batch, *row) for row in changes.log_rows.items()]
 
     def release(self) -> None:
         self._database.release()
+
+    def _stage(self, changes: Changes) -> Changes:
+        """Returns the rows to send. Most commits only add to the log, which no player reads."""
+        only_adds_to_log = changes == Changes(changes.batch, log_rows=changes.log_rows)
+        if changes and only_adds_to_log and len(self._uncopied) < MOST_UNCOPIED_ROWS:
+            return changes
+        if changes or self._uncopied:
+            self._writer.execute("BEGIN IMMEDIATE")
+            self._writer.executemany(ADD_TO_LOG, self._uncopied)
+            self._uncopied = []
+        return self._apply(changes)
