@@ -259,7 +259,9 @@ async def test_a_tournament_never_waits_for_them_and_keeps_their_buy_in(server, 
         assert not {user.id for user in gone} & set(due)
         return view["status"] == "finished"
 
-    # Moved to the last table, as the second of them must be, they are not waited for there.
+    # This moves everybody to a new table.
+    for table_id in list(index.by_id):
+        (await server.post(f"/api/admin/tables/{table_id}/terminate", headers=OPERATOR)).ok()
     view = await event.play_until(is_finished, shove)
     assert [row["username"] for row in view["standings"]].count(FORMER) == 2
     assert sum(row["prize"] for row in view["standings"]) == 400
