@@ -16,7 +16,7 @@ HOSTED_CONTROLS = re.compile(
     "Sit here|Top up|Add bot|Manage|End table|Ledger|Play again|Share|Invite|Pause|Stand up"
 )
 GONE = "status of 404"
-PATIENCE_SECONDS = 60
+LONGEST_LULL_SECONDS = 60
 
 
 @pytest.fixture(scope="module")
@@ -55,11 +55,24 @@ def expect_no_hosted_control(page):
 
 
 def move_if_due(site, competition, player, choose):
+    """Says whether they were."""
     table = view(site, competition, player)["myTableId"]
     # They may lose that seat between the two requests.
     seen = table and site.try_call("GET", f"/api/tables/{table}/state", session=player).json()
     if prompt := seen and seen.get("prompt"):
         act_on(site, table, player, "act", turn=prompt["turn"], action=choose(prompt["legal"]))
+    return bool(prompt)
+
+
+def play_until(goal, make_due_moves):
+    """Only a lull fails, since the length of the play depends on the cards and the machine."""
+    last_move = time.monotonic()
+    while not goal.is_visible():
+        assert time.monotonic() - last_move < LONGEST_LULL_SECONDS, main(goal.page).inner_text()
+        if make_due_moves():
+            last_move = time.monotonic()
+        else:
+            time.sleep(0.05)
 
 
 def throw_chips_away(legal):
@@ -71,15 +84,15 @@ def throw_chips_away(legal):
 
 
 def raise_until(goal, site, competition, rivals):
-    page = goal.page
-    boldest = page.locator(".dock .moves button").last
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not goal.is_visible():
-        assert time.monotonic() < deadline, main(page).inner_text()
-        for rival in rivals:
-            move_if_due(site, competition, rival, throw_chips_away)
+    boldest = goal.page.locator(".dock .moves button").last
+
+    def make_due_moves():
         if boldest.is_visible():
             boldest.click()
+            return True
+        return any(move_if_due(site, competition, rival, throw_chips_away) for rival in rivals)
+
+    play_until(goal, make_due_moves)
 
 
 def test_a_two_table_tournament_goes_from_its_link_to_its_winner(site, visit):
@@ -202,17 +215,19 @@ def test_a_round_robin_is_made_in_one_form_and_played_round_by_round(site, visit
     button(page, "Start now").click()
 
     highest = page.locator(".hand button:enabled").last
-    won = page.get_by_text("You finished 1st.")
-    tables, deadline = set(), time.monotonic() + PATIENCE_SECONDS
-    while not won.is_visible():
-        assert time.monotonic() < deadline, main(page).inner_text()
-        # Ben bids 2 and Cleo 1, so Ben beats Cleo, and Ada both.
-        move_if_due(site, cup, ben, itemgetter(1))
-        move_if_due(site, cup, cleo, itemgetter(0))
+    tables = set()
+
+    def make_due_moves():
         if highest.is_visible():
             tables.add(page.url)
             expect(main(page)).not_to_contain_text(re.compile("chips|stake|the pot"))
             highest.click()
+            return True
+        # Ben bids 2 and Cleo 1, so Ben beats Cleo, and Ada both.
+        bids = ((ben, itemgetter(1)), (cleo, itemgetter(0)))
+        return any(move_if_due(site, cup, rival, choose) for rival, choose in bids)
+
+    play_until(page.get_by_text("You finished 1st."), make_due_moves)
     assert len(tables) == 2
     expect(page.locator(".stage > [aria-live]")).not_to_contain_text("chips")
     button(page, "Hands").click()
