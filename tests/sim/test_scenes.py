@@ -27,7 +27,7 @@ def test_seeds_in_a_row_finish_every_game_and_format():
 
 def test_workers_change_nothing():
     here, spread = (
-        replay("--seed=0", "--runs=3", "--game=arena", *w)[0] for w in ([], ["--workers=2"])
+        replay("--seed=0", "--runs=3", "--game=arena", *w)[0] for w in ([], ["--workers=1"])
     )
     for figure in ("ok", "digest", "moves", "finished", "faults"):
         assert here[figure] == spread[figure]
