@@ -79,17 +79,21 @@ async def test_a_match_plays_on_without_its_banned_host(server, operator, autoju
 
 
 async def test_competitions_and_the_queue_let_a_banned_player_go(server, operator, autojump_clock):
-    running = await organise(server, "freezeout", "poker", 3, start=True, buyIn=100)
+    running = await organise(server, "freezeout", "poker", 3, start=True, buyIn=100, startingChips=200)
     waiting = await organise(server, "freezeout", "poker", buyIn=50)
     pest = running.users.pop()
     (await waiting.do("enter", pest, token=waiting.token)).ok()
     await operator.ban(pest)
     assert not await waiting.rows()
-    started = trio.current_time()
-    await running.play_until(choose=shove)
+
+    def is_over_without_waiting(view):
+        for table in server.core.tables.engine.index.of(pest.id):
+            assert table.seat_of(pest.id) not in table.prompts
+        return view["status"] == "finished"
+
+    await running.play_until(is_over_without_waiting, choose=shove)
     assert (await operator.chips())["unaccounted"] == 0
     assert not server.core.tables.engine.index.of(pest.id)
-    assert trio.current_time() - started < 3600
     queued = await server.guest()
     (await queued.post("/api/queue", {"gameType": "arena"})).ok()
     await operator.ban(queued)

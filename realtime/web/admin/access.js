@@ -69,7 +69,7 @@ export function Access(desk) {
 
 function Invitations({ call, act, actAndSay, acted }) {
   const [isInviting, setInviting] = useState(false);
-  const [page, pager] = usePage(call, "invitations", {}, [acted], INVITATION_ROWS);
+  const [page, pager] = usePage(call, "invitations", {}, [acted], { rows: INVITATION_ROWS });
   const draw = ({ invitationId, note, usesLeft, expiresAt, used, players }) => {
     const names = players.map(({ username }) => username).join(", ");
     const more = used > players.length ? ` and ${used - players.length} more` : "";

@@ -57,7 +57,7 @@ export function Community({ call, acted, onActed }) {
 }
 
 function Log({ call, acted }) {
-  const [page, pager] = usePage(call, "log", {}, [acted], LOG_ROWS);
+  const [page, pager] = usePage(call, "log", {}, [acted], { rows: LOG_ROWS });
   if (!page) return null;
   const draw = ({ number, at, act, player, detail }) =>
     html`<li key=${number}>

@@ -8,11 +8,12 @@ const POLL_SECONDS = 3;
 const PAGE_ROWS = 20;
 
 /** One page of a list, kept fresh, with the controls that turn it. */
-export function usePage(call, list, filter = {}, inputs = [], rows = PAGE_ROWS) {
+export function usePage(call, list, filter = {}, inputs = [], pace = {}) {
+  const { rows = PAGE_ROWS, seconds = POLL_SECONDS } = pace;
   const [offset, setOffset] = useState(0);
   const query = String(new URLSearchParams({ ...filter, offset, limit: rows }));
   const read = () => call(`${list}?${query}`);
-  const { value: page } = usePolling(read, POLL_SECONDS, [call, query, ...inputs]);
+  const { value: page } = usePolling(read, seconds, [call, query, ...inputs]);
   const total = page?.total ?? 0;
   useEffect(() => setOffset(0), Object.values(filter));
   useEffect(() => {

@@ -8,6 +8,8 @@ import { usePage } from "./paging.js";
 import { Badges, contactOf } from "./player.js";
 
 const TYPING_PAUSE_MS = 250;
+// A search looks at every player.
+const SEARCH_AGAIN_SECONDS = 60;
 const REPORT_ROWS = 5;
 const PLAYER_ROWS = 10;
 
@@ -17,12 +19,12 @@ const REPORT_LISTS = [
 ];
 const PLAYER_LISTS = [
   [false, "Anybody"],
-  [true, "Muted, renamed or banned"],
+  [true, "Sanctioned"],
 ];
 
 export function Reports(desk) {
   const [closed, setClosed] = useState(false);
-  const [page, pager] = usePage(desk.call, "reports", { closed }, [desk.acted], REPORT_ROWS);
+  const [page, pager] = usePage(desk.call, "reports", { closed }, [desk.acted], { rows: REPORT_ROWS });
   if (!page) return null;
   return html`<section class="panel stack" aria-label="Reports">
     <div class="row">
@@ -63,7 +65,8 @@ export function Players({ call, acted, manage }) {
     const timer = setTimeout(() => setSearch(typed.trim()), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed]);
-  const [page, pager] = usePage(call, "players", { search, sanctioned }, [acted], PLAYER_ROWS);
+  const pace = { rows: PLAYER_ROWS, seconds: search ? SEARCH_AGAIN_SECONDS : undefined };
+  const [page, pager] = usePage(call, "players", { search, sanctioned }, [acted], pace);
   if (!page) return null;
   const draw = (player) =>
     html`<li key=${player.playerId}>

@@ -20,7 +20,7 @@ export function NoticeBar({ asks }) {
   useEffect(() => {
     if (asks) askCommunity().then((state) => state?.notice && operatorsNotice.set(state.notice.text));
   }, [asks]);
-  return html`<section aria-label="Notice from the operator" aria-live="polite">
+  return html`<section class="notices" aria-label="Notice from the operator" aria-live="polite">
     ${
       isShown &&
       html`<div class="notice-bar" data-keep-clear>
