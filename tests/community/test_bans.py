@@ -79,7 +79,9 @@ async def test_a_match_plays_on_without_its_banned_host(server, operator, autoju
 
 
 async def test_competitions_and_the_queue_let_a_banned_player_go(server, operator, autojump_clock):
-    running = await organise(server, "freezeout", "poker", 3, start=True, buyIn=100, startingChips=200)
+    running = await organise(
+        server, "freezeout", "poker", 3, start=True, buyIn=100, startingChips=200
+    )
     waiting = await organise(server, "freezeout", "poker", buyIn=50)
     pest = running.users.pop()
     (await waiting.do("enter", pest, token=waiting.token)).ok()

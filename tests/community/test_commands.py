@@ -1,5 +1,6 @@
 """`tableside admin` and its subcommands, against a running server."""
 
+import json
 import re
 import unicodedata
 from random import Random
@@ -11,6 +12,7 @@ from click.testing import CliRunner
 
 from realtime.cli import main
 from realtime.commands.admin.terminal import as_text
+from tests.tabletop.kit import duel
 
 HOSTILE = "\x1b[2J\x1b]0;owned\x07\r\n\x9b31m\u202egone"
 
@@ -20,9 +22,9 @@ def run(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("ADMIN_TOKEN", raising=False)
 
-    async def run_(*words, fails=False, **env):
+    async def run_(*words, command="admin", fails=False, **env):
         def invoke():
-            words_ = ["admin", *map(str, words)]
+            words_ = [command, *map(str, words)]
             return CliRunner().invoke(main, words_, env=env, color=True, catch_exceptions=False)
 
         result = await trio.to_thread.run_sync(invoke)
@@ -73,6 +75,12 @@ async def test_an_operator_runs_a_community_from_the_terminal(live_server, tmp_p
         await admin("notice", "Back soon")
         await admin("close", "Server")
         assert re.search("uninvited: server\nNotice until .*: Back soon", await admin("status"))
+        token, request = (await admin("--token")).strip(), tmp_path / "duel.json"
+        request.write_text(json.dumps(duel()))
+        lay_out = ("--url", live.url, request, "--name", "ours")
+        assert "invited players only" in await run(*lay_out, command="lobby", fails=True)
+        await run(*lay_out, "--as-operator", command="lobby", ADMIN_TOKEN=token)
+        await admin("end-tabletop", "ours")
         code = (await admin("invite", "--note", "For Ann")).strip().rpartition("/")[2]
         assert (await http.post("/api/auth/guest", headers={"x-invitation": code})).is_success
         await admin("withdraw", (await admin("invitations")).splitlines()[1].split()[0])
@@ -80,10 +88,10 @@ async def test_an_operator_runs_a_community_from_the_terminal(live_server, tmp_p
         await admin("clear-notice")
 
         far = ("log", "--url", live.url, "--data-dir", tmp_path / "none")
-        log = await run(*far, ADMIN_TOKEN=(await admin("--token")).strip())
+        log = await run(*far, ADMIN_TOKEN=token)
         assert " ".join(line.split()[2] for line in reversed(log.splitlines()[1:])) == (
             "close-report rename mute ban unmute unban restore-name end-competition end-table "
-            "notice close invite withdraw-invitation open clear-notice"
+            "notice close end-tabletop invite withdraw-invitation open clear-notice"
         )
         assert "another token" in await run(*far, ADMIN_TOKEN="wrong", fails=True)
     assert "Cannot reach the server" in await admin("log", fails=True)

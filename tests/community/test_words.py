@@ -168,6 +168,8 @@ async def test_a_notice_reaches_every_socket_until_it_runs_out(server, operator,
     await server.restart()
     sockets = await connect()
     assert await heard(*sockets) == ["Restart at ten"] * 2
+    stock = await server.connect(f"/ws?lobby={lobby}&player=stock")
+    assert (await stock.take())[-1]["value"].endswith("Restart at ten")
     await trio.sleep(301)
     assert await heard(*sockets) == [None] * 2
     assert (await server.get("/api/community")).ok()["notice"] is None
