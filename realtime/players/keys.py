@@ -3,7 +3,7 @@
 A bot outlasts its key. A new key under the same name takes up its rating, results and chips.
 """
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Iterable
 
 from realtime.players.claims import unauthorized
 from realtime.players.digest import token_digest
@@ -79,19 +79,28 @@ class Keys:
         self._notices.tell(LastSessionEnded(bot.id))
         self._notices.tell(SignedOutOfTables(bot.id))
 
-    def check_no_own_rival(self, player: Player, rival_ids: Container[str | None]) -> None:
-        """A bot gets a wallet for nothing, so it must not be able to lose that to its owner."""
-        own = (
-            [player.owner_id]
-            if player.owner_id
-            else [bot.id for bot in self._roster.bots_of(player.id)]
-        )
-        if any(id in rival_ids for id in own):
-            message = (
-                "A bot and its owner cannot play each other for wallet chips. "
-                "Use a private table with chips of its own, or a competition with no buy-in."
+    def check_fair_stakes(self, player_ids: Iterable[str | None], host_id: str) -> None:
+        """Of all who would play each other for wallet chips.
+
+        A bot gets a wallet for nothing, so it must not be able to lose that to its owner. One
+        owner's bots can share their cards, so they must not meet anybody else together.
+        """
+        players = [self._roster[id] for id in set(player_ids) if id and id in self._roster]
+        ids, persons = {p.id for p in players}, {p.person_id for p in players}
+        if len(persons) == len(players):
+            return
+        host = self._roster.find(host_id)
+        if any(player.owner_id in ids for player in players):
+            rule = "A bot and its owner cannot play each other for wallet chips."
+        elif host is None or persons != {host.person_id}:
+            rule = (
+                "Two bots of one owner play for wallet chips only where that owner is the host, "
+                "and nobody else plays."
             )
-            raise Refusal(403, "OWN_BOT", message)
+        else:
+            return
+        advice = "Use a private table with chips of its own, or a competition with no buy-in."
+        raise Refusal(403, "OWN_BOT", f"{rule} {advice}")
 
 
 def _bot_name(typed: str) -> str:

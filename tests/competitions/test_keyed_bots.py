@@ -4,7 +4,7 @@ import pytest
 import trio
 
 from realtime.competitions.ratings import HIGHEST_FROM_PROVISIONAL, Rating, rate
-from tests.competitions.kit import first_seat_wins, organise, table_of
+from tests.competitions.kit import Event, first_seat_wins, organise, table_of
 from tests.competitions.test_queue import ask, status
 from tests.support.bots import keyed_bot
 from tests.support.tables import POKER
@@ -145,3 +145,27 @@ async def test_a_bot_cannot_lose_wallet_chips_to_its_owner(server, autojump_cloc
         event = await organise(server, "freezeout", "poker", buyIn=buy_in)
         (await event.do("enter", first)).ok()
         assert (await event.do("enter", second)).json.get("code") == code
+
+
+@pytest.mark.parametrize(
+    ("host", "arrivals", "refused"),
+    [
+        ("owner", ["one", "two", "stranger"], "stranger"),
+        ("owner", ["stranger", "one", "two"], "two"),
+        ("stranger", ["one", "two", "stranger"], "two"),
+    ],
+)
+async def test_two_bots_of_one_owner_never_play_others_for_wallet_chips(
+    server, autojump_clock, host, arrivals, refused
+):
+    owner, stranger = await server.guests(2)
+    users = {"owner": owner, "stranger": stranger}
+    users |= {name: await keyed_bot(owner, name) for name in ("one", "two")}
+    (await users[host].post("/api/games/poker/tables", {"tableId": "t", "settings": POKER})).ok()
+    freezeout = {"format": "freezeout", "gameType": "poker", "buyIn": 10}
+    event = Event((await users[host].post("/api/competitions", freezeout)).ok(), users[host])
+    for name in arrivals:
+        code = "OWN_BOT" if name == refused else None
+        seated = await users[name].post("/api/tables/t/buy-in", {"amount": 100})
+        entered = await event.do("enter", users[name], token=event.token)
+        assert (seated.json.get("code"), entered.json.get("code")) == (code, code), name

@@ -89,7 +89,8 @@ def enter_competition(
             director.entries.check_room_for(player.id)
         director.entries.room.check(request.address)
         if competition.buy_in:
-            players.keys.check_no_own_rival(player, competition.entrants)
+            playing = [player.id, *competition.entrants]
+            players.keys.check_fair_stakes(playing, competition.organiser_id)
     partner_id = partner_of(player, players, body.partner_id)
     entry = player.id, request.address, players.wallets.balance(player.id), partner_id
     director.change(competition, lambda step: competition.enter(step, *entry))

@@ -147,7 +147,7 @@ def bring_chips(
     if chips.token is not None and link is None and table.seat_of(player.id) is None:
         raise Refusal(403, "FORBIDDEN", "That link has been used or has expired.")
     if table.bank == "wallets":
-        players.keys.check_no_own_rival(player, table.seat_ids())
+        players.keys.check_fair_stakes([player.id, *table.seat_ids()], table.host_id)
     visitor, balance = newcomer(engine, table, player, link), _balance_for(table, players, player)
     engine.execute(table, BuyIn(player.id, visitor, chips.amount, wanted, balance))
     seat = table.require_seat(player.id)
