@@ -65,6 +65,14 @@ def test_a_kick_and_an_end_are_seen_coming_and_the_hand_is_played_out(impatient_
     expect(main(host)).to_contain_text("You ended the table.")
     assert [balance(site, ann), balance(site, ben)] == [9_999, 10_001]
 
+    # One page has the ledger, and the other, with nothing noted in its browser, has only the news.
+    page.evaluate("localStorage.removeItem('tableside.ledgers')")
+    for visitor in (host, page):
+        visitor.reload()
+        with visitor.expect_download() as saving:
+            button(visitor, "Download as PHH").click()
+        assert saving.value.path().read_text().startswith("[1]\n")
+
 
 def test_a_leaver_is_told_the_cost_may_wait_and_comes_back_with_what_they_took(
     impatient_site, visit

@@ -4,6 +4,7 @@ import { download } from "../net/download.js";
 import { useRemote } from "../net/remote.js";
 import { useLedgers } from "../state/ledgers.js";
 import { href } from "../state/route.js";
+import { PastHandFiles } from "../table/hand-files.js";
 import { html, useEffect, useRef } from "../ui/html.js";
 import { Notice, Pending, Sheet } from "../ui/screen.js";
 import { attempt } from "../ui/toasts.js";
@@ -96,6 +97,7 @@ export function LedgerPage({ id, me, farewell }) {
   return html`<${Sheet} title=${title}>
     <p class="muted">${farewell ?? noted?.title}</p>
     ${data ? html`<${Ledger} tableId=${id} ledger=${data} me=${me} />` : html`<${Pending} ...${asking} />`}
+    <${PastHandFiles} tableId=${id} />
     <a class="button primary" href=${href("/")}>Go to the lobby</a>
   <//>`;
 }

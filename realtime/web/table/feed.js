@@ -48,7 +48,10 @@ function follow(tableId, changed) {
 
   /** All that has come has been on show for its time. */
   function rested() {
-    if (parting) return set({ gone: farewell(parting, stakes, feed.latest?.table.chips) });
+    if (parting) {
+      const gone = farewell(parting, stakes, feed.latest?.table.chips);
+      return set({ gone, hasEnded: Boolean(parting.ending) });
+    }
     if (!holdsUpDeal || paused) return;
     holdsUpDeal = false;
     table.ready();

@@ -13,6 +13,7 @@ import { count, playerLabel, tableTitle, terms } from "../ui/words.js";
 import { useTurnCall, useWakeLock } from "./attention.js";
 import { BuyIn } from "./buy-in.js";
 import { useFeed } from "./feed.js";
+import { PastHandFiles } from "./hand-files.js";
 import { useHostDialog } from "./host-buttons.js";
 import { Layout } from "./layout.js";
 import { Leave } from "./leave.js";
@@ -73,7 +74,10 @@ export function TablePage({ id, me, query }) {
     />`;
   }
   if (gone && hasLedger) return html`<${LedgerPage} id=${id} me=${me} farewell=${gone} />`;
-  if (gone) return html`<${Notice} title="Away from the table">${gone}<//>`;
+  if (gone) {
+    const files = feed.hasEnded && html`<${PastHandFiles} tableId=${id} />`;
+    return html`<${Notice} title="Away from the table" offer=${files}>${gone}<//>`;
+  }
   if (!game || !offered) return html`<main><${Pending} ...${asking} /></main>`;
 
   const occupants = occupantsOf(view);

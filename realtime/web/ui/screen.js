@@ -19,9 +19,10 @@ export function Sheet({ title, children }) {
 }
 
 /** A dead end, and the way out of it. */
-export function Notice({ title, children }) {
+export function Notice({ title, offer, children }) {
   return html`<${Sheet} title=${title}>
     <p class="muted">${children}</p>
+    ${offer}
     <a class="button primary" href=${href("/")}>Go to the lobby</a>
   <//>`;
 }
