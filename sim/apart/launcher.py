@@ -6,6 +6,7 @@ suddenly, it ends them all.
 
 import contextlib
 import os
+import pkgutil  # noqa: F401  `runpy` would import it again in every fork.
 import signal
 import socket
 import struct

@@ -1,6 +1,7 @@
 """Who takes part: built-in bots by name, files, and the bots in a folder."""
 
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -61,20 +62,20 @@ def _bots_in(folder: Path) -> Iterator[Path]:
     """A file that is broken still counts, so that its author is told."""
     entries = sorted(path for path in folder.iterdir() if not any(map(path.match, _NOT_BOTS)))
     sources = {
-        path: path.read_bytes()
+        path: path.read_bytes().removeprefix(BOM_UTF8)
         for path in entries
         if path.suffix.lower() == ".py" and path.is_file()
     }
     for path in entries:
         if path in sources and not _is_helper(path, sources):
             yield path
+        elif path.is_dir() and (path / "bot.py").is_file():
+            yield path / "bot.py"
         elif path.is_dir() and not _is_imported(path, sources):
             yield from _bots_of_one_author(path)
 
 
 def _bots_of_one_author(folder: Path) -> list[Path]:
-    if (folder / "bot.py").is_file():
-        return [folder / "bot.py"]
     files = sorted(path for path in folder.glob("*.py") if not any(map(path.match, _NOT_BOTS)))
     return [path for path in files if _DEFINES_ACT.search(path.read_bytes())] or files[:1]
 
@@ -85,5 +86,5 @@ def _is_helper(path: Path, sources: dict[Path, bytes]) -> bool:
 
 def _is_imported(path: Path, sources: dict[Path, bytes]) -> bool:
     module = re.escape(bytes(Path(path.stem)))
-    statement = re.compile(rb"(from|import( .*,)?) +" + module + rb"\b")
+    statement = re.compile(rb"(?m)^[ \t]*(from|import( .*,)?) +" + module + rb"\b")
     return any(statement.search(source) for other, source in sources.items() if other != path)

@@ -8,7 +8,7 @@ from sim.duel.text import COLUMNS, figure, headline, meaning, rows, span
 
 _STYLE = """
 :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }
-body { max-width: 80rem; margin: 2rem auto; padding: 0 1rem }
+body { max-width: 100rem; margin: 2rem auto; padding: 0 1rem }
 h1 { font-size: 1.3rem } h2 { font-size: 1.1rem; margin: 2rem 0 0 } p { margin: .4rem 0 }
 li, .problem { overflow-wrap: anywhere }
 .problem { border-left: 6px solid #d43d3d; padding-left: .7rem }

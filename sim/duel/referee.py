@@ -103,7 +103,7 @@ class _Referee:
 
     def _play_game(self, game: Game, deal: int) -> None:
         seed = f"{self._plan.seed}:{deal}"
-        rng = Random(f"{seed}:bots:{self._leg.shift}")
+        rng = Random(f"{seed}:bots:{self._leg.number}")
         files_seed = int(rng.random() * 2**48)
         for seat, player in enumerate(self._players):
             player.begin_game(rng, files_seed + seat)

@@ -23,8 +23,8 @@ class Leg:
     # An index into the entrants, for each seat.
     lineup: tuple[int, ...]
     deals: range
-    # How many seats the bots have moved round since the deals were first played.
-    shift: int
+    # Differs between legs on the same deals, so that a bot's own luck is not repeated with them.
+    number: int
 
 
 def legs_for(plan: Plan, bots: Sequence[int], in_chips: bool) -> list[Leg]:
@@ -40,11 +40,13 @@ def games_in_all(plan: Plan, bots: int) -> int:
 
 def _pairs(plan: Plan, bots: Sequence[int], most: int) -> Iterator[Leg]:
     for first in range(0, ceil(plan.games / 2), most):
-        for pair in combinations(bots, 2):
+        for low, high in combinations(bots, 2):
+            # The same whoever has forfeited, so that a leg that was played still stands.
+            pair_number = high * (high - 1) // 2 + low
             for shift in (0, 1):
                 # The last deal of an odd number of games has no twin.
                 if deals := range(first, min(first + most, (plan.games + 1 - shift) // 2)):
-                    yield _leg(plan, pair, deals, shift)
+                    yield Leg(_lineup(plan, (low, high), shift), deals, 2 * pair_number + shift)
 
 
 def _full_tables(plan: Plan, bots: Sequence[int], most: int) -> Iterator[Leg]:
@@ -54,12 +56,12 @@ def _full_tables(plan: Plan, bots: Sequence[int], most: int) -> Iterator[Leg]:
     for first, end in pairwise(deals * draw // draws for draw in range(draws + 1)):
         ring = Random(f"{plan.seed}:seats:{first}").sample(bots, len(bots))
         for shift in range(len(ring)):
-            yield _leg(plan, ring, range(first, end), shift)
+            yield Leg(_lineup(plan, ring, shift), range(first, end), shift)
 
 
 def _deals_at_full_tables(plan: Plan, bots: int) -> int:
     return ceil(plan.games / min(bots, plan.seats))
 
 
-def _leg(plan: Plan, ring: Sequence[int], deals: range, shift: int) -> Leg:
-    return Leg(tuple(ring[(seat + shift) % len(ring)] for seat in range(plan.seats)), deals, shift)
+def _lineup(plan: Plan, ring: Sequence[int], shift: int) -> tuple[int, ...]:
+    return tuple(ring[(seat + shift) % len(ring)] for seat in range(plan.seats))

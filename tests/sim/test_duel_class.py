@@ -8,7 +8,9 @@ from html.parser import HTMLParser
 import pytest
 from click.testing import CliRunner
 
+from realtime.games.poker import Poker
 from sim.duel import duel
+from sim.duel.entrants import find_entrants
 from sim.duel.plan import Plan
 from sim.duel.schedule import games_in_all, legs_for
 from sim.phh import phh
@@ -200,4 +202,20 @@ def test_every_bot_plays_every_deal_from_every_seat(bots, seats):
     )
     assert set(sat.values()) == {1 if seats > 2 else bots - 1}
     assert len(sat) == len({deal for deal, *_ in sat}) * seats * bots
+    assert len({(leg.deals, leg.number) for leg in legs}) == len(legs)
     assert sum(len(leg.deals) for leg in legs) == games_in_all(plan, bots)
+
+
+def test_a_folder_holds_bots_and_their_helpers(tmp_path):
+    files = {
+        "ada.py": "\ufeffimport os, odds\r\nfrom kit.cards import ACE\r\n# from cy\r\n" + FOLDS,
+        "odds.py": "",
+        "kit/cards.py": "",
+        "empty.py": "",
+        "cy/main.py": FOLDS,
+        "cy/extra.py": "",
+        "notes.txt": "",
+        "._ada.py": "",
+    }
+    found = find_entrants(Poker, [str(write(tmp_path, files))])
+    assert [entrant.name for entrant in found] == ["ada.py", "cy/main.py", "empty.py"]
