@@ -5,7 +5,7 @@ import logging
 import signal
 import tempfile
 from collections.abc import Awaitable, Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -25,7 +25,7 @@ from realtime.runtime.operator_token import note_start, settle_token
 from realtime.runtime.place import DatabaseUrl, open_postgres
 from realtime.runtime.private_files import draft_in
 from realtime.runtime.refusal import OperatorError, Refusal
-from realtime.runtime.shared.database import Deposed, Unreachable
+from realtime.runtime.shared.database import Deposed, Stopped, Unreachable
 from realtime.runtime.shared.local_copy import LocalCopy
 from realtime.runtime.shared.standby import (
     once_reachable,
@@ -54,10 +54,7 @@ def serve(config: Config, announce: Announce) -> None:
     try:
         trio.run(_Process(config, announce).run)
     except* OperatorError as group:
-        error: BaseException = group
-        while isinstance(error, BaseExceptionGroup):
-            error = error.exceptions[0]
-        failure = error
+        failure = _first_in(group)
     else:
         return
     raise failure
@@ -68,6 +65,7 @@ class _Process:
         self._config = config
         self._announce = announce
         self._stop = trio.Event()
+        self._database: Postgres | None = None
         self._restarts: list[Job] = [GameFiles(config.game_files).reloaded] if config.dev else []
         # A standby that could not load them must find that out before it is needed.
         load_games(config.game_files)
@@ -78,11 +76,16 @@ class _Process:
             async def stop_at_signal() -> None:
                 await anext(signals)
                 self._stop.set()
+                if self._database is not None:
+                    self._database.stop_waiting()
 
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(stop_at_signal)
                 if self._config.database_url:
-                    await self._share_database(self._config.database_url)
+                    try:
+                        await self._share_database(self._config.database_url)
+                    except* Stopped:
+                        log.info("Stopped without waiting for the database.")
                 else:
                     await self._serve_folder()
 
@@ -95,7 +98,7 @@ class _Process:
 
     async def _share_database(self, url: DatabaseUrl) -> None:
         with ExitStack() as cleanup:
-            database = cleanup.enter_context(open_postgres(url))
+            database = self._database = cleanup.enter_context(open_postgres(url))
             ports = cleanup.enter_context(closing(await open_ports(self._config)))
             await once_reachable(partial(self._prepare, database, url.in_place_of))
             file = cleanup.enter_context(draft_in(Path(tempfile.gettempdir())))
@@ -109,10 +112,9 @@ class _Process:
                     if not self._stop.is_set():
                         await self._serve_term(database, copy, ports)
                 except* (Deposed, Unreachable) as group:
-                    log.warning("No longer serving. %s", group.exceptions[0])
+                    log.warning("No longer serving. %s", _first_in(group))
                 gc.collect()
-            with suppress(Unreachable):
-                await trio.to_thread.run_sync(copy.release)
+            await trio.to_thread.run_sync(copy.release)
 
     def _prepare(self, database: "Postgres", folder: Path) -> None:
         database.create_tables()
@@ -146,6 +148,12 @@ class _Process:
         self._announce("ready", server.url)
         collect = partial(collect_forever, server.core.runtime.metrics.open_sockets)
         await _first_of(collect, self._stop.wait, *self._restarts, *interruptions)
+
+
+def _first_in(error: BaseException) -> BaseException:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error
 
 
 async def _first_of(*jobs: Job) -> None:

@@ -15,6 +15,10 @@ from click.testing import CliRunner
 
 from realtime.cli import main
 from realtime.runtime.refusal import OperatorError
+from realtime.runtime.shared.local_copy import LocalCopy
+from realtime.runtime.shared.postgres import Postgres
+from realtime.runtime.shared.standby import stand_by
+from realtime.runtime.workers import Workers
 from sim.server_process import ServerProcess
 from tests.fairness.test_format_1 import HEARTS, as_before
 from tests.support.inline import User
@@ -100,7 +104,27 @@ async def test_a_game_goes_on_through_a_deploy_a_freeze_and_a_kill(start, postgr
     (await Remote(second.url).post("/api/auth/reset-password", reset)).ok()
     assert second.stop() == 0
     assert not first.logged_errors() + second.logged_errors()
+    assert "No longer serving. The database has given the lease" in second.log()
     assert postgres.password not in first.log() + second.log()
+
+
+async def test_a_stop_does_not_wait_for_a_database_that_is_down(start, link):
+    process = start(DATABASE_URL=link.url)
+    await until_health(process, 200)
+    link.fault = "down"
+    assert process.stop() == 0
+    assert "Stopped without waiting for the database." in process.log()
+
+
+async def test_a_standby_with_no_room_for_its_copy_says_so(database_url):
+    with closing(Postgres(database_url)) as database:
+        database.create_tables()
+        with database.locked_for_restore():
+            database.replace_all([("kind", "key", bytes(100_000), None, None)], [])
+        with closing(LocalCopy(None, database)) as copy:
+            copy._writer.execute("PRAGMA max_page_count = 1")
+            with pytest.raises(OperatorError, match=r"disk is full\. Set TMPDIR"):
+                await stand_by(copy, Workers(), ask=False)
 
 
 def dump(file):

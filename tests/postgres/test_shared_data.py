@@ -1,5 +1,7 @@
 """The local copy and the fence, against a real PostgreSQL."""
 
+import threading
+import time
 from contextlib import ExitStack, closing
 from random import Random
 
@@ -7,7 +9,8 @@ import psycopg
 import pytest
 
 from realtime.runtime.refusal import OperatorError
-from realtime.runtime.shared.database import Deposed, Unreachable
+from realtime.runtime.shared import postgres_sql
+from realtime.runtime.shared.database import Deposed, Stopped, Unreachable
 from realtime.runtime.shared.local_copy import LocalCopy
 from realtime.runtime.shared.postgres import Postgres
 from realtime.runtime.store import Changes, Row, Store
@@ -175,3 +178,55 @@ def test_a_standby_older_than_the_data_gives_up(new_copy, database_url):
     with pytest.raises(OperatorError, match="newer Tableside"):
         standby.try_to_serve(True)
     assert standby._database.take_lease(ask=True) is None
+
+
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
+def test_the_encoding_of_the_database_does_not_matter(new_copy, postgres, encoding):
+    name = f"in_{encoding.lower()}"
+    postgres.sql(f"CREATE DATABASE {name} ENCODING '{encoding}' TEMPLATE template0")
+    new_copy(postgres.url(name), serving=True).write(one(1, "é🂡"))
+    copy = new_copy(postgres.url(name))
+    assert (dict(copy.items("kind")), copy.log_rows("moves")) == ({"é🂡": b"1"}, [b"1"])
+
+
+def test_a_standby_that_froze_in_the_middle_of_a_fetch_tries_again(new_copy, database_url):
+    new_copy(serving=True).write(one(1, "a"))
+    standby = new_copy()
+    with (
+        psycopg.connect(database_url, autocommit=True) as db,
+        pytest.raises(Unreachable),
+        standby._database.read(None) as news,
+    ):
+        session = standby._database._link._connection
+        session.execute("SET idle_in_transaction_session_timeout = 1")
+        is_there = f"SELECT FROM pg_stat_activity WHERE pid = {session.info.backend_pid}"
+        while db.execute(is_there).rowcount:
+            time.sleep(0.01)
+        list(news.records)
+    assert standby.catch_up(with_log=True)
+
+
+def test_the_first_fetch_waits_for_a_long_sort_until_it_is_told_to_stop(new_copy, monkeypatch):
+    serving, sorting = new_copy(serving=True), postgres_sql.ALL_RECORDS + ", pg_sleep({})::text"
+    serving.write(one(1, "a"))
+    database = new_copy()._database
+    monkeypatch.setattr(postgres_sql, "ALL_RECORDS", sorting.format(0.8))
+    with database.read(None) as news:
+        database._link._connection.answer_seconds = 0.5
+        assert len(list(news.records)) == 1
+
+    monkeypatch.setattr(postgres_sql, "ALL_RECORDS", sorting.format(600))
+    with pytest.raises(Stopped), database.read(None) as news:
+        monkeypatch.setattr("realtime.runtime.shared.postgres_link.ANSWER_SECONDS", 0.2)
+        threading.Timer(0.1, database.stop_waiting).start()
+        list(news.records)
+
+
+def test_a_process_that_is_told_to_stop_neither_fetches_on_nor_asks_for_the_lease(new_copy):
+    serving, late = new_copy(serving=True), new_copy()
+    late._database.stop_waiting()
+    assert not late.try_to_serve(True)
+    serving.write(one(1, "a"))
+    assert not serving.is_asked_to_hand_over
+    with pytest.raises(Stopped):
+        late.catch_up(with_log=False)

@@ -30,6 +30,10 @@ class Deposed(Exception):
     """This process may no longer serve, and what it holds in memory is of no use."""
 
 
+class Stopped(Exception):
+    """This process has been told to stop, and will not wait for the database."""
+
+
 class Position(NamedTuple):
     """One commit in the database's history."""
 
@@ -65,7 +69,7 @@ class News(NamedTuple):
 
 
 class SharedDatabase(Protocol):
-    """One process's connection. Every method blocks, and may raise `Unreachable`."""
+    """One process's connection. Every method blocks, and may raise `Unreachable` or `Stopped`."""
 
     def read(self, since: Position | None) -> AbstractContextManager[News]:
         """The records that have changed, and the whole log. Each is fetched only if it is used."""

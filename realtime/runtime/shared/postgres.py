@@ -1,5 +1,6 @@
 """The shared database, in PostgreSQL."""
 
+import math
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -9,12 +10,14 @@ from psycopg import errors
 
 from realtime.runtime.refusal import OperatorError
 from realtime.runtime.shared import postgres_sql as sql
-from realtime.runtime.shared.database import REMEMBERED_COMMITS, Lease, News, Position
+from realtime.runtime.shared.database import REMEMBERED_COMMITS, Lease, News, Position, Stopped
 from realtime.runtime.shared.postgres_link import Connection, Link
 from realtime.runtime.store import FORMAT_VERSION, Changes, LogRow, StoredRecord
 
 ROWS_PER_FETCH = 200
 COMMITS_PER_TIDYING = 1000
+# PostgreSQL is silent until it has sorted all of the records.
+SORTING_SECONDS = 300.0
 
 
 class Postgres:
@@ -26,6 +29,10 @@ class Postgres:
 
     def close(self) -> None:
         self._link.close()
+
+    def stop_waiting(self) -> None:
+        """From now on no lease is taken, and a fetch or an outage raises `Stopped`."""
+        self._link.stop_waiting()
 
     def create_tables(self) -> None:
         with self._link.connected() as db:
@@ -43,13 +50,15 @@ class Postgres:
             lease = _read_lease(db)
             rows: Iterable[Any] = ()
             if since is None or not lease.follows_from(since):
-                since, rows = None, _fetch_all(db, sql.ALL_RECORDS)
+                since, rows = None, _fetch_all(db, sql.ALL_RECORDS, SORTING_SECONDS)
             elif since.number < lease.position.number:
                 rows = _fetch_all(db, sql.RECORDS_SINCE, number=since.number)
             records = ((kind, key.decode(), *rest) for kind, key, *rest in rows)
             yield News(lease.position, since is None, records, _fetch_all(db, sql.WHOLE_LOG))
 
     def take_lease(self, *, ask: bool) -> str | None:
+        if self._link.is_stopping:
+            return None
         term = secrets.token_hex(16)
         with self._link.connected() as db:
             try:
@@ -91,7 +100,7 @@ class Postgres:
     def replace_all(self, records: Iterable[StoredRecord], log: Iterable[LogRow]) -> None:
         """Call it inside `locked_for_restore`."""
         with self._link.connected() as db:
-            db.answer_seconds = None
+            db.answer_seconds = math.inf
             db.execute(sql.START_AFRESH)
             with db.cursor().copy(sql.COPY_RECORDS) as copy:
                 for kind, key, *rest in records:
@@ -121,13 +130,21 @@ def _lease(term: str, number: int, last_term: str, last_number: int, is_asked_fo
     return Lease(Position(term, number), Position(last_term, last_number), is_asked_for)
 
 
-def _fetch_all(db: Connection, statement: str, **values: object) -> Iterator[Any]:
+def _fetch_all(
+    db: Connection, statement: str, first_seconds: float = 0.0, **values: object
+) -> Iterator[Any]:
     """A few rows at a time. The transaction's end closes the cursor, however far it was read."""
     name = f"rows_{secrets.token_hex(4)}"
     db.execute(f"DECLARE {name} NO SCROLL CURSOR FOR {statement}", values, prepare=False)
     fetch = f"FETCH {ROWS_PER_FETCH} FROM {name}"
+    usual_seconds = db.answer_seconds
+    db.answer_seconds += first_seconds
     while rows := db.execute(fetch, binary=True, prepare=False).fetchall():
+        db.answer_seconds = usual_seconds
+        if db.is_stopping:
+            raise Stopped
         yield from rows
+    db.answer_seconds = usual_seconds
 
 
 def _commit_statement(changes: Changes) -> tuple[str, dict[str, Any]]:

@@ -1,6 +1,8 @@
 """Waiting for the lease, keeping it while the tables load, and learning that it is wanted."""
 
 import logging
+import sqlite3
+import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -8,7 +10,7 @@ from contextlib import contextmanager, suppress
 import trio
 
 from realtime.runtime.refusal import OperatorError
-from realtime.runtime.shared.database import RENEW_SECONDS, Deposed, Unreachable
+from realtime.runtime.shared.database import RENEW_SECONDS, Deposed, Stopped, Unreachable
 from realtime.runtime.shared.local_copy import LocalCopy
 from realtime.runtime.store import Changes
 from realtime.runtime.workers import Workers
@@ -44,6 +46,11 @@ async def stand_by(copy: LocalCopy, workers: Workers, *, ask: bool) -> None:
             if is_in_touch:
                 log.warning("Cannot reach the database: %s", error)
             is_in_touch = False
+        except sqlite3.Error as error:
+            raise OperatorError(
+                f"Cannot keep a copy of the data in {tempfile.gettempdir()}: {error}. "
+                "Set TMPDIR to a disk with room for it."
+            ) from error
         await trio.sleep(POLL_SECONDS)
 
 
@@ -60,7 +67,7 @@ def renewing(copy: LocalCopy) -> Iterator[None]:
     def renew() -> None:
         while not done.wait(RENEW_SECONDS):
             # The journal's first commit meets the same trouble, and deals with it.
-            with suppress(Unreachable, Deposed):
+            with suppress(Unreachable, Deposed, Stopped, OperatorError):
                 copy.write(Changes(0))
 
     thread = threading.Thread(target=renew, daemon=True)
