@@ -2,7 +2,7 @@
 
 import threading
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from random import Random
 
 import psycopg
@@ -230,3 +230,21 @@ def test_a_process_that_is_told_to_stop_neither_fetches_on_nor_asks_for_the_leas
     assert not serving.is_asked_to_hand_over
     with pytest.raises(Stopped):
         late.catch_up(with_log=False)
+
+
+def test_a_fetch_that_fails_at_its_very_end_changes_nothing(new_copy, link, monkeypatch):
+    """Or the copy would keep commits that a promoted replica lacks, without knowing of them."""
+    serving, standby = new_copy(serving=True), new_copy(link.url)
+    serving.write(one(1, "a"))
+    read = standby._database.read
+
+    @contextmanager
+    def read_then_fail(since):
+        with read(since) as news:
+            yield news
+            link.fault = "lose request"
+
+    monkeypatch.setattr(standby._database, "read", read_then_fail)
+    with pytest.raises(Unreachable):
+        standby.catch_up(with_log=False)
+    assert not list(standby.all_records())

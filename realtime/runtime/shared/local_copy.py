@@ -30,7 +30,8 @@ class LocalCopy(Store):
         """The log is short, so it is not followed, but fetched whole when it is needed."""
         self._writer.rollback()
         self._unconfirmed, self._uncopied = None, []
-        with self._database.read(self._position) as news, self._writer:
+        # The read ends first. If that fails, the copy must stay at the position that it names.
+        with self._writer, self._database.read(self._position) as news:
             self._writer.execute("BEGIN IMMEDIATE")
             if news.replaces_all:
                 self._writer.execute("DELETE FROM records")
