@@ -53,7 +53,8 @@ class Shared:
 seed_option = click.option(
     "--seed",
     type=click.IntRange(0, 2**53),
-    default=lambda: secrets.randbits(32),
+    # Too many for a bot to try them all, and so learn the deals.
+    default=lambda: secrets.randbits(52),
     show_default="random",
     help="Seeds the bots. In replay and duel it repeats the whole run.",
 )

@@ -60,24 +60,43 @@ def _named_by(kind: type[Game], name: str) -> list[Entrant]:
 
 def _bots_in(folder: Path) -> Iterator[Path]:
     """A file that is broken still counts, so that its author is told."""
-    entries = sorted(path for path in folder.iterdir() if not any(map(path.match, _NOT_BOTS)))
+    entries = _entries_of(folder)
     sources = {
-        path: path.read_bytes().removeprefix(BOM_UTF8)
-        for path in entries
-        if path.suffix.lower() == ".py" and path.is_file()
+        path: path.read_bytes().removeprefix(BOM_UTF8) for path in entries if _is_python(path)
     }
     for path in entries:
         if path in sources and not _is_helper(path, sources):
             yield path
-        elif path.is_dir() and (path / "bot.py").is_file():
-            yield path / "bot.py"
-        elif path.is_dir() and not _is_imported(path, sources):
-            yield from _bots_of_one_author(path)
+        # Whatever a classmate imports, a folder with a bot.py is somebody's entry.
+        elif path.is_dir() and (_main_file(path) or not _is_imported(path, sources)):
+            bots = _bots_of_one_author(path)
+            if not bots:
+                click.echo(f"Warning: no bot was found in {printable(str(path))}.", err=True)
+            yield from bots
 
 
 def _bots_of_one_author(folder: Path) -> list[Path]:
-    files = sorted(path for path in folder.glob("*.py") if not any(map(path.match, _NOT_BOTS)))
+    if main := _main_file(folder):
+        return [main]
+    entries = _entries_of(folder)
+    files = list(filter(_is_python, entries))
+    # Unpacking an archive often adds a folder.
+    if not files and len(inner := [e for e in entries if e.is_dir() and not e.is_symlink()]) == 1:
+        return _bots_of_one_author(inner[0])
     return [path for path in files if _DEFINES_ACT.search(path.read_bytes())] or files[:1]
+
+
+def _entries_of(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if not any(map(path.match, _NOT_BOTS)))
+
+
+def _is_python(path: Path) -> bool:
+    return path.suffix.lower() == ".py" and path.is_file()
+
+
+def _main_file(folder: Path) -> Path | None:
+    named = (path for path in _entries_of(folder) if path.name.lower() == "bot.py")
+    return next(filter(Path.is_file, named), None)
 
 
 def _is_helper(path: Path, sources: dict[Path, bytes]) -> bool:

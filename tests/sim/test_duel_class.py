@@ -219,3 +219,17 @@ def test_a_folder_holds_bots_and_their_helpers(tmp_path):
     }
     found = find_entrants(Poker, [str(write(tmp_path, files))])
     assert [entrant.name for entrant in found] == ["ada.py", "cy/main.py", "empty.py"]
+
+
+def test_nobody_in_a_folder_is_left_out_in_silence(tmp_path, capsys):
+    ada = "# Tips from bob, and import cy\nimport di\nimport os, tools\nfrom lib.x import y\n"
+    entered = ["ada.py", "bob/mine.py", "cy.py", "di/bot.py", "eve/unzipped/Bot.PY"]
+    files = dict.fromkeys(entered, FOLDS) | {"ada.py": ada + FOLDS, "cy.py": "unfinished"}
+    write(tmp_path, files | {"tools.py": "", "lib/x.py": "", "fay/bot.py.txt": FOLDS})
+    assert [entrant.name for entrant in find_entrants(Poker, [str(tmp_path)])] == entered
+    assert capsys.readouterr().err == f"Warning: no bot was found in {tmp_path / 'fay'}.\n"
+
+
+def test_a_default_seed_is_beyond_a_search():
+    contexts = (duel.make_context("duel", ["basic", "basic"]) for _ in range(10))
+    assert max(context.params["seed"] for context in contexts) > 2**48
