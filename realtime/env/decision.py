@@ -1,9 +1,10 @@
 """One seat's decision, in numbers. Training and a bot at a server both go through this."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
+from struct import Struct
 from struct import error as StructError
-from struct import pack_into
-from typing import Any, SupportsIndex, TypedDict
+from typing import Any, Final, SupportsIndex, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,14 @@ from realtime.games.actions import Action
 from realtime.games.catalogue import BadPlugin
 from realtime.games.encoding import Encoding
 from realtime.games.game import Game, View
+
+_FLOAT: Final = np.dtype(np.float32)
+_FLAG: Final = np.dtype(np.int8)
+
+
+@cache
+def _floats(count: int) -> Struct:
+    return Struct(f"{count}f")
 
 
 class Observation(TypedDict):
@@ -34,21 +43,26 @@ class Decision:
         self._encoding = encoding
         self._view = view
         self._picked: list[Any] = []
-        self._offer(legal)
+        self._offered: Mapping[int, Action] = {}
+        if legal:
+            self._offer(legal)
 
     def observation(self) -> Observation:
-        size = self._encoding.observation_size
-        values = self._encoding.observe(self._view, self._picked)
-        observed = np.empty(size, np.float32)
+        encoding = self._encoding
+        size = encoding.observation_size
+        values = encoding.observe(self._view, self._picked)
         try:
             # Several times quicker than NumPy's own reading of a list.
-            pack_into(f"{size}f", observed.data, 0, *values)
+            packed = _floats(size).pack(*values)
         except StructError as error:
             raise BadPlugin(f"An encoding's observe must give {size} numbers: {error}.") from None
-        mask = np.zeros(self._encoding.action_count, np.int8)
+        mask = bytearray(encoding.action_count)
         for number in self._offered:
             mask[number] = 1
-        return {"observation": observed, "action_mask": mask}
+        return {
+            "observation": np.frombuffer(bytearray(packed), _FLOAT),
+            "action_mask": np.frombuffer(mask, _FLAG),
+        }
 
     def take(self, number: SupportsIndex) -> Action | None:
         """The action that `number` completes, or None while there are more cards to pick."""
@@ -75,10 +89,8 @@ class Decision:
                 entries += ({**entry, "card": card} for card in entry["from"])
             else:
                 entries.append(entry)
-        self._offered: Mapping[int, Action] = {}
-        if entries:
-            self._offered = offered = self._encoding.number(self._view, entries)
-            count = self._encoding.action_count
-            if not offered or min(offered) < 0 or max(offered) >= count:
-                wanted = f"one or more actions, numbered from 0 to {count - 1}"
-                raise BadPlugin(f"An encoding's number must give {wanted}, not {sorted(offered)}.")
+        self._offered = offered = self._encoding.number(self._view, entries)
+        count = self._encoding.action_count
+        if not offered or min(offered) < 0 or max(offered) >= count:
+            wanted = f"one or more actions, numbered from 0 to {count - 1}"
+            raise BadPlugin(f"An encoding's number must give {wanted}, not {sorted(offered)}.")

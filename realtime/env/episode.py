@@ -4,19 +4,33 @@ from random import Random
 
 from realtime.games.chip_game import ChipGame
 from realtime.games.game import Game, View
+from realtime.games.stored import load_game, store_game
+
+
+class Start:
+    """A game before its first deal, with every seat staked. Reading it back beats staking anew."""
+
+    def __init__(self, sample: Game) -> None:
+        game = type(sample)(settings=sample.settings)
+        self.seat_names = game.seat_names()
+        self.stakes: list[int] = []
+        if isinstance(game, ChipGame):
+            for seat in range(len(self.seat_names)):
+                self.stakes.append(game.buy_in_range(seat)[1])
+                game.buy_in(seat, self.stakes[seat])
+        self._packed = store_game(game)
+        self._kind = type(game)
+
+    def new_game(self) -> Game:
+        return load_game(self._kind, self._packed, self._kind.version)
 
 
 class Episode:
-    def __init__(self, sample: Game, rng: Random) -> None:
-        self.game = game = type(sample)(settings=sample.settings)
+    def __init__(self, start: Start, rng: Random) -> None:
+        self.game = start.new_game()
         self._rng = rng
-        self._seat_names = game.seat_names()
-        self._stakes: list[int] = []
-        if isinstance(game, ChipGame):
-            for seat in range(len(self._seat_names)):
-                self._stakes.append(game.buy_in_range(seat)[1])
-                game.buy_in(seat, self._stakes[seat])
-        game.deal(rng)
+        self._seat_names, self._stakes = start.seat_names, start.stakes
+        self.game.deal(rng)
 
     def next_seat(self) -> int | None:
         """Deals if a hand has ended. Of seats that act at once, the first. None at the end."""

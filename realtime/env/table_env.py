@@ -11,7 +11,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from realtime.env.decision import Decision, Observation, encoding_of
-from realtime.env.episode import Episode
+from realtime.env.episode import Episode, Start
 from realtime.games.actions import Action, match_action
 from realtime.games.game import Game, View, play_at_random
 
@@ -32,7 +32,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
             "is_parallelizable": False,
         }
         self.render_mode = render_mode
-        self._sample = sample
+        self._start = Start(sample)
         self._max_steps = max_steps
         self._encoding = encoding = encoding_of(type(sample))
         self.possible_agents = [f"player_{n}" for n in range(len(sample.seat_names()))]
@@ -67,7 +67,8 @@ class TableEnv(AECEnv):  # type: ignore[misc]
             self._bots.seed(self._deals.random())
         rotation = self._deals.choice(self._rotations)
         self._seated = self.possible_agents[rotation:] + self.possible_agents[:rotation]
-        self._episode = Episode(self._sample, self._deals)
+        self._seats = {agent: seat for seat, agent in enumerate(self._seated)}
+        self._episode = Episode(self._start, self._deals)
         self._steps = 0
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -144,9 +145,9 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         return self._episode
 
     def _seat_of(self, agent: str) -> int:
-        if agent not in self.possible_agents:
+        if agent not in self._seats:
             raise ValueError(f"The agents are {', '.join(self.possible_agents)}, not {agent!r}.")
-        return self._seated.index(agent)
+        return self._seats[agent]
 
     def _open_decision(self) -> Decision:
         """Made when it is first needed, since a bot's move needs none."""
@@ -156,13 +157,14 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         return self._decision
 
     def _pass_turn(self) -> None:
-        self._due, self._decision = self._playing.next_seat(), None
+        episode = self._playing
+        self._due, self._decision = episode.next_seat(), None
         if self._due is not None:
             self.agent_selection = self._seated[self._due]
-            self._legal = self._playing.game.legal(self._due)
+            self._legal = episode.game.legal(self._due)
             return
         for seat, agent in enumerate(self._seated):
-            self.rewards[agent] = self._cumulative_rewards[agent] = self._playing.reward(seat)
+            self.rewards[agent] = self._cumulative_rewards[agent] = episode.reward(seat)
             self.terminations[agent] = True
 
 

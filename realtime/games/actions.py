@@ -27,10 +27,10 @@ def match_action(action: Action, legal: Sequence[Action]) -> Action | None:
             return entry
     fixed = _fixed_part(action)
     for entry in legal:
-        if ("min" in entry or "choose" in entry) and _fixed_part(entry) == fixed:
+        if ("min" in entry or "choose" in entry) and (own := _fixed_part(entry)) == fixed:
             filled = _fill_amount(action, entry) if "min" in entry else _fill_cards(action, entry)
             if filled is not None:
-                return _fixed_part(entry) | filled
+                return own | filled
     return None
 
 

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from realtime.env import as_bot
 from realtime.env.decision import Decision
-from realtime.env.episode import Episode
+from realtime.env.episode import Episode, Start
 from sim.cli import sim
 from tests.env.kit import EXAMPLES, HEARTS, any_allowed, same
 from tests.support.tables import chip_table, spades_table
@@ -36,7 +36,7 @@ async def test_at_a_server_a_policy_sees_what_it_saw_in_training(
 
     def choose(view, _):
         real = server.core.tables.engine.index.get(table.id).game
-        episode = Episode(real, rng)
+        episode = Episode(Start(real), rng)
         episode.game, seat = real, list(real.seat_names()).index(view["mySeat"])
         in_training = Decision(real.encoding, episode.view(seat), real.legal(seat)).observation()
         observed.clear()

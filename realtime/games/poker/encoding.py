@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from realtime.games.actions import Action
-from realtime.games.encoding import Encoding, marks, squashed
+from realtime.games.encoding import Encoding, marks
 from realtime.games.game import View
 from realtime.games.poker.ranking import CATEGORIES, DECK, RANKS
 
@@ -22,41 +22,51 @@ _CARD: Final = {card: place for place, card in enumerate(DECK)}
 _RANK: Final = {card: RANKS.index(card[0]) / (len(RANKS) - 1) for card in DECK}
 _STREET: Final = {size: marks(4, [place]) for place, size in enumerate((0, 3, 4, 5))}
 _CATEGORY: Final = {name: marks(len(CATEGORIES), [n]) for n, name in enumerate(CATEGORIES)}
-_LAST_ACTION: Final = {"check": (1, 0, 0), "call": (0, 1, 0), "raise": (0, 0, 1)}
+_LAST_ACTION: Final = {
+    action: [float(action == marked) for marked in ("check", "call", "raise")]
+    for action in (None, "fold", "check", "call", "raise")
+}
+_NO_CARDS: Final = [0.0] * (2 * len(DECK))
 
 
 def observe(view: View, picked: Sequence[Any]) -> list[float]:
+    """Only floats, which are quicker to pack than bools and ints."""
     me, places, board = view["mySeat"], view["places"], view["board"]
     big_blind = view["settings"]["bigBlind"]
     half_bet, half_stack = _HALF_BET * big_blind, _HALF_STACK * big_blind
     first, second = places[me]["cards"]
     pot, to_call = view["pot"], view["toCall"] if me in view["toAct"] else 0
-    values = [
-        *marks(len(DECK), (_CARD[first], _CARD[second])),
-        *marks(len(DECK), map(_CARD.__getitem__, board)),
-        *_STREET[len(board)],
-        *_CATEGORY[view["myHandName"]],
-        max(_RANK[first], _RANK[second]),
-        min(_RANK[first], _RANK[second]),
-        first[1] == second[1],
-        squashed(pot, half_bet),
-        squashed(view["bet"], half_bet),
-        squashed(to_call, half_bet),
-        to_call and to_call / (pot + to_call),
-    ]
+    high, low = (first, second) if _RANK[first] > _RANK[second] else (second, first)
+    values = _NO_CARDS.copy()
+    values[_CARD[first]] = values[_CARD[second]] = 1.0
+    for card in board:
+        values[len(DECK) + _CARD[card]] = 1.0
+    values += _STREET[len(board)]
+    values += _CATEGORY[view["myHandName"]]
+    values += (
+        _RANK[high],
+        _RANK[low],
+        1.0 if first[1] == second[1] else 0.0,
+        pot / (pot + half_bet),
+        view["bet"] / (view["bet"] + half_bet),
+        to_call / (to_call + half_bet),
+        to_call / (pot + to_call) if to_call else 0.0,
+    )
+    button = view["button"]
     for place in places[me:] + places[:me]:
         if place and place["dealtIn"]:
             stack, bet = place["stack"], place["bet"]
             values += (
                 1.0,
-                place["folded"],
-                place["allIn"],
-                place["seat"] == view["button"],
+                1.0 if place["folded"] else 0.0,
+                1.0 if place["allIn"] else 0.0,
+                1.0 if place["seat"] == button else 0.0,
                 stack / (stack + half_stack),
                 bet / (bet + half_bet),
-                *_LAST_ACTION.get(place["lastAction"], (0, 0, 0)),
             )
-    return values + [0.0] * (_SIZE - len(values))
+            values += _LAST_ACTION[place["lastAction"]]
+    values += [0.0] * (_SIZE - len(values))
+    return values
 
 
 def number(view: View, legal: Sequence[Action]) -> dict[int, Action]:

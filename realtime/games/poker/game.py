@@ -143,30 +143,31 @@ class Poker(CashGame, kw_only=True):
         return self._dealt.result(self.hand_number)
 
     def view(self, seat: int | None) -> shapes.PokerView:
-        hand = self.hand
-        view: shapes.PokerView = {
+        """Training makes one for every step, so this avoids calls and copies."""
+        hand, pots = self.hand, []
+        phase: shapes.Phase = "ended" if hand else "waiting"
+        board = hand.board if hand else ()
+        pot = bet = to_call = 0
+        if hand and hand.turn is not None:
+            phase = STREET_BY_BOARD_SIZE[hand.board_size]
+            pot, bet, to_call = hand.pot_size(), hand.bet, hand.to_call()
+            pots = hand.gathered_pots()
+        places = self._places(seat)
+        mine = None if seat is None else places[seat]
+        cards = mine and mine["cards"]
+        return {
             **self._cash_view(seat),
-            "places": self._places(seat),
+            "places": places,
             **self._buttons(),
-            "phase": "waiting",
-            "board": list(hand.board) if hand else [],
-            "pot": 0,
-            "pots": [],
-            "bet": 0,
-            "toCall": 0,
-            "result": None,
-            "myHandName": self._hand_name(seat),
+            "phase": phase,
+            "board": list(board),
+            "pot": pot,
+            "pots": [{"amount": p.amount, "seats": p.seats} for p in pots] if pots else [],
+            "bet": bet,
+            "toCall": to_call,
+            "result": self.hand_summary() if phase == "ended" else None,
+            "myHandName": category(strength(bits_of((*cards, *board)))) if cards else None,
         }
-        if hand and hand.turn is None:
-            view["phase"] = "ended"
-            view["result"] = self.hand_summary()
-        elif hand:
-            view["phase"] = STREET_BY_BOARD_SIZE[hand.board_size]
-            view["pot"] = hand.pot_size()
-            view["pots"] = [{"amount": p.amount, "seats": p.seats} for p in hand.gathered_pots()]
-            view["bet"] = hand.bet
-            view["toCall"] = hand.to_call()
-        return view
 
     @property
     def _dealt(self) -> Hand:
@@ -196,7 +197,7 @@ class Poker(CashGame, kw_only=True):
 
     def _waiting_for_blind(self) -> set[int]:
         """The seats that are ready to play and that, as things stand, the next deal leaves out."""
-        return set(self._ready_seats(1)) - set(self._next_lineup().seats) if self.debts else set()
+        return set(self._ready_seats(1)) - set(self._next_lineup().seats)
 
     def _update_debts(self, lineup: Lineup, positions: Positions) -> None:
         """Book who pays a big blind in the hand that is about to be dealt, and who misses one."""
@@ -255,16 +256,12 @@ class Poker(CashGame, kw_only=True):
         }
         return shapes.HAND_STARTED.of(started)
 
-    def _hand_name(self, seat: int | None) -> str | None:
-        if seat is None or not self._was_dealt_in(seat):
-            return None
-        return category(strength(bits_of(self._dealt.player_at(seat).cards + self._dealt.board)))
-
     def _places(self, viewer: int | None) -> list[shapes.Place | None]:
         """In one pass with no calls, since this is most of the cost of a view."""
         places: list[shapes.Place | None] = [None] * self.settings.max_players
         players = {player.seat: player for player in self.hand.players} if self.hand else {}
-        is_open, waiting = self._pot_is_open(), self._waiting_for_blind()
+        is_open, debts, showing = self._pot_is_open(), self.debts, self.showing
+        waiting = self._waiting_for_blind() if debts else ()
         sees_all = viewer is None and self.settings.show_hands
         for seat, occupant in self.occupants.items():
             dealt_in = occupant.dealt_in
@@ -278,12 +275,12 @@ class Poker(CashGame, kw_only=True):
                 "leaving": occupant.leaving,
                 "dealtIn": dealt_in,
                 "cards": list(player.cards) if visible else None,
-                "showing": list(self.showing[seat]) if dealt_in and seat in self.showing else [],
+                "showing": list(showing[seat]) if dealt_in and seat in showing else [],
                 "bet": player.bet,
                 "folded": player.folded,
                 "allIn": dealt_in and is_open and not player.stack,
                 "lastAction": player.last_action,
                 "waitingForBlind": seat in waiting,
-                "postingBlind": seat in self.debts and self.debts[seat].posting,
+                "postingBlind": seat in debts and debts[seat].posting,
             }
         return places

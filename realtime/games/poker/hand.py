@@ -66,12 +66,17 @@ class Hand(msgspec.Struct, kw_only=True, dict=True):
         return [player for player in self.players if not player.folded]
 
     def pot_size(self) -> int:
-        return self.dead_chips + sum([player.put_in for player in self.players])
+        chips = self.dead_chips
+        for player in self.players:
+            chips += player.put_in
+        return chips
 
     def gathered_pots(self) -> list[Pot]:
         """The pots as they stood before this street's bets."""
         put_in = {player.seat: player.put_in - player.bet for player in self.players}
-        return cut_pots(put_in, [player.seat for player in self.live()], self.dead_chips)
+        if not self.dead_chips and not any(put_in.values()):
+            return []
+        return cut_pots(put_in, [p.seat for p in self.players if not p.folded], self.dead_chips)
 
     def post(self, ante: int, small_blind: int, posting: Sequence[int]) -> None:
         """Take the forced bets. Each seat in `posting` bets a big blind, wherever it sits."""
@@ -96,7 +101,8 @@ class Hand(msgspec.Struct, kw_only=True, dict=True):
         stay: shapes.PlainAction = {"type": "call" if self.to_call() else "check"}
         actions: list[shapes.Legal] = [{"type": "fold"}, stay]
         if self._bar_to_raising() is None:
-            most = self.actor.bet + self.actor.stack
+            actor = self.actor
+            most = actor.bet + actor.stack
             actions.append({"type": "raise", "min": min(most, self.bet + self.step), "max": most})
         return actions
 
@@ -152,19 +158,25 @@ class Hand(msgspec.Struct, kw_only=True, dict=True):
         return won
 
     def result(self, hand_number: int) -> shapes.Result:
-        """Public facts about the finished hand."""
+        """Public facts about the finished hand. Its lists are shared, so do not change them."""
+        return self._result | {"handNumber": hand_number}
+
+    @cached_property
+    def _result(self) -> shapes.Result:
+        """Every view between two hands has this, so it is made only once."""
         won = self.winnings()
         return {
-            "handNumber": hand_number,
+            "handNumber": 0,
             "board": list(self.board),
             "pot": self.pot_size(),
-            "rake": sum(pot.rake for pot in self.pots),
+            "rake": sum([pot.rake for pot in self.pots]),
             "returned": _show_share(self.returned) if self.returned else None,
             "pots": [_show_pot(pot) for pot in self.pots],
             "winners": list(won),
             "shown": [
-                {"seat": player.seat, "cards": list(player.cards), "hand": name}
-                for player, name in self._shown_down
+                {"seat": p.seat, "cards": list(p.cards), "hand": category(self._strength_of(p))}
+                for p in self.players
+                if p.shown
             ],
             "stacks": [
                 {"seat": p.seat, "stack": p.stack, "net": won.get(p.seat, 0) - p.put_in}
@@ -172,17 +184,18 @@ class Hand(msgspec.Struct, kw_only=True, dict=True):
             ],
         }
 
-    @cached_property
-    def _shown_down(self) -> list[tuple[Player, str]]:
-        """Of a finished hand. Every view has these, so they are ranked only once."""
-        return [(p, category(self._strength_of(p))) for p in self.players if p.shown]
-
-    def _with_chips(self) -> list[Player]:
-        return [player for player in self.players if player.stack and not player.folded]
+    def _two_can_bet(self) -> bool:
+        one_can = False
+        for player in self.players:
+            if player.stack and not player.folded:
+                if one_can:
+                    return True
+                one_can = True
+        return False
 
     def _bet_to_match(self) -> int:
         # These differ when the big blind was short: it counts in full only while two can bet.
-        if self.bet == self.big_blind and len(self._with_chips()) == 1:
+        if self.bet == self.big_blind and not self._two_can_bet():
             return max(player.bet for player in self.players)
         return self.bet
 
@@ -198,13 +211,12 @@ class Hand(msgspec.Struct, kw_only=True, dict=True):
         return "no opponent could put in more"
 
     def _next_to_act(self, after: int) -> int | None:
-        contested = len(self._with_chips()) > 1
-        bet = self._bet_to_match()
-        for offset in range(1, len(self.players) + 1):
-            index = (after + offset) % len(self.players)
-            player = self.players[index]
-            owes_a_turn = player.bet < bet or (contested and player.acted_at is None)
-            if owes_a_turn and player.stack and not player.folded:
+        bet, players = self._bet_to_match(), self.players
+        for offset in range(1, len(players) + 1):
+            index = (after + offset) % len(players)
+            player = players[index]
+            can_bet = player.stack and not player.folded
+            if can_bet and (player.bet < bet or (player.acted_at is None and self._two_can_bet())):
                 return index
         return None
 
@@ -215,7 +227,7 @@ class Hand(msgspec.Struct, kw_only=True, dict=True):
         events = []
         self.turn = self._next_to_act(after)
         if self.turn is None:
-            if self.board_size == 5 or len(self._with_chips()) < 2:
+            if self.board_size == 5 or not self._two_can_bet():
                 return self._showdown()
             events.append(self._deal_street())
             self.turn = self._next_to_act(-1)

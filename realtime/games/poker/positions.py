@@ -1,5 +1,6 @@
 """Where the button and the blinds go. The big blind always moves on, so nobody skips it."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 
 import msgspec
@@ -12,7 +13,9 @@ class Positions(msgspec.Struct, frozen=True, gc=False):
 
 
 def clockwise_after(seat: int, seats: Sequence[int]) -> list[int]:
-    return sorted(seats, key=lambda other: (other <= seat, other))
+    in_order = sorted(seats)
+    first = bisect_right(in_order, seat)
+    return in_order[first:] + in_order[:first]
 
 
 def next_positions(seats: Sequence[int], last: Positions | None) -> Positions:

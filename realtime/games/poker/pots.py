@@ -40,7 +40,9 @@ def cut_pots(put_in: Mapping[int, int], live: Sequence[int], dead_chips: int) ->
     pots = []
     below = 0
     for level in sorted({put_in[seat] for seat in live}):
-        total = dead_chips + sum(min(chips, level) for chips in put_in.values())
+        total = dead_chips
+        for chips in put_in.values():
+            total += chips if chips < level else level
         if total > below:
             pots.append(Pot(total - below, [seat for seat in live if put_in[seat] >= level]))
         below = total
