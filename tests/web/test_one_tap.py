@@ -136,3 +136,10 @@ def test_quick_play_resumes_its_last_table_and_clears_the_others(site, visit):
     (kept,) = own_tables(site, guest)
     expect(page).to_have_url(re.compile(kept["tableId"]))
     assert kept["mySeat"] == 0
+
+
+def test_quick_poker_is_against_the_strong_bot(site, visit):
+    page = visit(site, "/", site.guest())
+    with page.expect_response(re.compile("/add-bot$")) as added:
+        page.get_by_role("button", name="Play poker").click()
+    assert (added.value.ok, added.value.request.post_data_json["level"]) == (True, "strong")
