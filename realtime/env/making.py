@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from realtime.env.table_env import MAX_STEPS, TableEnv
+from realtime.env.table_env import MAX_STEPS, TableEnv, without_numpy
 from realtime.games.catalogue import find_game
 from realtime.games.game import Game
 from realtime.games.sample import sample_game
@@ -35,5 +35,5 @@ def make(
         known = ", ".join(field.encode_name for field in fields) or "none"
         raise ValueError(f"{kind.name} has no setting {min(unknown)!r}. It has: {known}.")
     usual = {"rakePercent": 0} if "rakePercent" in wire_names else {}
-    chosen = {wire_names[name]: value for name, value in settings.items()}
+    chosen = {wire_names[name]: value for name, value in without_numpy(settings).items()}
     return TableEnv(sample_game(kind, usual | chosen), render_mode, max_steps)

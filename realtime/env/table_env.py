@@ -1,6 +1,7 @@
 """A game as a PettingZoo environment, in which agents take turns."""
 
 import operator
+from collections.abc import Mapping
 from itertools import combinations
 from random import Random
 from typing import Any, Final, SupportsIndex
@@ -13,7 +14,7 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 from realtime.env.decision import Decision, Observation, encoding_of
 from realtime.env.episode import Episode, Start
 from realtime.games.actions import Action, match_action
-from realtime.games.game import Game, View, play_at_random
+from realtime.games.game import Game, View, built_in_bots
 
 # Players can keep some games going for ever.
 MAX_STEPS: Final = 100_000
@@ -46,6 +47,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self.action_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Discrete(encoding.action_count) for agent in self.possible_agents
         }
+        self._strategies = built_in_bots(type(sample))
         self._rotations = _rotations_that_keep_teams(sample)
         # Apart, so that a seed gives the same deals whoever plays them.
         self._deals, self._bots = Random(), Random()
@@ -93,7 +95,9 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         if seat is None:
             self._was_dead_step(action)
             return
-        if not isinstance(action, dict):
+        if isinstance(action, dict):
+            action = without_numpy(action)
+        else:
             action = self._open_decision().take(action)  # type: ignore[arg-type]
         if action is not None:
             if (matched := match_action(action, self._legal)) is None:
@@ -116,14 +120,10 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         game, seat = self._playing.game, self._due
         if seat is None:
             raise ValueError("The episode is over, so the only action is None.")
-        if bot == "random":
-            return play_at_random({}, self._legal, self._bots)
-        if bot not in game.bots:
-            raise ValueError(
-                f"{game.name} has no bot {bot!r}. It has random, {', '.join(game.bots)}."
-            )
-        strategy = game.bots[bot].search or game.bots[bot].choose
-        return strategy(self._playing.view(seat), self._legal, self._bots)
+        if bot not in self._strategies:
+            known = ", ".join(self._strategies)
+            raise ValueError(f"{game.name} has no bot {bot!r}. It has {known}.")
+        return self._strategies[bot](self._playing.view(seat), self._legal, self._bots)
 
     def render(self) -> str | None:
         """A spectator's view, as JSON."""
@@ -166,6 +166,11 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         for seat, agent in enumerate(self._seated):
             self.rewards[agent] = self._cumulative_rewards[agent] = episode.reward(seat)
             self.terminations[agent] = True
+
+
+def without_numpy(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The rules take only Python's own numbers."""
+    return {name: v.item() if isinstance(v, np.generic) else v for name, v in fields.items()}
 
 
 def _rotations_that_keep_teams(game: Game) -> list[int]:

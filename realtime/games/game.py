@@ -165,3 +165,13 @@ class Game(msgspec.Struct, kw_only=True):
     def retell_legal(self, seat: int, legal: Sequence[Action]) -> Event | None:
         """A step that sets `prompt.legal` of a seat that is due. None sends the list in full."""
         return None
+
+
+def built_in_bots(kind: type[Game]) -> dict[str, Strategy]:
+    """By the names that people choose them by, away from a server."""
+    found: dict[str, Strategy] = {"random": play_at_random}
+    for name, bot in kind.bots.items():
+        found[name] = bot.search or bot.choose
+        if bot.search:
+            found[f"{name}:rules"] = bot.choose
+    return found

@@ -9,10 +9,9 @@ from pathlib import Path
 
 import click
 
-from realtime.games.game import Game
+from realtime.games.game import Game, built_in_bots
 from sim.apart.messages import printable
 from sim.duel.plan import Entrant
-from sim.duel.players import built_in_bots
 
 MAX_BOTS = 200
 _NOT_BOTS = ("_*", ".*", "test_*", "*_test.py", "conftest.py")

@@ -7,7 +7,7 @@ from random import Random
 from typing import Protocol
 
 from realtime.games.actions import Action
-from realtime.games.game import Game, Strategy, View, play_at_random
+from realtime.games.game import Strategy, View
 from sim.apart.inside import describe
 from sim.apart.messages import Answer, Ask, Load
 from sim.apart.process import BotProcess
@@ -20,15 +20,6 @@ class Player(Protocol):
         """Built-in bots share `rng`. A file is given only `seed`, which says nothing of a deal."""
 
     def answer(self, view: View, legal: Sequence[Action], turn: int) -> Answer: ...
-
-
-def built_in_bots(kind: type[Game]) -> dict[str, Strategy]:
-    found: dict[str, Strategy] = {"random": play_at_random}
-    for name, bot in kind.bots.items():
-        found[name] = bot.search or bot.choose
-        if bot.search:
-            found[f"{name}:rules"] = bot.choose
-    return found
 
 
 class BuiltInPlayer:

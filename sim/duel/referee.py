@@ -14,11 +14,11 @@ from realtime.games.actions import Action, match_action
 from realtime.games.catalogue import find_game
 from realtime.games.chip_game import ChipGame
 from realtime.games.events import Event
-from realtime.games.game import Game
+from realtime.games.game import Game, built_in_bots
 from realtime.games.sample import sample_game
 from sim.apart.inside import NO_ACTION, describe, played
 from sim.duel.plan import Entrant, Plan, scored_in_chips
-from sim.duel.players import BuiltInPlayer, FilePlayer, Player, built_in_bots
+from sim.duel.players import BuiltInPlayer, FilePlayer, Player
 from sim.duel.saving import Recorder
 from sim.duel.schedule import Leg
 from sim.spread.inside import shipped

@@ -207,3 +207,18 @@ def test_without_the_extra_it_says_what_to_install():
     code = "import sys; sys.modules['pettingzoo'] = None; import realtime.env"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.stderr.splitlines()[-1].endswith('pip install ".[rl]"')
+
+
+def test_numpy_numbers_serve_as_settings_and_amounts():
+    env = make("poker", maxPlayers=np.int64(3), rakePercent=np.float32(0))
+    env.reset(seed=1)
+    env.step({"type": "raise", "amount": np.int64(20)})
+    assert (len(env.agents), env.view("player_0")["bet"]) == (3, 20)
+
+
+def test_the_quick_strong_bot_of_a_duel_can_be_asked():
+    env = make("spades")
+    env.reset(seed=1)
+    bidder = env.agent_selection
+    env.step(env.ask("strong:rules"))
+    assert env.agent_selection != bidder
