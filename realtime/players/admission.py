@@ -57,15 +57,21 @@ class Admission:
         self._note_origin(player, request)
 
     def check_newcomer(self, request: Request) -> None:
-        """For a new guest, or somebody who stays nameless. An invitation beats an address's ban."""
+        """For a new guest. An invitation beats an address's ban."""
         if not self._brought(request):
-            self.sanctions.check_address(request.address)
-            if self.closed in ("newcomers", "server"):
-                raise self._uninvited(request)
+            self.check_nameless(request)
+
+    def check_nameless(self, request: Request) -> None:
+        """An invitation does not count: with no player to spend it, it would admit any number."""
+        self.sanctions.check_address(request.address)
+        if self.closed in ("newcomers", "server"):
+            raise self._uninvited(request)
 
     def check_sign_up(self, request: Request, identity: str, guest: Player | None = None) -> None:
         """For a new account, here or with the outside issuer."""
-        self.sanctions.check_identity(identity)
+        if self.sanctions.is_identity_banned(identity):
+            # With no reason, since anybody can type another's email address.
+            raise Refusal(403, "BANNED", "You are banned from this server.")
         if guest:
             self.sanctions.check_not_banned(guest)
         if not (self._brought(request) or (guest and self.is_invited(guest))):
@@ -96,7 +102,9 @@ class Admission:
 
     def _uninvited(self, request: Request) -> Refusal:
         message = _WHY_NOT[self.closed]
-        if request.headers.get(INVITATION_HEADER, "").strip():
+        if self._brought(request):
+            message += " Use your invitation to become a guest or to sign in."
+        elif request.headers.get(INVITATION_HEADER, "").strip():
             message += f" {BAD_INVITATION}"
         return Refusal(403, "NOT_INVITED", message)
 

@@ -106,7 +106,8 @@ class Registration:
 
     def check_email(self, player_id: str, email: str) -> None:
         """Refuse unless this player may take the address."""
-        self._admission.sanctions.check_identity(identity(email=email))
+        if self._admission.sanctions.is_identity_banned(identity(email=email)):
+            raise Refusal(409, "EMAIL_BANNED", "That email address cannot be used on this server.")
         if self._roster.with_email(email) or _is_rival(self.signups.with_email(email), player_id):
             raise Refusal(409, "EMAIL_TAKEN", "That email address has an account already.")
 

@@ -55,6 +55,10 @@ class Sanctions:
     def is_address_banned(self, address: str) -> bool:
         return address in self._banned_addresses
 
+    def is_identity_banned(self, identity: str) -> bool:
+        """Whether it is that of a banned account that has since been deleted."""
+        return self.of(self._by_identity.get(identity, "")).ban is not None
+
     def check_not_banned(self, player: Player) -> None:
         for standing in self._binding(player):
             if standing.ban:
@@ -75,11 +79,6 @@ class Sanctions:
         if self.is_address_banned(address):
             message = "Nobody new may join from your network address. Ask for an invitation."
             raise Refusal(403, "BANNED", message)
-
-    def check_identity(self, identity: str) -> None:
-        """Refuse somebody who was banned, deleted their account, and is making it again."""
-        if ban := self.of(self._by_identity.get(identity, "")).ban:
-            raise _refusal("BANNED", "You are banned from this server.", ban)
 
     def pass_on(self, identity: str, player_id: str) -> None:
         """Give a new account the mute of the deleted one that it replaces."""

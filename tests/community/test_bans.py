@@ -169,3 +169,15 @@ async def test_deleting_an_account_lifts_neither_a_ban_nor_a_mute(server, operat
     assert refusal(await server.post("/api/auth/register", form("Pest"))) == BANNED
     again = await register(server, "Loud")
     assert (await operator.read(f"players?search={again.id}"))["players"][0]["mute"]
+
+
+async def test_typing_a_banned_address_tells_a_stranger_no_reason(server, operator):
+    pest, other = await register(server, "Pest"), await register(server, "Other")
+    await operator.ban(pest, reason="Stalked Ann")
+    (await pest.request("DELETE", "/api/auth/me", {"password": PASSWORD})).ok()
+    signing_up = await server.post("/api/auth/register", form("Pest"))
+    change = {"email": form("Pest")["email"], "password": PASSWORD}
+    changing = await other.post("/api/auth/change-email", change)
+    assert "Stalked" not in str([signing_up.json, changing.json])
+    # BANNED would have the page shut out a player in good standing.
+    assert refusal(changing) == (409, "EMAIL_BANNED")

@@ -128,3 +128,13 @@ async def test_an_ended_tabletop_stays_ended(server, operator, autojump_clock):
         assert await socket_refusal(server, relay(name)) == (410, "expired")
         assert (await operator.post(f"/api/admin/lobbies/{name}/terminate")).status == 404
     assert await operator.acts() == ["end-tabletop"] * 3
+
+
+async def test_an_unspent_link_is_no_pass_to_tabletops(server, operator):
+    lobby = await provision(server)
+    await operator.do("access", closed="newcomers")
+    nameless = holder(server, await operator.do("invitations"))
+    assert refusal(await nameless.post("/v1/lobbies", duel())) == (403, "not_invited")
+    assert await socket_refusal(nameless, relay(lobby)) == (403, "not_invited")
+    guest = User(server, (await nameless.post("/api/auth/guest")).ok())
+    assert await socket_refusal(guest, relay(lobby)) is None

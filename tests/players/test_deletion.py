@@ -353,6 +353,3 @@ async def test_a_ban_outlasts_the_account(server):
     await server.restart()
     assert kinds_stored_with(server, NAME) == set()
     assert (await server.post("/api/auth/register", form(NAME))).json["code"] == "BANNED"
-    change = {"email": form(NAME)["email"], "password": PASSWORD}
-    other = await register(server, "Other")
-    assert (await other.post("/api/auth/change-email", change)).json["code"] == "BANNED"

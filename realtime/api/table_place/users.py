@@ -20,7 +20,7 @@ class TabletopUser(NamedTuple):
         if self.player:
             players.admission.let_in(self.player, request)
         elif not self.is_operator:
-            players.admission.check_newcomer(request)
+            players.admission.check_nameless(request)
 
 
 async def tabletop_user(request: Request, players: Players, gate: OperatorGate) -> TabletopUser:
