@@ -9,7 +9,7 @@ import { NoSession } from "./pages/no-session.js";
 import { applyDeckColours } from "./state/preferences.js";
 import { href, route } from "./state/route.js";
 import { html, render, useEffect } from "./ui/html.js";
-import { NoticeBar, operatorsNotice } from "./ui/notice-bar.js";
+import { hearNotice, NoticeBar, operatorsNotice } from "./ui/notice-bar.js";
 import { lazy, Notice } from "./ui/screen.js";
 import { ShutOut } from "./ui/shut-out.js";
 import { ignoreSecondTaps } from "./ui/taps.js";
@@ -92,7 +92,7 @@ function App() {
 
 ignoreSecondTaps();
 applyDeckColours();
-client.on("NOTICE", ({ text }) => operatorsNotice.set(text));
+client.on("NOTICE", ({ text }) => hearNotice(text));
 // A new socket is told of any notice that is still up.
 connection.watch((state) => state === "open" && operatorsNotice.set(null));
 keepConnected();

@@ -7,6 +7,7 @@ from tests.web.steps import act_on, button, chat_log, dialog, main, new_table
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
 REFUSED = "status of 403|WebSocket"
+NOTICE = "Notice from the operator"
 
 
 def open_dashboard(site, open_page):
@@ -17,6 +18,11 @@ def open_dashboard(site, open_page):
 
 def panel(page, name):
     return page.get_by_role("region", name=name, exact=True)
+
+
+def put_up(desk, text):
+    panel(desk, "Notice").get_by_label("Text").fill(text)
+    button(desk, "Put it up").click()
 
 
 def test_a_report_leads_to_a_mute_and_a_ban(start_site, open_page, visit):
@@ -35,9 +41,8 @@ def test_a_report_leads_to_a_mute_and_a_ban(start_site, open_page, visit):
 
     desk = open_dashboard(site, open_page)
     expect(panel(desk, "Reports").locator("blockquote")).to_have_text(f"Pest {MARKUP}")
-    panel(desk, "Notice").get_by_label("Text").fill(MARKUP)
-    button(desk, "Put it up").click()
-    expect(panel(anns, "Notice from the operator")).to_contain_text(MARKUP)
+    put_up(desk, MARKUP)
+    expect(panel(anns, NOTICE)).to_contain_text(MARKUP)
     for page in (anns, desk):
         assert_accessible(page)
         assert_fits(page)
@@ -60,8 +65,11 @@ def test_a_report_leads_to_a_mute_and_a_ban(start_site, open_page, visit):
 
 
 def test_a_closed_server_lets_in_an_invited_guest_to_tabletops_too(start_site, open_page):
-    site = start_site("--tick-ms", "0")
-    desk = open_dashboard(site, open_page)
+    # Like the tokens that platforms make, which an operator pastes into the address.
+    token = "B0jr+phAPOY7pg92AN0c9MN4yecczLMdwnx4/kA1KFU="
+    site = start_site("--tick-ms", "0", "--admin-token", token)
+    desk = open_page(f"{site.url}/admin#token={token}")
+    button(desk, "Community").click()
     desk.get_by_label("Closed to all but the invited").select_option("server")
     button(desk, "Apply").click()
     button(desk, "New invitation").click()
@@ -69,8 +77,10 @@ def test_a_closed_server_lets_in_an_invited_guest_to_tabletops_too(start_site, o
     link = dialog(desk).get_by_label("Link").input_value()
     button(dialog(desk), "Close").click()
 
+    put_up(desk, "Back at ten")
     page = open_page(f"{site.url}/play?lobby=any", allow=REFUSED)
     expect(main(page)).to_contain_text("open to invited players only")
+    expect(panel(page, NOTICE)).to_contain_text("Back at ten")
     page.goto(site.url)
     expect(main(page)).to_contain_text("open to invited players only")
     page.goto(link)
@@ -81,9 +91,11 @@ def test_a_closed_server_lets_in_an_invited_guest_to_tabletops_too(start_site, o
     main(page).locator("button.primary").first.click()
     expect(button(page, "Invite")).to_be_visible()
 
-    panel(desk, "Notice").get_by_label("Text").fill("Last hand")
-    button(desk, "Put it up").click()
-    expect(panel(page, "Notice from the operator")).to_contain_text("Last hand")
+    button(page, "Dismiss").click()
+    button(desk, "Take it down").click()
+    expect(button(desk, "Put it up")).to_be_visible()
+    put_up(desk, "Back at ten")
+    expect(panel(page, NOTICE)).to_contain_text("Back at ten")
     button(desk, "Server").click()
     button(desk, "End tabletop").click()
     button(dialog(desk), "End tabletop").click()

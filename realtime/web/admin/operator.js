@@ -7,7 +7,8 @@ const TIMEOUT_MS = 15_000;
 
 /** Moves a token from the address to this tab's storage, so that it is not shown or bookmarked. */
 export function takeToken() {
-  const given = new URLSearchParams(location.hash.slice(1)).get("token");
+  // A pasted token may hold a plus, which a query would take for a space.
+  const given = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("token");
   if (given) {
     keepToken(given);
     history.replaceState(null, "", location.pathname);

@@ -64,7 +64,7 @@ function content(table, status, pointers) {
     return html`<${NoTable} title="This table has ended">The server's operator ended it.<//>`;
   }
   if (status === "shut out") {
-    return html`<${TopBar} /><${ShutOut} refusal=${table.refusal.get()} />`;
+    return html`<${TopBar} /><${NoticeBar} asks /><${ShutOut} refusal=${table.refusal.get()} />`;
   }
   if (status === "moved") {
     return html`<${NoTable} title="You have moved to another device">

@@ -2,7 +2,7 @@
 
 import { session } from "../net/api.js";
 import { savedStore, store } from "../state/store.js";
-import { operatorsNotice } from "../ui/notice-bar.js";
+import { hearNotice, operatorsNotice } from "../ui/notice-bar.js";
 import { toast } from "../ui/toasts.js";
 import { makeCamera } from "./camera.js";
 import { string, text } from "./json.js";
@@ -40,7 +40,7 @@ export function openTable(lobby, linkSeat, link) {
   function onMessage(message) {
     const { type, value } = message;
     if (type === "error") toast(string(value));
-    if (type === "notice") operatorsNotice.set(value);
+    if (type === "notice") hearNotice(value);
     if (type !== "sync" && type !== "update") return;
     serverAhead = message.now - Date.now();
     if (type === "sync") ({ you: table.me, expiresAt } = message);

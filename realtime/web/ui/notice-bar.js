@@ -7,6 +7,12 @@ import { html, useEffect } from "./html.js";
 export const operatorsNotice = store(null);
 const dismissed = savedStore("tableside.dismissed", null, "sessionStorage");
 
+/** Once a notice has come down, the same words are news again. */
+export function hearNotice(text) {
+  operatorsNotice.set(text);
+  if (!text) dismissed.set(null);
+}
+
 /** `{closed, notice}`, or null if the server does not answer. */
 export const askCommunity = () =>
   fetch("/api/community")
