@@ -59,7 +59,10 @@ def restore_from_stream(stream: IO[bytes], place: Place, *, overwrite: bool) -> 
         with _draft_for(place) as draft:
             with draft.open("wb") as copy:
                 shutil.copyfileobj(stream, copy)
-            return restore(draft, place, overwrite=overwrite)
+            try:
+                return restore(draft, place, overwrite=overwrite)
+            except OperatorError as error:
+                raise OperatorError(str(error).replace(str(draft), "standard input")) from error
 
 
 def restore(backup: Path, place: Place, *, overwrite: bool) -> Path | None:

@@ -205,3 +205,8 @@ def test_a_wrong_address_is_explained_without_its_password(postgres, tmp_path, u
     result = tableside("backup", tmp_path / "file", DATABASE_URL=url)
     assert result.exit_code == 1 and cause in result.stderr
     assert "hunter2" not in result.output and postgres.password not in result.output
+
+
+def test_a_restore_from_an_empty_pipe_names_the_pipe(database_url):
+    result = tableside("restore", "-", DATABASE_URL=database_url)
+    assert result.stderr == "Error: standard input is not a Tableside database.\n"

@@ -248,3 +248,19 @@ def test_a_fetch_that_fails_at_its_very_end_changes_nothing(new_copy, link, monk
     with pytest.raises(Unreachable):
         standby.catch_up(with_log=False)
     assert not list(standby.all_records())
+
+
+def test_what_was_played_during_a_long_fetch_is_fetched_before_asking(new_copy, monkeypatch):
+    serving, new = new_copy(serving=True), new_copy()
+    new._position, read, moves = None, new._database.read, [one(1, "meanwhile")]
+
+    @contextmanager
+    def read_while_play_goes_on(since):
+        with read(since) as news:
+            if moves:
+                serving.write(moves.pop())
+            yield news
+
+    monkeypatch.setattr(new._database, "read", read_while_play_goes_on)
+    assert not new.try_to_serve(True)
+    assert new.get("kind", "meanwhile")

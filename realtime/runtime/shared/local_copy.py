@@ -6,6 +6,8 @@ from realtime.runtime.shared.database import Deposed, Position, SharedDatabase
 from realtime.runtime.store import ADD_TO_LOG, Changes, LogRow, Store
 
 MOST_UNCOPIED_ROWS = 32
+MOST_FETCHES_TO_CATCH_UP = 5
+FEW_COMMITS = 100
 
 
 class LocalCopy(Store):
@@ -45,7 +47,11 @@ class LocalCopy(Store):
 
     def try_to_serve(self, ask: bool) -> bool:
         """Take the lease if it is free. The slow part of catching up comes before that."""
-        self.catch_up(with_log=False)
+        # A long fetch ends far behind, and players would wait while the rest is fetched.
+        for _ in range(MOST_FETCHES_TO_CATCH_UP):
+            before, after = self._position, self.catch_up(with_log=False)
+            if before and before.term == after.term and after.number - before.number < FEW_COMMITS:
+                break
         self.is_asked_to_hand_over = False
         term = self._database.take_lease(ask=ask)
         return term is not None and self.catch_up(with_log=True).term == term
