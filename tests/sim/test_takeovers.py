@@ -36,6 +36,8 @@ def the_server_ignores_the_fence(patch):
     def write_regardless(copy, changes):
         with suppress(Deposed):
             write(copy, changes)
+        # The journal would try an unfinished trim again for ever, with no time passing.
+        changes.trims.clear()
 
     patch.setattr(LocalCopy, "write", write_regardless)
 
