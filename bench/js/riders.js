@@ -9,7 +9,7 @@ import { choose } from "./table.js";
 
 const SEATS = ["north", "east", "south", "west"];
 const MOVES_PER_HAND = 56;
-const OPENING_AT_ONCE = 128;
+const OPENING_AT_ONCE = 32;
 
 const url = process.argv[2];
 const tables = [];

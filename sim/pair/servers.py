@@ -57,8 +57,7 @@ class Pair:
             if self.standby.is_serving():
                 self.active, self.standby = self.standby, self.active
             is_ordered = self.active.is_serving() and self.standby.is_standing_by()
-            # The proxy takes them in turn for as long as it believes in both.
-            return is_ordered and all(_health(self.proxy.port) == HTTPStatus.OK for _ in range(3))
+            return is_ordered and _health(self.proxy.port) == HTTPStatus.OK
 
         _wait_for(is_settled, "The pair did not come back to one server and one standby")
 

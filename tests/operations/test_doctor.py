@@ -45,13 +45,13 @@ def certificate(tmp_path_factory):
 
 @pytest.fixture
 def behind(live, certificate, monkeypatch):
-    """The shipped file, with one change. Both of its servers are the live one."""
+    """The shipped file, with one change. Its second server is absent."""
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
 
     @contextmanager
     def proxy(old="", new="", server_port=live.port):
         port = free_port()
-        text = pair_configuration(port, [server_port] * 2, certificate)
+        text = pair_configuration(port, [server_port, free_port()], certificate)
         text = text.replace("default-server", f"default-server source {PROXY}")
         assert old in text
         with HaproxyProcess(text.replace(old, new), port):

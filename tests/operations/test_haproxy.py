@@ -1,8 +1,10 @@
 """The shipped file, in real HAProxy. `test_doctor.py` checks its headers and its TLS."""
 
 import os
+import re
 import signal
 import threading
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
@@ -20,46 +22,72 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-def test_the_players_of_a_frozen_server_are_cut_loose_and_told_to_try_again():
-    port = free_port()
+@contextmanager
+def upstream(status):
+    """Answers with its `status`, and with the Upgrade headers that it was sent."""
+
+    class Answer(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(server.status)
+            self.end_headers()
+            self.wfile.write(str(self.headers.get_all("Upgrade")).encode())
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Answer) as server:
+        server.status = status
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def live():
     with ServerProcess() as server:
-        text = pair_configuration(port, [server.port] * 2).replace("check 4s", "check 1s")
-        with (
-            HaproxyProcess(text, port) as proxy,
-            connect(f"ws://127.0.0.1:{port}/api/connection", proxy=None, ping_interval=None) as ws,
-        ):
-            ws.recv(30)
-            os.kill(server.pid, signal.SIGSTOP)
-            try:
-                with pytest.raises(ConnectionClosed):
-                    ws.recv(30)
-                url = f"http://127.0.0.1:{port}/?sessionId=secret"
-                eventually(lambda: "has no server available" in proxy.log())
-                answer = httpx.get(url, trust_env=False, timeout=30)
-            finally:
-                os.kill(server.pid, signal.SIGCONT)
-            assert (answer.status_code, answer.json()["code"]) == (503, "UNAVAILABLE")
+        yield server
+
+
+@pytest.mark.parametrize(("name", "order"), [("one", 1), ("two", -1)])
+def test_a_silent_servers_players_are_cut_loose_only_when_the_other_serves(live, name, order):
+    port = free_port()
+
+    def get(path):
+        return httpx.get(f"http://127.0.0.1:{port}{path}", trust_env=False, timeout=30)
+
+    with upstream(503) as other:
+        text = pair_configuration(port, [live.port, other.server_port][::order])
+        with HaproxyProcess(text.replace("check 4s", "check 1s"), port) as proxy:
+            eventually(lambda: "code: 503" in proxy.log() and get("/healthz").is_success)
+            with connect(f"ws://127.0.0.1:{port}/api/connection", proxy=None) as socket:
+                socket.recv(30)
+                os.kill(live.pid, signal.SIGSTOP)
+                try:
+                    eventually(
+                        lambda: re.findall(rf"/{name} is (\w+)", proxy.log())[-1:] == ["DOWN"]
+                    )
+                    assert get("/?sessionId=secret").json()["code"] == "UNAVAILABLE"
+                    with pytest.raises(TimeoutError):
+                        socket.recv(0.2)
+                    other.status = 200
+                    with pytest.raises(ConnectionClosed):
+                        socket.recv(15)
+                    eventually(lambda: get("/").text == "None")
+                finally:
+                    os.kill(live.pid, signal.SIGCONT)
             assert "secret" not in proxy.log()
 
 
 def test_no_upgrade_but_websocket_is_passed_on():
-    class Upstream(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(str(self.headers.get_all("Upgrade")).encode())
-
     def passed_on(*offers):
         headers = [("Connection", "upgrade"), *(("Upgrade", offer) for offer in offers)]
         headers.append(("Sec-WebSocket-Key", "A" * 22 + "=="))
         return httpx.get(f"http://127.0.0.1:{port}", headers=headers, trust_env=False).text
 
     port = free_port()
-    with ThreadingHTTPServer(("127.0.0.1", 0), Upstream) as upstream:
-        threading.Thread(target=upstream.serve_forever, args=[0.05], daemon=True).start()
-        with HaproxyProcess(pair_configuration(port, [upstream.server_port] * 2), port):
-            seen = [
-                passed_on(*offers) for offers in (["foo"], ["websocket, foo"], ["foo", "websocket"])
-            ]
-            assert (seen, passed_on("websocket")) == (["None"] * 3, "['websocket']")
-        upstream.shutdown()
+    with (
+        upstream(200) as server,
+        HaproxyProcess(pair_configuration(port, [server.server_port, free_port()]), port),
+    ):
+        for offers in (["foo"], ["websocket, foo"], ["foo", "websocket"]):
+            assert passed_on(*offers) == "None"
+        assert passed_on("websocket") == "['websocket']"

@@ -19,7 +19,7 @@ def test_a_table_and_a_tabletop_come_back(start_site, visit, open_page):
     table = new_table(site, guest, bots=("east", "south", "west"))
     bid(site, table, guest, 5)
     allow = f"{UNREACHABLE}|50[23]"
-    with HaproxyProcess(pair_configuration(port, [site.port] * 2), port):
+    with HaproxyProcess(pair_configuration(port, [site.port, free_port()]), port):
         game = visit(front, f"/#/table/{table}", guest, allow=allow)
         tabletop = open_page(link(front, new_lobby(site), 0), allow=allow)
         await_turn(game)
