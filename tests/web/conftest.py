@@ -34,6 +34,8 @@ BROWSER_FLAGS = [
 ]
 # A test clicks faster than a person, so two clicks on one spot would pass for a double tap.
 EVERY_CLICK_IS_MEANT = "addEventListener('pointerup', () => dispatchEvent(new Event('input')))"
+# A link's page asks about it every two seconds, and may do so just as its own Sit down spends it.
+LINK_POLL = re.compile(r"/join-link/|/buy-in\?token=")
 
 
 def launch(playwright, names):
@@ -109,6 +111,8 @@ def open_page(browser, start_site):
             context.add_init_script(EVERY_CLICK_IS_MEANT)
 
         def note(message):
+            if "status of 410" in message.text and LINK_POLL.search(message.location["url"]):
+                return
             if message.type == "error" and not (allow and re.search(allow, message.text)):
                 errors.append(f"{message.text} ({message.location['url']})")
 

@@ -34,7 +34,7 @@ def test_a_second_browser_joins_by_link_and_the_link_is_then_dead(site, visit):
     assert_laid_out(host)
     assert_accessible(host)
 
-    preview = visit(site, url, allow="status of 410")
+    preview = visit(site, url)
     expect(button(preview, "Sit down")).to_be_visible()
     assert preview.evaluate("localStorage.getItem('tableside.session')") is None
     assert_accessible(preview)
