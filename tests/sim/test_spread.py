@@ -82,11 +82,12 @@ def test_a_cluster_gets_the_files_and_runs_a_killed_workers_job_again(cluster, t
 
 
 def test_load_on_a_cluster_adds_up_its_workers(cluster, tmp_path):
-    bot = script(tmp_path, "bot.py", "def act(view, prompt): return prompt['legal'][0]")
+    bot = script(tmp_path, "bot.py", "def act(view, prompt): return prompt['legal'][1]")
     table = ["--game=poker", '--settings={"maxPlayers": 2}', f"--bot={bot}", ANY_STALL]
     result = run_sim("load", "--tables=3", "--think=0", f"--cluster={cluster}", *table)
-    # A bot that always folds ends a heads-up hand in one move.
-    assert (result["sockets"], result["games"]) == (6, 3) and 3 <= result["moves"] <= 6
+    # Checked down, a heads-up hand has eight moves. The count at a table may stop one to either
+    # side of that, since its end can be heard first on the other player's socket.
+    assert (result["sockets"], result["games"]) == (6, 3) and 21 <= result["moves"] <= 27
     assert result["latencyMs"]["p50"] > 0
 
 
