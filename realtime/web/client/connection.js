@@ -9,6 +9,9 @@ const SHUT_OUT_RETRY_MS = 30_000;
 const NEW_SESSION_MS = 2_000;
 const PING_AFTER_MS = 10_000;
 const SILENCE_MS = 8_000;
+// These first retries most likely meet a restart. If everybody then asked why, the questions would
+// cost the new server more than the sockets do.
+const UNQUESTIONED_FAILURES = 7;
 
 export class Connection {
   /** "idle", "open", or "lost" from a failure until the next success. */
@@ -83,7 +86,8 @@ export class Connection {
       // Signing up ends a guest's session too, and the new one is then on its way.
       return this.#timer.after(NEW_SESSION_MS, this.#owner.signedOut);
     }
-    if (this.status !== "open" || code === SHUT_OUT) this.#owner.refused();
+    const mayBeRestart = this.#failures > 0 && this.#failures <= UNQUESTIONED_FAILURES;
+    if ((this.status !== "open" && !mayBeRestart) || code === SHUT_OUT) this.#owner.refused();
     if (code === TOO_LARGE) {
       const payload = { code: "BAD_MESSAGE", error: "The message is too large." };
       this.#owner.message({ type: "ERROR", payload });
