@@ -75,6 +75,14 @@ class Line:
         """Whether the socket has been open, and read, all the time."""
         return self._clear_from <= moment
 
+    def condition(self) -> str:
+        now = trio.current_time()
+        if self._closed:
+            return "closed"
+        if self._link is not None:
+            return "open" if self.is_clear_since(now) else "not reading"
+        return f"away for {self._back_at - now:.0f} s more" if self._back_at > now else "dialling"
+
     def hang_up(self, seconds: float) -> None:
         """Drop the socket, and come back later."""
         if self._link is not None:

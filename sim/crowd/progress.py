@@ -19,9 +19,16 @@ class Progress:
         self.made_at = trio.current_time()
         # Everybody is away until then, so no turn is expected.
         self.paused_until = 0.0
+        # A player is away until then, for longer than a table waits.
+        self.absent_until = 0.0
         self._turn = 0
         self._last_end = 0
         self._answered: dict[Viewer, int] = {}
+
+    def quiet_seconds(self, last_outage_at: float) -> float:
+        """How long a turn has been expected. A restart begins the wait for an absentee afresh."""
+        wait_began_at = min(last_outage_at, self.absent_until)
+        return trio.current_time() - max(self.made_at, self.paused_until, wait_began_at)
 
     def note_turn(self, turn: int) -> None:
         if turn > self._turn:

@@ -137,6 +137,7 @@ class RowdySitting(ChurningSitting):
         assert absent.seat is not None
         allowed = longest_wait(self._turn_seconds, chips=self.script.chips)
         gone_at, has_waited = trio.current_time(), False
+        time_since = self.stage.standstills.running_seconds_since
         with trio.move_on_after(CLOSED_TAB_SECONDS):
             while True:
                 await trio.sleep(CHECK_SECONDS)
@@ -146,7 +147,8 @@ class RowdySitting(ChurningSitting):
                     screen = self._screen_of(player)
                     if screen is None or screen.view is None:
                         continue
-                    if screen.check_wait(absent.seat, gone_at, allowed) and not has_waited:
+                    waited = screen.check_wait(absent.seat, gone_at, allowed, time_since)
+                    if waited and not has_waited:
                         has_waited = True
                         self._count("wait for an absent player")
                     if screen.view["table"]["mayCallClock"]:

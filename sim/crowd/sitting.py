@@ -1,10 +1,12 @@
 """One table from its creation to its end, with nothing going on but play."""
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import trio
 
+from realtime.client.errors import ClientError
 from realtime.client.session import Session
 from sim import invariants
 from sim.crowd.progress import Progress
@@ -81,10 +83,10 @@ class Sitting:
         while True:
             with trio.move_on_after(quiet_seconds):
                 return await progress.over.wait()
-            now = trio.current_time()
-            quiet = now - max(progress.made_at, progress.paused_until)
+            now, quiet = trio.current_time(), progress.quiet_seconds(self.stage.last_outage_at)
             if quiet > self.stage.stuck_seconds:
-                self.table.witness.violate(invariants.NOT_STUCK, f"no turn for {quiet:.0f} s")
+                detail = f"no turn for {quiet:.0f} s; {await self._what_it_waits_for()}"
+                self.table.witness.violate(invariants.NOT_STUCK, detail)
                 return None
             if self.stage.last_round:
                 progress.games_left = 1
@@ -127,6 +129,15 @@ class Sitting:
             await self.seat_spectators()
             for tab in self.tabs:
                 await tab.ready.wait()
+
+    async def _what_it_waits_for(self) -> str:
+        """By the server's word, and then by each player's tab."""
+        word = "the server does not show it"
+        with trio.move_on_after(QUIET_SECONDS), contextlib.suppress(ClientError):
+            view = await self.table.host.get(f"{self.table.path}/state")
+            due, away = [entry["seat"] for entry in view["table"]["toAct"]], view["table"]["away"]
+            word = f"{self.script.name} is at seq {view['seq']}, with {due} to act and {away} away"
+        return "; ".join([word, *(str(tab) for tab in self.tabs if tab.viewer.seat is not None)])
 
     async def _count_chips(self) -> int:
         if not self.script.chips:

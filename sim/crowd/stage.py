@@ -1,6 +1,7 @@
 """What all the bots of one process share."""
 
 import itertools
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ import trio
 
 from realtime.client.session import Session
 from sim import invariants
+from sim.crowd.standstills import Standstills
 from sim.crowd.timers import Call, Timers
 from sim.findings import Findings
 from sim.invariants.lifetimes import Lifetimes
@@ -55,6 +57,8 @@ class Stage:
         # How often each rare situation has come about.
         self.reached: Counter[str] = Counter()
         self.leaps = 0
+        self.standstills = Standstills()
+        self.last_outage_at = -math.inf
         self.doorway = trio.Semaphore(OPENING_AT_ONCE)
         self.timers = Timers()
         # Hears of each accepted move: when it was due, and when it was sent.
@@ -107,6 +111,7 @@ class Stage:
             self.on_move(due, sent)
 
     def note_outage(self, seconds: float) -> None:
+        self.last_outage_at = trio.current_time()
         self.lifetimes.postpone(seconds + invariants.FORGOTTEN_SECONDS)
 
     def note_clock_jump(self, seconds: float) -> None:

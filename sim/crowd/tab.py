@@ -10,6 +10,7 @@ import trio
 from realtime.client.session import Session
 from realtime.games.actions import Action
 from realtime.games.shorthand.reading import Reader
+from sim import invariants
 from sim.crowd.line import Line
 from sim.crowd.progress import Progress
 from sim.crowd.stage import Stage
@@ -73,6 +74,12 @@ class Tab(Line):
         self._decision: _Decision | None = None
         self.screen = Screen(witness, viewer)
 
+    def __str__(self) -> str:
+        move = ""
+        if decision := self._decision:
+            move = f", and has {'sent' if decision.sent else 'yet to send'} its move"
+        return f"a tab of {self.viewer} is {self.condition()}, at seq {self._seq}{move}"
+
     def lost(self) -> None:
         self._reader = None
         self.screen = Screen(self._witness, self.viewer)
@@ -107,6 +114,11 @@ class Tab(Line):
             self._stage.findings.error(f"A socket was sent the error {payload.code}.")
         elif self._decision and self._decision.prompt.turn == payload.turn:
             self._settle(accepted=message.type == "ACK")
+
+    def stay_away(self, seconds: float) -> None:
+        super().stay_away(seconds)
+        if self.viewer.seat is not None and seconds > invariants.SHORT_WAIT_SECONDS:
+            self._progress.absent_until = max(self._progress.absent_until, self._back_at)
 
     def close(self) -> None:
         super().close()

@@ -1,5 +1,7 @@
 """Nobody gains by hosting, leaving or staying away: judged from views, events and profiles."""
 
+from collections.abc import Callable
+
 import trio
 
 from realtime.client.seating import SeatName
@@ -32,10 +34,13 @@ class Screen:
         self.due_since = {seat: self.due_since.get(seat, trio.current_time()) for seat in due}
         self.view = view
 
-    def check_wait(self, seat: SeatName, gone_at: float, allowed: float) -> float:
+    def check_wait(
+        self, seat: SeatName, gone_at: float, allowed: float, time_since: Callable[[float], float]
+    ) -> float:
         """Returns how long this player has waited for `seat`, whose player is still gone."""
-        now = trio.current_time()
-        waited = now - max(gone_at, self.due_since.get(seat, now))
+        if seat not in self.due_since:
+            return 0.0
+        waited = time_since(max(gone_at, self.due_since[seat]))
         if waited > allowed + WAIT_SLACK_SECONDS:
             detail = f"{self._viewer} has waited {waited:.0f} s for seat {seat}, not {allowed:.0f}"
             self._witness.violate(invariants.NO_LONG_WAIT, detail)

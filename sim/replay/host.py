@@ -57,6 +57,8 @@ class Host(InlineWorkers):
         # Called when play is interrupted, and when a process is gone.
         self.on_outage: list[Callable[[], None]] = []
         self.on_death: list[Callable[[Core], None]] = []
+        # Called with the seconds for which a process that keeps its sockets cannot commit.
+        self.on_standstill: list[Callable[[float], None]] = []
         # Called with the seconds by which the wall clock has jumped.
         self.on_clock_jump: list[Callable[[float], None]] = []
         self._doom: Death | None = None

@@ -98,6 +98,8 @@ class Pair(Host):
             self._standby.copy.catch_up(with_log=False)
             self._serving.session.is_cut_until = trio.current_time() + cut
             self._note_outage()
+            for hook in self.on_standstill:
+                hook(cut)
             await trio.sleep(min(cut, LEASE_SECONDS))
             if self.core is core and cut > LEASE_SECONDS:
                 self._trace.fault("takeover from a process that is cut off")

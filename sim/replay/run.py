@@ -103,6 +103,7 @@ class _World:
         )
         run.reached = self._stage.reached
         self._host.on_outage.append(lambda: self._stage.note_outage(max(DOWNTIMES_SECONDS)))
+        self._host.on_standstill.append(self._stage.standstills.expect)
         self._host.on_clock_jump.append(self._stage.note_clock_jump)
         self._furthest_jump = 2 * faults.clock_seconds
         self._everything = trio.CancelScope()

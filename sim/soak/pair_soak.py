@@ -111,8 +111,10 @@ class _PairSoak(Soak):
             await self._see_play()
             for kind in self._plan:
                 stage.note_outage(PATIENCE_SECONDS)
+                stage.standstills.expect(math.inf)
                 with self._stalls.planned_outage():
                     await trio.to_thread.run_sync(partial(self._strike, kind))
+                stage.standstills.expect(0)
                 await self._see_play()
         except OperatorError as error:
             self._report.findings.failed(error)
