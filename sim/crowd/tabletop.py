@@ -125,7 +125,9 @@ class Lobby:
             with trio.move_on_after(pause(stage, MOVES_APART)):
                 return await self._over.wait()
             if (quiet := trio.current_time() - self._heard_at) > stage.stuck_seconds:
-                self.witness.violate(invariants.NOT_STUCK, f"nothing relayed for {quiet:.0f} s")
+                links = ", ".join(client.condition() for client in self._clients)
+                detail = f"nothing relayed for {quiet:.0f} s; its clients are {links}"
+                self.witness.violate(invariants.NOT_STUCK, detail)
                 return self._over.set()
             if stage.style is Style.WILD:
                 client = stage.rng.choice(self._clients)

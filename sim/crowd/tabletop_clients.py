@@ -24,25 +24,25 @@ class _Lag:
     def __init__(self, stage: Stage) -> None:
         self._timers = stage.timers
         self._waiting: deque[Callable[[], object]] = deque()
-        self._held = False
+        self.is_held = False
 
     def put(self, deliver: Callable[[], object]) -> None:
         self._waiting.append(deliver)
-        if not self._held:
+        if not self.is_held:
             self._drain()
 
     def hold(self, seconds: float) -> None:
-        if not self._held:
-            self._held = True
+        if not self.is_held:
+            self.is_held = True
             self._timers.set(self._drain, trio.current_time() + seconds)
 
     def clear(self) -> None:
         self._waiting.clear()
         self._timers.cancel(self._drain)
-        self._held = False
+        self.is_held = False
 
     def _drain(self) -> None:
-        self._held = False
+        self.is_held = False
         while self._waiting:
             self._waiting.popleft()()
 
@@ -84,6 +84,9 @@ class Client(Line):
 
     def greet(self) -> None:
         pass
+
+    def condition(self) -> str:
+        return super().condition() + " and slowed" * (self._up.is_held or self._down.is_held)
 
     def delay(self, up: float, down: float) -> None:
         self._up.hold(up)
