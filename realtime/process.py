@@ -29,7 +29,6 @@ from realtime.runtime.shared.database import Deposed, Stopped, Unreachable
 from realtime.runtime.shared.local_copy import LocalCopy
 from realtime.runtime.shared.standby import (
     once_reachable,
-    renewing,
     stand_by,
     until_asked_to_hand_over,
 )
@@ -140,9 +139,8 @@ class _Process:
         assert config.admin_token is not None
         url = config.public_url or ports.url
         await trio.to_thread.run_sync(note_start, database, url, config.admin_token)
-        async with serve_store(config, copy, ports.duplicate(), True, renewing(copy)) as server:
+        async with serve_store(config, copy, ports.duplicate()) as server:
             await self._until_interrupted(server, partial(until_asked_to_hand_over, copy))
-        await trio.to_thread.run_sync(copy.release)
 
     async def _until_interrupted(self, server: Server, *interruptions: Job) -> None:
         self._announce("ready", server.url)

@@ -11,6 +11,7 @@ from realtime.table.change import Change
 from realtime.table.mirror import Mirror
 from realtime.table.state import Table
 from realtime.table.stream import by_viewer
+from realtime.table.view import Views
 
 
 class _Room:
@@ -38,12 +39,13 @@ class LeanRooms:
             raise Refusal(404, "NOT_JOINED", f"This socket has no table with the handle {handle}.")
         return room.table
 
-    def enter(self, table: Table, client: Client) -> tuple[int, dict[str, Any]]:
+    def enter(self, views: Views, client: Client) -> tuple[int, dict[str, Any]]:
         """The client is being sent a snapshot. Returns its handle and shorthand."""
+        table = views.table
         room = self._by_table.get(table.id)
         if room is None:
             room = _Room(table, next(self._handles), Mirror(table, self._views_of))
-        room.mirror.add(table, client.player_id)
+        room.mirror.add(views, client.player_id)
         self._by_table[table.id] = self._by_handle[room.handle] = room
         if client not in room.clients:
             room.clients.append(client)
@@ -62,7 +64,7 @@ class LeanRooms:
         if room := self._by_table.get(table.id):
             room.mirror = Mirror(table, self._views_of)
             for client in room.clients:
-                room.mirror.add(table, client.player_id)
+                room.mirror.add(self._views_of(table), client.player_id)
 
     def send(self, table: Table, change: Change) -> int:
         """Returns how many lean sockets the room has."""

@@ -141,13 +141,14 @@ class Rooms:
     def _send_snapshot(
         self, table: Table, client: Client, mode: Mode, missed: Sequence[Update]
     ) -> None:
-        view = self._people.view(table, client.player_id)
+        views = self._people.views(table)
+        view = views.whole(client.player_id)
         whole = WholeTable(table.id, table.seq, table.game_type, view, view.get("prompt", UNSET))
         if missed:
             seen = visible([e for update in missed for e in update.events], client.player_id)
             whole.missed = list(map(Raw, seen))
         if mode is _LEAN:
-            whole.handle, whole.shorthand = self.lean.enter(table, client)
+            whole.handle, whole.shorthand = self.lean.enter(views, client)
         self._hub.reply(client, whole)
 
     def _send_alone(

@@ -61,9 +61,13 @@ class Mirror:
     def shorthand(self, table: Table) -> dict[str, Any]:
         return (table.game.shorthand or Shorthand()).for_clients(self._seat_names)
 
-    def add(self, table: Table, viewer: str) -> None:
+    def add(self, views: Views, viewer: str) -> None:
         """The viewer has been sent the table as it is now."""
-        self._keep(self._held() | self._hold(self._views_of(table), [viewer], {}))
+        held = self._held() | self._hold(views, [viewer], {})
+        # A table's players come one just after another, so packing waits for the last.
+        self._kept = held
+        if all(human.id in held for _, human in views.table.humans()):
+            self._keep(held)
 
     def keep_only(self, viewers: Iterable[str]) -> None:
         held = self._held()

@@ -18,6 +18,7 @@ from realtime.runtime.workers import Workers
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.2
+HURRIED_POLL_SECONDS = 0.05
 FIRST_CONTACT_SECONDS = 5.0
 
 
@@ -51,12 +52,12 @@ async def stand_by(copy: LocalCopy, workers: Workers, *, ask: bool) -> None:
                 f"Cannot keep a copy of the data in {tempfile.gettempdir()}: {error}. "
                 "Set TMPDIR to a disk with room for it."
             ) from error
-        await trio.sleep(POLL_SECONDS)
+        await trio.sleep(HURRIED_POLL_SECONDS if ask and is_in_touch else POLL_SECONDS)
 
 
 async def until_asked_to_hand_over(copy: LocalCopy) -> None:
     while not copy.is_asked_to_hand_over:
-        await trio.sleep(POLL_SECONDS / 4)
+        await trio.sleep(HURRIED_POLL_SECONDS)
 
 
 @contextmanager

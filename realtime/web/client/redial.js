@@ -15,6 +15,7 @@ export function hangUp(socket) {
 /** Spread out, so that a restarted server does not meet everybody in the same instant. */
 export function retryDelay(failures) {
   const longest = failures < QUICK_TRIES ? QUICK_RETRY_MS : LONGEST_RETRY_MS;
+  if (!failures) return 250 * Math.random();
   return Math.min(longest, 250 * 2 ** failures) * (0.5 + Math.random() / 2);
 }
 
