@@ -28,8 +28,8 @@ from realtime.runtime.workers import Workers
 from realtime.transport.listener import Listener
 from realtime.transport.ports import Ports, open_ports
 
-# About what a standby takes to load a thousand tables.
-SUCCESSOR_SECONDS = 0.4
+# For a standby to load the tables, and a proxy to notice.
+SUCCESSOR_SECONDS = 1.0
 
 
 class Server(NamedTuple):

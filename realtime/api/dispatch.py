@@ -65,6 +65,8 @@ class Api:
     async def connect(self, request: Request) -> SocketHandler | Reply:
         """Accept or refuse a socket. Call the handler's `opened` before the next checkpoint."""
         endpoint = self.find(SOCKET, request.path)
+        if self.runtime.stopping:
+            return endpoint.refuse_while_stopping()
         try:
             handler: SocketHandler = await endpoint.run(request)
         except Exception as error:
@@ -117,6 +119,8 @@ class Endpoint:
 
     async def handle(self, request: Request) -> Reply:
         """Build the answer first, and return it once all that it shows is durable."""
+        if self.api.runtime.stopping:
+            return self.refuse_while_stopping()
         try:
             with in_callers_trace(request.headers):
                 result = await self.run(request)
@@ -131,8 +135,6 @@ class Endpoint:
         return reply
 
     async def run(self, request: Request) -> Any:
-        if self.api.runtime.stopping:
-            raise Refusal(503, "STOPPING", "The server is restarting. Try again in a moment.")
         if self.other_methods:
             message = f"This path takes {self.other_methods}."
             raise Refusal(405, "METHOD_NOT_ALLOWED", message, headers={"Allow": self.other_methods})
@@ -142,6 +144,11 @@ class Endpoint:
             raise body_too_large(self.max_body)
         made = {Request: request}
         return await self.api.call(self.route.handler, request, self.path_values, made)
+
+    def refuse_while_stopping(self) -> Reply:
+        """It shows no data, so it waits for no commit, and a proxy turns to the next server."""
+        message = "The server is restarting. Try again in a moment."
+        return self.refuse(Refusal(503, "STOPPING", message))
 
     def refuse(self, error: Exception) -> Reply:
         """Put an error in the shape that the route uses."""

@@ -64,3 +64,13 @@ async def test_a_server_that_has_been_replaced_does_not_answer_a_read(
             answers.append(await server.get("/healthz"))
             await server.guest()
     assert not answers
+
+
+async def test_a_stopping_server_says_so_without_waiting_for_a_commit(
+    server, link, nursery, autojump_clock
+):
+    link.fault = "down"
+    nursery.start_soon(server.core.stop)
+    await trio.sleep(0.1)
+    with trio.fail_after(0.1):
+        assert (await server.get("/healthz")).json["code"] == "STOPPING"
