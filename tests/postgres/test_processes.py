@@ -41,12 +41,16 @@ def tableside(*words, **environment):
     return CliRunner(env=environment).invoke(main, list(map(str, words)), catch_exceptions=False)
 
 
-async def until_health(process, status):
-    while True:
-        with suppress(trio.BrokenResourceError):
-            answer = await Remote(process.url).get("/healthz")
-            if answer and answer.status == status:
-                return
+async def health(process):
+    """200, or the refusal's code. None if it hangs up, as it may while it changes its role."""
+    with suppress(trio.BrokenResourceError):
+        if answer := await Remote(process.url).get("/healthz"):
+            return answer.json.get("code", answer.status)
+    return None
+
+
+async def until_health(process, wanted):
+    while await health(process) != wanted:
         await trio.sleep(0.05)
 
 
@@ -67,8 +71,8 @@ async def test_a_game_goes_on_through_a_deploy_a_freeze_and_a_kill(start, postgr
     assert await socket.close_code() == 1012
     await move_to(second, table)
     assert await table.state() == seen
-    refusal = await Remote(first.url).get("/healthz")
-    assert (refusal.status, refusal.json["code"]) == (503, "STANDING_BY")
+    await until_health(first, "STANDING_BY")
+    assert (await Remote(first.url).get("/healthz")).status == 503
 
     await table.play(3)
     # Asked before the freeze is over, of a process that believes that it still serves.
@@ -77,7 +81,7 @@ async def test_a_game_goes_on_through_a_deploy_a_freeze_and_a_kill(start, postgr
     try:
         await late.send(encode_request("GET", f"{table.path}/state", table.host.headers))
         with psycopg.connect(database_url, autocommit=True) as db:
-            while (await Remote(first.url).get("/healthz")).status != 200:
+            while await health(first) != 200:
                 db.execute("UPDATE tableside_lease SET renewed = renewed - interval '1 s'")
                 await trio.sleep(0.02)
         await move_to(first, table)
@@ -86,7 +90,7 @@ async def test_a_game_goes_on_through_a_deploy_a_freeze_and_a_kill(start, postgr
         os.kill(second.pid, signal.SIGCONT)
     answer = await late.answer()
     assert answer is None or answer.status == 503
-    await until_health(second, 503)
+    await until_health(second, "STANDING_BY")
 
     seen = await table.state()
     first.kill()
